@@ -1,0 +1,59 @@
+//! The owner of interned strings, types and attributes.
+
+use crate::attributes::AttrEntry;
+use crate::interner::Interner;
+use crate::names;
+use crate::types::TypeEntry;
+use std::borrow::Cow;
+use std::sync::atomic::AtomicBool;
+
+/// An interned string of bytes. SPIR-V's and MLIR's strings need not be UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Str(pub(crate) u32);
+
+/// Interns strings, types and attributes. Every method takes `&self`, so threads share one context.
+pub struct Context {
+    strings: Interner<Box<[u8]>>,
+    pub(crate) types: Interner<TypeEntry>,
+    pub(crate) attributes: Interner<AttrEntry>,
+    pub(crate) types_have_symbols: AtomicBool,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Context {
+    pub fn new() -> Self {
+        let context = Self {
+            strings: Interner::new(),
+            types: Interner::new(),
+            attributes: Interner::new(),
+            types_have_symbols: AtomicBool::new(false),
+        };
+        context.intern_common_types();
+        context
+    }
+
+    pub fn string(&self, text: impl AsRef<[u8]>) -> Str {
+        let text = text.as_ref();
+        names::find(text).unwrap_or_else(|| {
+            Str(names::COUNT as u32 + self.strings.intern(text, |stored, text| **stored == **text, Box::from))
+        })
+    }
+
+    #[inline]
+    pub fn bytes(&self, string: Str) -> &[u8] {
+        match string.well_known() {
+            Some(text) => text.as_bytes(),
+            None => self.strings.get(string.0 - names::COUNT as u32),
+        }
+    }
+
+    /// The string as text for a message, with invalid UTF-8 replaced.
+    pub fn text(&self, string: Str) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.bytes(string))
+    }
+}

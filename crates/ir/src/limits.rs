@@ -1,0 +1,14 @@
+//! The limits past which input is refused. `docs/limits.md` explains each.
+
+/// How deep regions may nest. SPIR-V allows 1,023 levels of control flow.
+pub const REGION_DEPTH: usize = 2048;
+/// How deep a type or an attribute may nest. SPIR-V allows 255 levels of structs.
+pub const TYPE_DEPTH: usize = 1024;
+/// The id bound that any module may have: SPIR-V's universal limit. A larger module may have one id per word.
+pub const ID_BOUND: u32 = 0x3F_FFFF;
+/// How many elements constants may gain when shared or repeated parts are written out.
+pub const CONSTANT_EXPANSION: u64 = 1 << 26;
+/// How many attributes one op may have.
+pub const ATTRIBUTES_PER_OP: usize = u16::MAX as usize;
+/// The size of one input, in bytes.
+pub const INPUT_BYTES: usize = u32::MAX as usize - 1;

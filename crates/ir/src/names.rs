@@ -1,0 +1,135 @@
+//! Attribute names that every context has, as constants.
+
+use crate::Str;
+use spirula_grammar::NAMES;
+use spirula_grammar::lookup::Index;
+
+macro_rules! names {
+    ($($constant:ident = $text:literal,)*) => {
+        const OWN: &[&str] = &[$($text),*];
+        $(pub const $constant: Str = name($text);)*
+    };
+}
+
+names! {
+    ADDRESSING_MODEL = "addressing_model",
+    ALIGNMENT = "alignment",
+    ARG_ATTRS = "arg_attrs",
+    BINDING = "binding",
+    BRANCH_WEIGHTS = "branch_weights",
+    BUILT_IN = "built_in",
+    CALLEE = "callee",
+    COMPONENTS = "components",
+    CONSTITUENT = "constituent",
+    CONSTITUENTS = "constituents",
+    COOPERATIVE_MATRIX_TYPE = "cooperative_matrix_type",
+    DEBUG_ANCHOR = "debug.anchor",
+    DEBUG_BLOCK = "debug.block",
+    DEBUG_NAME = "debug.name",
+    DEBUG_UNNAMED = "debug.unnamed",
+    DEFAULT_VALUE = "default_value",
+    DESCRIPTOR_SET = "descriptor_set",
+    DISTINCT = "distinct",
+    ENTRY_POINT = "entry_point",
+    EQUAL_SEMANTICS = "equal_semantics",
+    EXECUTION_MODE = "execution_mode",
+    EXECUTION_MODEL = "execution_model",
+    EXECUTION_SCOPE = "execution_scope",
+    FN = "fn",
+    FORMAT = "format",
+    FORWARD_REFS = "forward_refs",
+    FUNCTION_CONTROL = "function_control",
+    FUNCTION_TYPE = "function_type",
+    GRAPH_CONSTANT_ID = "graph_constant_id",
+    GROUP_OPERATION = "group_operation",
+    IMAGE_OPERANDS = "image_operands",
+    INDICES = "indices",
+    INITIAL_VALUE = "initial_value",
+    INITIALIZER = "initializer",
+    INSTRUCTION = "instruction",
+    INSTRUCTION_SET = "instruction_set",
+    INTERFACE = "interface",
+    LINKAGE_ATTRIBUTES = "linkage_attributes",
+    LITERALS = "literals",
+    LOCATION = "location",
+    LOOP_CONTROL = "loop_control",
+    LOOP_PARAMETERS = "loop_parameters",
+    MATRIX_LAYOUT = "matrix_layout",
+    MATRIX_OPERANDS = "matrix_operands",
+    MEMBERS = "members",
+    MEMORY_ACCESS = "memory_access",
+    MEMORY_MODEL = "memory_model",
+    MEMORY_OPERAND = "memory_operand",
+    MEMORY_SCOPE = "memory_scope",
+    MEMORY_SEMANTICS = "memory_semantics",
+    NAME = "name",
+    NO_BLOCK = "no_block",
+    OP_NAME = "\0op name",
+    OPCODE = "opcode",
+    OPERANDS = "operands",
+    RES_ATTRS = "res_attrs",
+    RESULT_TYPE = "result_type",
+    SELECTION_CONTROL = "selection_control",
+    SEMANTICS = "semantics",
+    SOURCE = "source",
+    SOURCE_ALIGNMENT = "source_alignment",
+    SOURCE_MEMORY_ACCESS = "source_memory_access",
+    SPEC_CONST = "spec_const",
+    SPEC_ID = "spec_id",
+    SPIRV_DECORATION = "spirv.decoration",
+    SPIRV_ENTRY_POINT_ABI = "spirv.entry_point_abi",
+    SPIRV_INTERFACE_VAR_ABI = "spirv.interface_var_abi",
+    SPIRV_TARGET_ENV = "spirv.target_env",
+    STORAGE_CLASS = "storage_class",
+    SYM_NAME = "sym_name",
+    SYM_VISIBILITY = "sym_visibility",
+    TARGET = "target",
+    TYPE = "type",
+    UNEQUAL_SEMANTICS = "unequal_semantics",
+    VALUE = "value",
+    VALUES = "values",
+    VARIABLE = "variable",
+    VCE_TRIPLE = "vce_triple",
+}
+
+pub(crate) const COUNT: usize = NAMES.len() + OWN.len();
+
+/// The grammar's names come first, so that its indices are handles.
+static ALL: [&str; COUNT] = {
+    let mut all = [""; COUNT];
+    let (from_grammar, own) = all.split_at_mut(NAMES.len());
+    from_grammar.copy_from_slice(&NAMES);
+    own.copy_from_slice(OWN);
+    all
+};
+
+static INDEX: Index<4096> = Index::new(&ALL);
+
+/// The handle of a name from the list above or from the grammar. Any other fails to compile in a constant.
+pub const fn name(text: &str) -> Str {
+    Str(INDEX.find_const(text, &ALL).expect("add this name to names.rs") as u32)
+}
+
+pub(crate) fn find(text: &[u8]) -> Option<Str> {
+    INDEX.find(text, |index| ALL[index]).map(|index| Str(index as u32))
+}
+
+impl Str {
+    /// The handle of an entry of the grammar's `NAMES`.
+    #[inline]
+    pub const fn from_grammar(index: u16) -> Self {
+        Self(index as u32)
+    }
+
+    /// The text, if it is one of the names that need no context.
+    #[inline]
+    pub fn well_known(self) -> Option<&'static str> {
+        ALL.get(self.0 as usize).copied()
+    }
+
+    /// A small number that is unique in the context, for indexing side tables.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}

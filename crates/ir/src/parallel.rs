@@ -1,0 +1,23 @@
+//! When to use threads. Starting them costs more than a small module takes in all.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The number of ops, or of instructions, from which spreading functions over threads pays.
+const WORTHWHILE_OPS: usize = 20_000;
+
+/// 0 for as many as there are cores.
+static THREADS: AtomicUsize = AtomicUsize::new(0);
+
+/// Limits the threads that spirula uses, for the whole process. Call it before any work.
+pub fn set_threads(count: usize) {
+    THREADS.store(count, Ordering::Relaxed);
+    if count > 1 {
+        // This fails only if the embedding program has set up the pool, whose size then holds.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(count).build_global();
+    }
+}
+
+/// Whether to spread work on about this many ops over rayon's threads.
+pub fn is_worthwhile(ops: usize) -> bool {
+    ops >= WORTHWHILE_OPS && THREADS.load(Ordering::Relaxed) != 1 && rayon::current_num_threads() > 1
+}
