@@ -20,6 +20,7 @@ pub mod operands;
 pub mod ops;
 pub mod parallel;
 mod record;
+pub mod rules;
 pub mod structured;
 mod type_class;
 mod types;
