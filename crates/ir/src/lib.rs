@@ -22,6 +22,7 @@ pub mod parallel;
 mod record;
 pub mod rules;
 pub mod structured;
+pub mod symbols;
 mod type_class;
 mod types;
 
