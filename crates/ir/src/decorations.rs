@@ -7,7 +7,7 @@
 //! starts with `spirv.`.
 
 use crate::operands::{Word, word_of};
-use crate::{Attr, AttrKind, Context, Decoration, Record, Str};
+use crate::{Attr, AttrKind, Context, Decoration, Record, Str, Type};
 use smallvec::SmallVec;
 use spirula_grammar::{EnumKind, Operand, OperandKind, Quantifier, decoration, decoration_name, decoration_named};
 
@@ -128,6 +128,15 @@ pub fn applications<'a>(context: &'a Context, kind: u32, value: &'a Attr) -> &'a
         Some(items) if !takes_list(kind) || items.first().is_some_and(is_list) => items,
         _ => std::slice::from_ref(value),
     }
+}
+
+/// Whether a type is a struct that needs `Block` in this storage class and lacks it. The writer adds it, as MLIR's does.
+pub fn gains_block(context: &Context, pointee: Type, storage: u32) -> bool {
+    use spirula_grammar::storage_class::{PhysicalStorageBuffer, PushConstant, StorageBuffer, Uniform};
+    [PhysicalStorageBuffer, PushConstant, StorageBuffer, Uniform].contains(&storage)
+        && context
+            .struct_body(pointee)
+            .is_some_and(|body| !body.has(decoration::Block) && !body.has(decoration::BufferBlock))
 }
 
 impl Decoration {

@@ -28,6 +28,11 @@ impl Graph {
     }
 
     #[inline]
+    pub fn node_count(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
+    #[inline]
     pub fn successors(&self, node: u32) -> &[u32] {
         &self.targets[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }

@@ -4,10 +4,16 @@
 pub const REGION_DEPTH: usize = 2048;
 /// How deep a type or an attribute may nest. SPIR-V allows 255 levels of structs.
 pub const TYPE_DEPTH: usize = 1024;
+/// How long a chain of declarations may be in which each needs one that the text has later.
+pub const DECLARATION_DEPTH: usize = 1 << 16;
 /// The id bound that any module may have: SPIR-V's universal limit. A larger module may have one id per word.
 pub const ID_BOUND: u32 = 0x3F_FFFF;
 /// How many elements constants may gain when shared or repeated parts are written out.
 pub const CONSTANT_EXPANSION: u64 = 1 << 26;
+/// How many decorations a module may gain when its decoration groups are applied.
+pub const GROUP_DECORATIONS: usize = 1 << 22;
+/// How many block arguments a function's branches may pass, beyond four per word of the function.
+pub const BRANCH_ARGUMENTS: usize = 1 << 22;
 /// How many attributes one op may have.
 pub const ATTRIBUTES_PER_OP: usize = u16::MAX as usize;
 /// The size of one input, in bytes.

@@ -114,6 +114,15 @@ pub(crate) fn find(text: &[u8]) -> Option<Str> {
     INDEX.find(text, |index| ALL[index]).map(|index| Str(index as u32))
 }
 
+/// Whether a symbol or a struct's identifier has the form that the reader gives to what has no name:
+/// `spirv_var_3`. The writer gives such a thing no `OpName`.
+pub fn is_made_up(name: &[u8]) -> bool {
+    const KINDS: [&str; 7] = ["fn_", "graph_", "var_", "ext_", "spec_const_", "const_", "struct_"];
+    let number =
+        name.strip_prefix(b"spirv_").and_then(|rest| KINDS.iter().find_map(|kind| rest.strip_prefix(kind.as_bytes())));
+    number.is_some_and(|digits| !digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
+}
+
 impl Str {
     /// The handle of an entry of the grammar's `NAMES`.
     #[inline]

@@ -1,0 +1,274 @@
+//! Constants. An attribute is written as the type of its place directs.
+
+use crate::Result;
+use crate::instruction::Order;
+use crate::sections::Section;
+use crate::writer::{Words, Writer};
+use smallvec::smallvec;
+use spirula_ir::grammar::opcode::*;
+use spirula_ir::grammar::words::first_word;
+use spirula_ir::{Attr, AttrKind, Container, Context, Map, Record, Signedness, Type, TypeKind, limits};
+
+#[derive(Default)]
+pub struct Constants {
+    /// Scalars of one word, by their type's id and that word. This is the hot table of a module with weights.
+    narrow: Map<u64, u32>,
+    /// Composites and nulls.
+    others: Map<(Type, Attr), u32>,
+    /// Composites of one repeated scalar.
+    splats: Map<(Type, u64), u32>,
+    expanded: u64,
+}
+
+/// The type and the number of the constituents of a composite constant. A tensor's are its rows.
+fn constituents(context: &Context, ty: Type, position: usize) -> Option<(Type, Option<u64>)> {
+    match &context[ty] {
+        TypeKind::Shaped { container: Container::ArmTensor, element, shape: Some(shape), .. } => {
+            let (&count, inner) = shape.split_first()?;
+            let row = TypeKind::Shaped {
+                container: Container::ArmTensor,
+                element: *element,
+                shape: Some(inner.into()),
+                trailer: Box::default(),
+            };
+            Some((if inner.is_empty() { *element } else { context.intern_type(row) }, count.try_into().ok()))
+        }
+        TypeKind::CooperativeMatrix { element, .. } => Some((*element, Some(1))),
+        TypeKind::Grammar { operands, .. } => Some((operands.first()?.as_type()?, None)),
+        _ => Some((context.element_type(ty, position)?, context.element_count(ty))),
+    }
+}
+
+impl Writer<'_> {
+    #[cold]
+    fn misfit(&self) -> Box<spirula_ir::Diagnostic> {
+        self.error("a constant's value does not fit its type")
+    }
+
+    /// The words of a scalar's literal. A narrow signed integer is sign-extended.
+    #[inline]
+    pub fn literal(&self, ty: Type, bits: u64) -> ([u32; 2], usize) {
+        let width = self.context.bit_width(ty).unwrap_or(64);
+        let is_signed = matches!(self.context[ty], TypeKind::Int { signedness: Signedness::Signed, .. });
+        let bits = if is_signed && width < 64 { ((bits as i64) << (64 - width) >> (64 - width)) as u64 } else { bits };
+        ([bits as u32, (bits >> 32) as u32], if width > 32 { 2 } else { 1 })
+    }
+
+    #[inline]
+    fn scalar_id(&mut self, ty: Type, bits: u64) -> Result<u32> {
+        let type_id = self.type_id(ty)?;
+        let ([low, _], 1) = self.literal(ty, bits) else {
+            return self.emit_shared(Constant, &mut [type_id, 0, bits as u32, (bits >> 32) as u32], 1);
+        };
+        let key = u64::from(type_id) << 32 | u64::from(low);
+        if let Some(&known) = self.constants.narrow.get(&key) {
+            return Ok(known);
+        }
+        let id = self.new_id();
+        self.constants.narrow.insert(key, id);
+        match self.context.bit_width(ty) {
+            Some(1) => {
+                self.emit(Section::Globals, if bits == 0 { ConstantFalse } else { ConstantTrue }, &[type_id, id])?
+            }
+            _ => self.sections[Section::Globals].extend([first_word(Constant, 4), type_id, id, low]),
+        }
+        Ok(id)
+    }
+
+    /// The id of a constant that is shared with every equal one.
+    #[inline]
+    pub fn constant_id(&mut self, ty: Type, value: Attr) -> Result<u32> {
+        match self.context.attr(value) {
+            AttrKind::Int { ty: own, bits } | AttrKind::Float { ty: own, bits } if own == ty => {
+                self.scalar_id(ty, bits)
+            }
+            AttrKind::Symbol(name) => self.symbol_id(name, Order::Before),
+            AttrKind::Record(Record::Constant, &[Some(inner), _]) => {
+                self.nested(|writer| writer.constant_id(ty, inner))
+            }
+            _ => self.composite_id(ty, value),
+        }
+    }
+
+    fn composite_id(&mut self, ty: Type, value: Attr) -> Result<u32> {
+        if let Some(&known) = self.constants.others.get(&(ty, value)) {
+            return Ok(known);
+        }
+        let (opcode, mut words) = self.nested(|writer| writer.constant_words(ty, value))?;
+        words[1] = self.new_id();
+        self.emit_continued(opcode, &words)?;
+        self.constants.others.insert((ty, value), words[1]);
+        Ok(words[1])
+    }
+
+    /// The instruction for a constant, with 0 in the place of its id. Its constituents are written.
+    pub fn constant_words(&mut self, ty: Type, value: Attr) -> Result<(u16, Words)> {
+        let context = self.context;
+        let mut words: Words = smallvec![self.type_id(ty)?, 0];
+        let opcode = match context.attr(value) {
+            AttrKind::Int { bits, .. } if context.bit_width(ty) == Some(1) => {
+                [ConstantFalse, ConstantTrue][usize::from(bits != 0)]
+            }
+            AttrKind::Int { ty: own, bits } | AttrKind::Float { ty: own, bits }
+                if context.bit_width(own) == context.bit_width(ty) =>
+            {
+                let (literal, count) = self.literal(ty, bits);
+                words.extend_from_slice(&literal[..count]);
+                Constant
+            }
+            AttrKind::Array(items) if matches!(context[ty], TypeKind::Grammar { opcode: TypeInt | TypeFloat, .. }) => {
+                words.extend(
+                    items.iter().map(|item| item.as_u32()).collect::<Option<Words>>().ok_or_else(|| self.misfit())?,
+                );
+                Constant
+            }
+            AttrKind::Array(items) => {
+                self.push_items(ty, items, &mut words)?;
+                ConstantComposite
+            }
+            AttrKind::Dense { ty: own, data } => return self.dense_words(ty, context.scalar_of(own), data, words),
+            AttrKind::Record(Record::DenseResource, &[_, own, data]) => {
+                match (own.and_then(Attr::as_type), data.map(|data| context.attr(data))) {
+                    // The data starts with its alignment.
+                    (Some(own), Some(AttrKind::DenseArray { data: [_, _, _, _, data @ ..], .. })) => {
+                        return self.dense_words(ty, context.scalar_of(own), data, words);
+                    }
+                    _ => return Err(self.error("the data of a dense resource is not in the file")),
+                }
+            }
+            AttrKind::Record(Record::Constant, &[Some(inner), _]) => {
+                return self.nested(|writer| writer.constant_words(ty, inner));
+            }
+            AttrKind::Record(Record::Null, _) => ConstantNull,
+            AttrKind::Record(Record::Undef, _) => Undef,
+            AttrKind::Record(Record::Replicate, &[Some(inner)]) => {
+                let (element, _) = constituents(context, ty, 0).ok_or_else(|| self.misfit())?;
+                words.push(self.constant_id(element, inner)?);
+                ConstantCompositeReplicateEXT
+            }
+            _ => return Err(self.misfit()),
+        };
+        Ok((opcode, words))
+    }
+
+    fn push_items(&mut self, ty: Type, items: &[Attr], words: &mut Words) -> Result<()> {
+        let context = self.context;
+        if let Some(body) = context.struct_body(ty) {
+            if body.members.len() != items.len() {
+                return Err(self.misfit());
+            }
+            for (member, &item) in body.members.iter().zip(items) {
+                words.push(self.constant_id(member.ty, item)?);
+            }
+            return Ok(());
+        }
+        let (element, count) = constituents(context, ty, 0).ok_or_else(|| self.misfit())?;
+        if count.is_some_and(|count| count != items.len() as u64) {
+            return Err(self.error(format!(
+                "a constant has {} elements, and its type has {}",
+                items.len(),
+                count.unwrap_or(0)
+            )));
+        }
+        words.reserve(items.len());
+        for &item in items {
+            words.push(self.constant_id(element, item)?);
+        }
+        Ok(())
+    }
+
+    /// As in MLIR, a zero tensor is a null, and a zero vector is not.
+    fn dense_words(&mut self, ty: Type, scalar: Type, data: &[u8], mut words: Words) -> Result<(u16, Words)> {
+        let is_splat = data.len() == self.context.element_bytes(scalar);
+        if is_splat && matches!(self.context[ty], TypeKind::Shaped { .. }) && data.iter().all(|&byte| byte == 0) {
+            return Ok((ConstantNull, words));
+        }
+        let mut elements = self.context.dense_bits(scalar, data);
+        let splat = elements.clone().next().filter(|_| is_splat);
+        self.push_dense(ty, scalar, splat, &mut elements, &mut words)?;
+        if is_splat || elements.next().is_none() { Ok((ConstantComposite, words)) } else { Err(self.misfit()) }
+    }
+
+    /// Appends the constituents of a composite whose scalars are all `splat`, or else the next of `elements`.
+    fn push_dense(
+        &mut self,
+        ty: Type,
+        scalar: Type,
+        splat: Option<u64>,
+        elements: &mut impl Iterator<Item = u64>,
+        words: &mut Words,
+    ) -> Result<()> {
+        let found = constituents(self.context, ty, 0).filter(|_| self.context.struct_body(ty).is_none());
+        let Some((element, Some(count))) = found else { return Err(self.misfit()) };
+        if !self.has_long_composites {
+            self.first_word(ConstantComposite, count.saturating_add(2).try_into().unwrap_or(usize::MAX - 1))?;
+        }
+        let is_scalar = self.context.bit_width(element).is_some();
+        if is_scalar && self.context.bit_width(element) != self.context.bit_width(scalar) {
+            return Err(self.misfit());
+        }
+        if let Some(bits) = splat {
+            self.constants.expanded = self.constants.expanded.saturating_add(count);
+            if self.constants.expanded > limits::CONSTANT_EXPANSION {
+                return Err(self.error(format!(
+                    "splat constants expand past the limit of {} elements",
+                    limits::CONSTANT_EXPANSION
+                )));
+            }
+            let id = match self.constants.splats.get(&(element, bits)) {
+                Some(&known) => known,
+                None if is_scalar => self.scalar_id(element, bits)?,
+                None => self.dense_part(element, scalar, splat, elements)?,
+            };
+            self.constants.splats.insert((element, bits), id);
+            words.extend(std::iter::repeat_n(id, count as usize));
+            return Ok(());
+        }
+        for _ in 0..count {
+            words.push(match is_scalar {
+                true => self.scalar_id(element, elements.next().ok_or_else(|| self.misfit())?)?,
+                false => self.dense_part(element, scalar, None, elements)?,
+            });
+        }
+        Ok(())
+    }
+
+    fn dense_part(
+        &mut self,
+        ty: Type,
+        scalar: Type,
+        splat: Option<u64>,
+        elements: &mut impl Iterator<Item = u64>,
+    ) -> Result<u32> {
+        let mut words: Words = smallvec![self.type_id(ty)?, 0];
+        self.nested(|writer| writer.push_dense(ty, scalar, splat, elements, &mut words))?;
+        words[1] = self.new_id();
+        self.emit_continued(ConstantComposite, &words)?;
+        Ok(words[1])
+    }
+
+    /// Whether a value is a constant of a type, as far as its first scalar tells.
+    fn fits(&self, mut value: Attr, mut ty: Type) -> bool {
+        let context = self.context;
+        while let Some(&first) = context.items(value).and_then(<[_]>::first) {
+            let Some((element, _)) = constituents(context, ty, 0) else {
+                return matches!(context[ty], TypeKind::Grammar { .. });
+            };
+            (value, ty) = (first, element);
+        }
+        context.type_of_attr(value).is_none_or(|own| own == ty)
+    }
+
+    /// The attribute for `spirv.EXT.ConstantCompositeReplicate`, whose value may be repeated several levels down.
+    pub fn replicated(&self, ty: Type, value: Attr) -> Result<Attr> {
+        let (mut whole, mut level) = (value, ty);
+        for _ in 0..limits::TYPE_DEPTH {
+            (level, _) = constituents(self.context, level, 0).ok_or_else(|| self.misfit())?;
+            whole = self.context.record(Record::Replicate, &[Some(whole)]);
+            if self.fits(value, level) {
+                return Ok(whole);
+            }
+        }
+        Err(self.misfit())
+    }
+}

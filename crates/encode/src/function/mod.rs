@@ -1,0 +1,175 @@
+//! Functions and graphs.
+
+mod control_flow;
+mod order;
+mod phis;
+mod values;
+
+use crate::Result;
+use crate::sections::Section;
+use crate::writer::{Writer, set_line};
+use control_flow::{BlockState, Merge};
+use phis::Edge;
+use spirula_ir::grammar::EnumKind;
+use spirula_ir::grammar::opcode::*;
+use spirula_ir::operands::Word;
+use spirula_ir::structured::ExitTargets;
+use spirula_ir::{Attr, Block, Body, NamedAttr, Op, Type, Value, names, op};
+
+/// Buffers that one function after another uses.
+#[derive(Default)]
+pub struct Scratch {
+    /// By value; 0 until it has one.
+    ids: Vec<u32>,
+    blocks: Vec<BlockState>,
+    edges: Vec<Edge>,
+    /// The positions of the arguments that are written as phis, block after block.
+    phis: Vec<u32>,
+    /// The blocks that have phis, and where in `code` those go.
+    phi_sites: Vec<(Block, usize)>,
+    /// The function from its first label on, without its variables and phis.
+    code: Vec<u32>,
+    variables: Vec<u32>,
+    operands: Vec<Word>,
+}
+
+struct FunctionWriter<'w, 'a> {
+    writer: &'w mut Writer<'a>,
+    body: &'a Body,
+    scratch: &'w mut Scratch,
+    /// The block of the binary that is being written.
+    label: u32,
+    /// The merge instruction that waits for the next branch.
+    merge: Option<Merge>,
+    exits: ExitTargets,
+    line: Option<[u32; 3]>,
+    variable_line: Option<[u32; 3]>,
+}
+
+impl<'a> Writer<'a> {
+    /// Writes a function or a graph, and gives the section that it went to.
+    pub fn write_routine(&mut self, op: Op, scratch: &mut Scratch) -> Result<Section> {
+        let (context, module) = (self.context, self.module);
+        let ty = module.attr(op, names::FUNCTION_TYPE).and_then(Attr::as_type);
+        let parts = ty.and_then(|ty| Some((ty, context.signature(ty)?, module.nested(op)?)));
+        let (ty, (inputs, results), body) = parts.ok_or_else(|| self.unwritable(module, op))?;
+        let (is_graph, type_id) = (module.kind(op) == op::GraphARM, self.type_id(ty)?);
+        let section = match body.entry() {
+            None if is_graph => return Err(self.error("a graph without a body cannot be written to a binary")),
+            None => Section::Declarations,
+            Some(_) if is_graph => Section::Graphs,
+            Some(_) => Section::Definitions,
+        };
+        let (id, line) = (self.annotate_symbol(op)?, self.line_of(module.origin(op))?);
+        set_line(&mut self.sections[section], &mut None, line);
+        scratch.reset(body);
+        let argument_attrs = module.attr(op, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
+        let attrs_of = |position: usize| {
+            argument_attrs.get(position).and_then(|&attrs| context.entries(attrs)).unwrap_or_default()
+        };
+        let mut function = FunctionWriter {
+            writer: self,
+            body,
+            scratch,
+            label: 0,
+            merge: None,
+            exits: ExitTargets::default(),
+            line,
+            variable_line: line,
+        };
+        if is_graph {
+            function.writer.emit(section, GraphARM, &[type_id, id])?;
+            function.write_graph(attrs_of)?;
+        } else {
+            let control =
+                module.attr(op, names::FUNCTION_CONTROL).and_then(|control| control.as_enum(EnumKind::FunctionControl));
+            let result = function.writer.type_id(results.first().copied().unwrap_or(Type::VOID))?;
+            function.writer.emit(section, Function, &[result, id, control.unwrap_or(0), type_id])?;
+            for (position, &input) in inputs.iter().enumerate() {
+                let argument = body.entry().and_then(|entry| body.arguments(entry).get(position).copied());
+                let words = [function.writer.type_id(input)?, function.define_argument(argument, attrs_of(position))?];
+                function.writer.emit(section, FunctionParameter, &words)?;
+            }
+            function.write_blocks(section, line)?;
+            self.emit(section, FunctionEnd, &[])?;
+        }
+        Ok(section)
+    }
+}
+
+impl Scratch {
+    fn reset(&mut self, body: &Body) {
+        self.ids.clear();
+        self.ids.resize(body.value_count(), 0);
+        self.blocks.clear();
+        self.blocks.resize(body.block_count(), BlockState::default());
+        self.edges.clear();
+        self.phis.clear();
+        self.phi_sites.clear();
+        self.code.clear();
+        self.variables.clear();
+    }
+}
+
+impl<'a> FunctionWriter<'_, 'a> {
+    fn define_argument(&mut self, argument: Option<Value>, attrs: &[NamedAttr]) -> Result<u32> {
+        let id = self.define(argument, attrs);
+        self.writer.annotate(id, attrs.iter().copied(), false)?;
+        Ok(id)
+    }
+
+    #[inline]
+    fn emit(&mut self, opcode: u16, operands: &[u32]) -> Result<()> {
+        self.scratch.code.push(self.writer.first_word(opcode, operands.len())?);
+        self.scratch.code.extend_from_slice(operands);
+        Ok(())
+    }
+
+    /// Writes the blocks, and then puts them together with their variables and phis.
+    fn write_blocks(&mut self, section: Section, function_line: Option<[u32; 3]>) -> Result<()> {
+        if self.body.entry().is_none() {
+            return Ok(());
+        }
+        self.label = self.writer.new_id();
+        self.writer.emit(section, Label, &[self.label])?;
+        self.write_region(Body::ROOT, None)?;
+        set_line(&mut self.scratch.variables, &mut self.variable_line, function_line);
+        self.writer.sections[section].extend_from_slice(&self.scratch.variables);
+        let mut copied = 0;
+        for site in 0..self.scratch.phi_sites.len() {
+            let (block, position) = self.scratch.phi_sites[site];
+            self.writer.sections[section].extend_from_slice(&self.scratch.code[copied..position]);
+            self.write_phis(section, block)?;
+            copied = position;
+        }
+        self.writer.sections[section].extend_from_slice(&self.scratch.code[copied..]);
+        Ok(())
+    }
+
+    fn write_graph(&mut self, attrs_of: impl Fn(usize) -> &'a [NamedAttr]) -> Result<()> {
+        let (body, &[block]) = (self.body, self.body.blocks(Body::ROOT)) else {
+            return Err(self.writer.error("a graph must have one block"));
+        };
+        let outputs = body.last_op(block).filter(|&last| body.kind(last) == op::GraphOutputsARM);
+        for (position, &argument) in body.arguments(block).iter().enumerate().filter(|_| outputs.is_some()) {
+            let (ty, index) = (
+                self.writer.type_id(body.type_of(argument))?,
+                self.writer.constant_id(Type::I32, Attr::i32(position as u32))?,
+            );
+            let id = self.define_argument(Some(argument), attrs_of(position))?;
+            self.emit(GraphInputARM, &[ty, id, index])?;
+        }
+        for op in body.ops(block).filter(|&op| Some(op) != outputs) {
+            self.write_op(op)?;
+        }
+        if let Some(outputs) = outputs {
+            for (&value, position) in body.operands(outputs).iter().zip(0..) {
+                let words = [self.id(value)?, self.writer.constant_id(Type::I32, Attr::i32(position))?];
+                self.emit(GraphSetOutputARM, &words)?;
+            }
+            self.emit(GraphEndARM, &[])?;
+        }
+        self.writer.sections[Section::Graphs].extend_from_slice(&self.scratch.code);
+        Ok(())
+    }
+}

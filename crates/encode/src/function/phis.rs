@@ -1,0 +1,114 @@
+//! Block arguments as phis.
+
+use super::FunctionWriter;
+use crate::Result;
+use crate::sections::Section;
+use crate::writer::Words;
+use smallvec::{SmallVec, smallvec};
+use spirula_ir::grammar::opcode::Phi;
+use spirula_ir::{Block, Op, Value, op};
+
+/// An edge to a block that has arguments. The edges to one block are a list, latest first.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    from: u32,
+    /// The op that passes the arguments, and where they start among its operands.
+    op: Op,
+    start: u32,
+    earlier: Option<u32>,
+}
+
+impl<'a> FunctionWriter<'_, 'a> {
+    fn edges_to(&self, block: Block) -> impl Iterator<Item = Edge> {
+        let edge = |index: Option<u32>| index.map(|index| self.scratch.edges[index as usize]);
+        std::iter::successors(edge(self.scratch.blocks[block.index()].latest_edge), move |later| edge(later.earlier))
+    }
+
+    fn passed(&self, edge: Edge, count: usize) -> &'a [Value] {
+        &self.body.operands(edge.op)[edge.start as usize..][..count]
+    }
+
+    /// Notes an edge from the block with the label `from`. False if that block already passes other values
+    /// there: a phi has one value per parent, so the edge needs a block of its own.
+    pub(super) fn add_edge(&mut self, from: u32, target: Block, op: Op, start: usize) -> Result<bool> {
+        let count = self.body.arguments(target).len();
+        if count == 0 {
+            return Ok(true);
+        }
+        let state = self.scratch.blocks[target.index()];
+        if self.body.operands(op).len() < start + count || state.has_dropped_phis {
+            return Err(self.writer.error("this branch does not fit the block that it leads to"));
+        }
+        let edge = Edge { from, op, start: start as u32, earlier: state.latest_edge };
+        let latest = self.edges_to(target).next();
+        if let Some(latest) = latest.filter(|latest| latest.from == from) {
+            for (&old, &new) in self.passed(latest, count).iter().zip(self.passed(edge, count)) {
+                if old != new && self.id(old)? != self.id(new)? {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
+        }
+        self.scratch.blocks[target.index()].latest_edge = Some(self.scratch.edges.len() as u32);
+        self.scratch.edges.push(edge);
+        Ok(true)
+    }
+
+    /// The one id that all edges pass for an argument, apart from the argument itself.
+    fn only_value(&mut self, edges: &[Edge], position: usize, argument: Value) -> Result<Option<u32>> {
+        let mut only = None;
+        for &edge in edges {
+            let value = self.passed(edge, position + 1)[position];
+            if value != argument && only.replace(self.id(value)?).is_some_and(|other| Some(other) != only) {
+                return Ok(None);
+            }
+        }
+        only.map_or_else(|| self.undefined(self.body.type_of(argument)), Ok).map(Some)
+    }
+
+    /// Gives a block's arguments their ids. If all its edges are known, an argument that always has one value
+    /// becomes that value: such arguments carry values out of constructs, and a phi could not hold some of them.
+    pub(super) fn define_arguments(&mut self, block: Block, has_all_edges: bool) -> Result<()> {
+        let body = self.body;
+        if body.arguments(block).is_empty() {
+            return Ok(());
+        }
+        let leading = body.ops(block).take_while(|&op| matches!(body.kind(op), op::Decorate | op::ContinueTarget));
+        for op in leading.filter(|&op| body.kind(op) == op::Decorate) {
+            self.define(body.operands(op).first().copied(), body.attrs(op));
+        }
+        let edges: SmallVec<[Edge; 4]> = self.edges_to(block).collect();
+        let first_phi = self.scratch.phis.len();
+        for (position, &argument) in body.arguments(block).iter().enumerate() {
+            let may_drop = has_all_edges && self.scratch.ids[argument.index()] == 0;
+            match if may_drop { self.only_value(&edges, position, argument)? } else { None } {
+                Some(only) => {
+                    self.scratch.ids[argument.index()] = only;
+                    self.scratch.blocks[block.index()].has_dropped_phis = true;
+                }
+                None => {
+                    self.define(Some(argument), &[]);
+                    self.scratch.phis.push(position as u32);
+                }
+            }
+        }
+        self.scratch.blocks[block.index()].phis = (first_phi as u32, self.scratch.phis.len() as u32);
+        self.scratch.phi_sites.push((block, self.scratch.code.len()));
+        Ok(())
+    }
+
+    pub(super) fn write_phis(&mut self, section: Section, block: Block) -> Result<()> {
+        let edges: SmallVec<[Edge; 4]> = self.edges_to(block).collect();
+        let (first, end) = self.scratch.blocks[block.index()].phis;
+        for phi in first..end {
+            let position = self.scratch.phis[phi as usize] as usize;
+            let argument = self.body.arguments(block)[position];
+            let mut words: Words = smallvec![self.writer.type_id(self.body.type_of(argument))?, self.id(argument)?];
+            for &edge in edges.iter().rev() {
+                words.extend([self.id(self.passed(edge, position + 1)[position])?, edge.from]);
+            }
+            self.writer.emit(section, Phi, &words)?;
+        }
+        Ok(())
+    }
+}

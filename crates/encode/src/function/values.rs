@@ -1,0 +1,179 @@
+//! The ids of values, and ordinary instructions.
+
+use super::FunctionWriter;
+use crate::Result;
+use crate::instruction::Order;
+use crate::writer::set_line;
+use spirula_ir::grammar::opcode::*;
+use spirula_ir::operands::Word;
+use spirula_ir::{Attr, NamedAttr, Op, OpKind, Record, Type, Value, decorations, names, op};
+
+/// Whether an op only stands for something at module scope, and so takes no room in its block.
+#[inline]
+pub fn is_module_level(kind: OpKind) -> bool {
+    matches!(
+        kind,
+        op::Constant
+            | op::AddressOf
+            | op::ReferenceOf
+            | op::Undef
+            | op::EXTConstantCompositeReplicate
+            | op::SpecConstantOperation
+            | op::GraphConstantARM
+    )
+}
+
+impl FunctionWriter<'_, '_> {
+    #[inline]
+    pub(super) fn id(&mut self, value: Value) -> Result<u32> {
+        match self.scratch.ids[value.index()] {
+            0 => self.first_id(value),
+            id => Ok(id),
+        }
+    }
+
+    fn first_id(&mut self, value: Value) -> Result<u32> {
+        let id = match self.body.defining_op(value).filter(|&op| is_module_level(self.body.kind(op))) {
+            Some(op) => {
+                let user = std::mem::replace(&mut self.writer.origin, self.body.origin(op));
+                let id = self.module_level_id(op, self.body.type_of(value))?;
+                self.writer.origin = user;
+                id
+            }
+            None => self.writer.new_id(),
+        };
+        self.scratch.ids[value.index()] = id;
+        Ok(id)
+    }
+
+    /// The id of a value that is being defined, which an earlier use or its anchor may have chosen.
+    #[inline]
+    pub(super) fn define(&mut self, value: Option<Value>, attrs: &[NamedAttr]) -> u32 {
+        let used = value.map(|value| self.scratch.ids[value.index()]).filter(|&id| id != 0);
+        let anchored = || self.writer.symbols.claim_anchor(NamedAttr::find(attrs, names::DEBUG_ANCHOR)?);
+        let id = used.or_else(anchored).unwrap_or_else(|| self.writer.new_id());
+        value.inspect(|value| self.scratch.ids[value.index()] = id);
+        id
+    }
+
+    fn is_annotated(&self, op: Op) -> bool {
+        let is_annotation = |entry: &NamedAttr| {
+            entry.name == names::DEBUG_NAME || decorations::named(self.writer.context, entry.name).is_some()
+        };
+        self.body.attrs(op).iter().any(is_annotation)
+    }
+
+    fn module_level_id(&mut self, op: Op, ty: Type) -> Result<u32> {
+        let (body, context) = (self.body, self.writer.context);
+        let attr = |name| body.attr(op, name).ok_or_else(|| self.writer.unwritable(body, op));
+        let value = match body.kind(op) {
+            op::AddressOf => return self.writer.id_of_attr(attr(names::VARIABLE)?, Order::Before),
+            op::ReferenceOf => return self.writer.id_of_attr(attr(names::SPEC_CONST)?, Order::Before),
+            op::SpecConstantOperation => return self.spec_operation(op, ty),
+            op::GraphConstantARM => {
+                let number = attr(names::GRAPH_CONSTANT_ID)?.as_u32().unwrap_or(0);
+                let mut words = [self.writer.type_id(ty)?, 0, number];
+                return self.writer.emit_shared(GraphConstantARM, &mut words, 1);
+            }
+            op::Undef => context.record(Record::Undef, &[]),
+            op::EXTConstantCompositeReplicate => self.writer.replicated(ty, attr(names::VALUE)?)?,
+            _ => attr(names::VALUE)?,
+        };
+        if !self.is_annotated(op) {
+            return self.writer.constant_id(ty, value);
+        }
+        let (opcode, mut words) = self.writer.constant_words(ty, value)?;
+        self.declare_alone(op, opcode, &mut words)
+    }
+
+    /// Declares an annotated constant, which therefore shares its id with no other.
+    fn declare_alone(&mut self, op: Op, opcode: u16, words: &mut [u32]) -> Result<u32> {
+        words[1] = self.writer.new_id();
+        self.writer.annotate(words[1], self.body.attrs(op).iter().copied(), false)?;
+        self.writer.emit_continued(opcode, words)?;
+        Ok(words[1])
+    }
+
+    fn spec_operation(&mut self, op: Op, ty: Type) -> Result<u32> {
+        let body = self.body;
+        let wrapped = body.regions(op).first().and_then(|&region| body.walk(region).next());
+        let wrapped = wrapped.ok_or_else(|| self.writer.unwritable(body, op))?;
+        let mut list = Vec::new();
+        let head = self.writer.operands_of(body, wrapped, &mut list)?;
+        let mut words = vec![self.writer.type_id(ty)?, 0, head.opcode.into()];
+        for word in list {
+            match word {
+                Word::Value(value) => {
+                    // An operation that has no id yet stands later, and following it could lead back here.
+                    let is_ready = |kind: OpKind| {
+                        is_module_level(kind)
+                            && (kind != op::SpecConstantOperation || self.scratch.ids[value.index()] != 0)
+                    };
+                    if !body.defining_op(value).is_some_and(|source| is_ready(body.kind(source))) {
+                        return Err(self
+                            .writer
+                            .error("the operands of a specialization constant operation must be earlier constants"));
+                    }
+                    words.push(self.id(value)?);
+                }
+                word => self.writer.push_word(&mut words, word, Order::Before)?,
+            }
+        }
+        match [op, wrapped].into_iter().find(|&op| self.is_annotated(op)) {
+            Some(annotated) => self.declare_alone(annotated, SpecConstantOp, &mut words),
+            None => self.writer.emit_shared(SpecConstantOp, &mut words, 1),
+        }
+    }
+
+    /// Writes an op that is not a branch and has no blocks of its own.
+    #[inline]
+    pub(super) fn write_op(&mut self, op: Op) -> Result<()> {
+        let (body, kind) = (self.body, self.body.kind(op));
+        self.writer.origin = body.origin(op);
+        match kind {
+            _ if is_module_level(kind) => body.results(op).try_for_each(|value| self.id(value).map(drop)),
+            op::ContinueTarget => Ok(()),
+            op::Decorate => body.operands(op).iter().try_for_each(|&value| {
+                let id = self.id(value)?;
+                self.writer.annotate_op(id, body, op)
+            }),
+            _ => self.write_instruction(op),
+        }
+    }
+
+    fn write_instruction(&mut self, op: Op) -> Result<()> {
+        let body = self.body;
+        let mut list = std::mem::take(&mut self.scratch.operands);
+        let head = self.writer.operands_of(body, op, &mut list)?;
+        // SPIR-V wants a function's variables at its start.
+        let is_variable = matches!(head.opcode, Variable | UntypedVariableKHR) && self.label != 0;
+        let line = self.writer.line_of(body.origin(op))?;
+        let mut words = std::mem::take(if is_variable { &mut self.scratch.variables } else { &mut self.scratch.code });
+        set_line(&mut words, if is_variable { &mut self.variable_line } else { &mut self.line }, line);
+        let start = words.len();
+        words.push(0);
+        if head.has_type {
+            words.push(self.writer.type_id(body.result_type(op).unwrap_or(Type::VOID))?);
+        }
+        if head.has_result {
+            let id = self.define(body.result(op), body.attrs(op));
+            words.push(id);
+            self.writer.annotate_op(id, body, op)?;
+        }
+        for &word in &list {
+            match word {
+                Word::Value(value) => words.push(self.id(value)?),
+                word => self.writer.push_word(&mut words, word, Order::Before)?,
+            }
+        }
+        words[start] = self.writer.first_word(head.opcode, words.len() - start - 1)?;
+        *if is_variable { &mut self.scratch.variables } else { &mut self.scratch.code } = words;
+        self.scratch.operands = list;
+        Ok(())
+    }
+
+    pub(super) fn undefined(&mut self, ty: Type) -> Result<u32> {
+        let undef: Attr = self.writer.context.record(Record::Undef, &[]);
+        self.writer.constant_id(ty, undef)
+    }
+}

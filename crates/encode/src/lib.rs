@@ -1,0 +1,45 @@
+//! Writes a `spirv.module` as a SPIR-V binary.
+//!
+//! It expects IR that has been verified, and refuses what verifies but has no binary form. Types,
+//! constants and module-level ops are written when they are first needed, so their order in the text does not matter.
+//!
+//! This crate is a part of `spirula`, whose API is the stable one.
+
+#![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
+
+mod annotations;
+mod constants;
+mod function;
+mod globals;
+mod instruction;
+mod sections;
+mod types;
+mod writer;
+
+use spirula_ir::{Body, Context, Diagnostic, Op};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Write `OpName` and `OpMemberName`.
+    pub symbol_names: bool,
+    /// Write an `OpLine` for each op that has a location.
+    pub debug_info: bool,
+    /// Do as MLIR's serializer does: write made-up names too, leave out a function's unreachable blocks, and
+    /// give `Block` to the struct behind any buffer pointer.
+    pub mlir_compatible: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { symbol_names: true, debug_info: true, mlir_compatible: false }
+    }
+}
+
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+/// The words of the binary for `module`, a `spirv.module` op of `parent`.
+pub fn encode(context: &Context, parent: &Body, module: Op, options: &Options) -> Result<Vec<u32>> {
+    let mut writer = writer::Writer::new(context, parent, module, *options)?;
+    writer.write_module()?;
+    writer.finish()
+}
