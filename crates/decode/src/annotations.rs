@@ -263,7 +263,7 @@ impl<'a> Reader<'a> {
     /// Whether a value inside a function has anything for [`Self::annotate_value`] to add.
     #[inline]
     pub fn is_plain_value(&self, id: u32) -> bool {
-        !self.annotations.has_any(id) && !(self.has_anchors && self.entity(id).is_some())
+        !(self.annotations.has_any(id) || self.has_anchors && self.entity(id).is_some())
     }
 
     /// Appends the decorations, the name and the anchor of a value inside a function.

@@ -98,7 +98,7 @@ impl<'a> Inst<'a> {
     }
 
     /// The string that `words` starts with, and the words after it.
-    pub fn string<'w>(self, words: &'w [u32]) -> Result<(Vec<u8>, &'w [u32])> {
+    pub fn string(self, words: &[u32]) -> Result<(Vec<u8>, &[u32])> {
         let mut text = Vec::new();
         let rest =
             read_string(words, &mut text).ok_or_else(|| self.error("a string does not end within the instruction"))?;

@@ -78,21 +78,27 @@ impl<F: Ids> Cursor<'_, '_, F> {
     }
 
     /// Takes the parameters that follow an enum. False if some are missing, or the grammar cannot tell them.
-    fn parameters(&mut self, slot: &Slot, kind: EnumKind, value: u32) -> bool {
-        let mut literals: SmallVec<[u32; 2]> = SmallVec::new();
+    fn parameters(&mut self, slot: &Slot, kind: EnumKind, value: u32) -> Result<bool> {
+        let (mut items, mut has_id_attr) = (SmallVec::<[Attr; 2]>::new(), false);
         for parameter in kind.parameters_of(value) {
-            match (self.words.split_off_first(), parameter.kind) {
-                (Some(&id), OperandKind::Id | OperandKind::EnumId(_)) => self.parts.ids.push(id),
-                (Some(&literal), OperandKind::Integer) => literals.push(literal),
-                _ => return false,
-            }
+            items.push(match (self.words.split_off_first(), parameter.kind) {
+                (Some(&id), OperandKind::Id | OperandKind::EnumId(_)) => {
+                    let attr = (self.as_attr)(slot, id)?;
+                    self.parts.ids.extend(attr.is_none().then_some(id));
+                    has_id_attr |= attr.is_some();
+                    attr.unwrap_or(Attr::UNIT)
+                }
+                (Some(&literal), OperandKind::Integer) => Attr::i32(literal),
+                _ => return Ok(false),
+            });
         }
-        match *literals {
+        items.retain(|item| has_id_attr || *item != Attr::UNIT);
+        match *items {
             [] => {}
-            [only] => self.parts.attrs.push(NamedAttr::new(slot.parameters, Attr::i32(only))),
-            _ => self.parts.attrs.push(NamedAttr::new(slot.parameters, self.reader.context.i32_array(&literals))),
+            [only] if !has_id_attr => self.parts.attrs.push(NamedAttr::new(slot.parameters, only)),
+            _ => self.parts.attrs.push(NamedAttr::new(slot.parameters, self.reader.context.array(&items))),
         }
-        true
+        Ok(true)
     }
 
     /// Takes one operand; there is at least a word left.
@@ -104,7 +110,7 @@ impl<F: Ids> Cursor<'_, '_, F> {
             OperandKind::Id | OperandKind::EnumId(_) => return self.id(slot, word),
             OperandKind::Integer | OperandKind::Special => Taken::Attr(Attr::i32(word)),
             OperandKind::Float => Taken::Attr(self.reader.context.scalar(Type::F32, word.into())),
-            OperandKind::Enum(kind) if self.parameters(slot, kind, word) => Taken::Attr(Attr::enumerant(kind, word)),
+            OperandKind::Enum(kind) if self.parameters(slot, kind, word)? => Taken::Attr(Attr::enumerant(kind, word)),
             OperandKind::Enum(_) => Taken::Misfit,
             OperandKind::String => {
                 let text;

@@ -1,6 +1,7 @@
 //! Choosing unique names for symbols and identified structs.
 
 use spirula_ir::{Context, Map, Str};
+use std::collections::hash_map::Entry;
 
 /// One space of names.
 #[derive(Default)]
@@ -32,8 +33,8 @@ impl Namer {
                 std::mem::replace(next, *next + 1)
             });
             let name = context.string(format!("spirv_{kind}_{number}"));
-            if !self.taken.contains_key(&name) {
-                self.taken.insert(name, 0);
+            if let Entry::Vacant(free) = self.taken.entry(name) {
+                free.insert(0);
                 return name;
             }
         }

@@ -11,8 +11,15 @@ use spirula_ir::operands::Word;
 use spirula_ir::{Attr, Body, Decoration, NamedAttr, Op, Str, names, op};
 
 /// Attributes that the writer reads itself, or that mean nothing in a binary.
-const NOT_DECORATIONS: [Str; 5] =
-    [names::FORWARD_REFS, names::INITIAL_VALUE, names::NO_BLOCK, names::SYM_VISIBILITY, names::DISTINCT];
+const NOT_DECORATIONS: [Str; 7] = [
+    names::AFTER_TERMINATOR,
+    names::BEFORE_BLOCKS,
+    names::FORWARD_REFS,
+    names::INITIAL_VALUE,
+    names::NO_BLOCK,
+    names::SYM_VISIBILITY,
+    names::DISTINCT,
+];
 
 impl Writer<'_> {
     /// Writes an `OpName`, or an `OpMemberName`, for a string or for each string of an array.

@@ -17,6 +17,7 @@ pub enum Section {
     Globals,
     Declarations,
     Definitions,
+    GraphLine,
     GraphEntryPoints,
     Graphs,
 }

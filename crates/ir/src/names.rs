@@ -13,8 +13,10 @@ macro_rules! names {
 
 names! {
     ADDRESSING_MODEL = "addressing_model",
+    AFTER_TERMINATOR = "after_terminator",
     ALIGNMENT = "alignment",
     ARG_ATTRS = "arg_attrs",
+    BEFORE_BLOCKS = "before_blocks",
     BINDING = "binding",
     BRANCH_WEIGHTS = "branch_weights",
     BUILT_IN = "built_in",

@@ -29,7 +29,7 @@ pub struct Slot {
     pub binding: Binding,
     pub name: Str,
     /// The attribute for the literal parameters of an enum: an `i32`, or an array if there are several.
-    /// Parameters that are ids are SSA operands.
+    /// Parameters that are ids are SSA operands, unless the array has an element for every parameter.
     pub parameters: Str,
 }
 
@@ -121,8 +121,12 @@ impl<F: FnMut(Word)> Walker<'_, F> {
         let given = NamedAttr::find(self.attrs, slot.parameters).filter(|_| slot.parameters != slot.name);
         let mut literals =
             given.as_ref().map_or(&[][..], |given| self.context.items(*given).unwrap_or(std::slice::from_ref(given)));
+        let lists_ids = literals.len() == kind.parameters_of(value).count();
         for parameter in kind.parameters_of(value) {
-            if matches!(parameter.kind, OperandKind::Id | OperandKind::EnumId(_)) {
+            if matches!(parameter.kind, OperandKind::Id | OperandKind::EnumId(_))
+                && (!lists_ids || literals.first() == Some(&Attr::UNIT))
+            {
+                literals = &literals[usize::from(lists_ids)..];
                 self.value(slot.name)?;
                 continue;
             }

@@ -106,7 +106,7 @@ impl Cfg {
             let offset = inst.offset as u32;
             let has_blocks = !self.blocks.is_empty();
             match (inst.opcode, self.blocks.last_mut().filter(|block| block.terminator == 0)) {
-                (Line | NoLine, _) => {}
+                (Line | NoLine, _) | (ExtInst, None) => {}
                 (FunctionParameter, None) if !has_blocks => self.parameters.push(offset),
                 (FunctionParameter, _) => return Err(inst.error("it must come before the function's blocks")),
                 (Label, Some(_)) => return Err(inst.error("the block before it has no terminator")),

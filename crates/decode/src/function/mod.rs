@@ -22,7 +22,7 @@ use escapes::Escapes;
 use rayon::prelude::*;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::storage_class;
-use spirula_ir::{Attr, Block, Body, Context, Loc, Origin, Type, TypeKind, Value, parallel};
+use spirula_ir::{Attr, Block, Body, Context, Loc, Origin, Str, Type, TypeKind, Value, names, parallel};
 
 pub struct Read {
     pub body: Body,
@@ -187,23 +187,42 @@ impl<'a> FunctionReader<'a> {
         Ok(ids)
     }
 
+    /// Reads the debug instructions from an offset up to the next label. They stand in no block, which `mark` records.
+    fn read_strays(&mut self, offset: usize, mark: Str) -> Result<()> {
+        for inst in self.reader.index.between(offset, self.routine.end).take_while(|inst| inst.opcode != Label) {
+            if inst.opcode == ExtInst
+                && let Some(op) = self.instruction(inst)?
+            {
+                self.body.set_attr(op, mark, Attr::UNIT);
+                self.body.set_origin(op, Origin::at(inst.offset));
+            }
+        }
+        Ok(())
+    }
+
     /// Builds the body as the plan says. False if a value cannot be carried to where it is used.
     fn read_blocks(&mut self) -> Result<bool> {
         self.reset()?;
         self.start_layout()?;
         let index = self.reader.index;
-        let mut blocks = 0;
+        let (mut blocks, mut terminator) = (0, 0);
         for inst in index.between(index.at(self.routine.start).end(), self.routine.end) {
             match inst.opcode {
                 Label => {
                     self.enter_block(blocks, inst)?;
+                    if blocks == 0 {
+                        self.read_strays(self.routine.start, names::BEFORE_BLOCKS)?;
+                    }
+                    terminator = self.cfg.blocks[blocks as usize].terminator as usize;
                     blocks += 1;
                 }
                 Line => self.line = self.reader.line(inst)?,
                 NoLine => self.line = None,
                 SelectionMerge | LoopMerge => self.layout.merge_origin = self.origin(inst),
                 FunctionParameter | Phi | Undef => {}
-                _ if inst.offset == self.cfg.blocks[self.place.block as usize].terminator as usize => {
+                ExtInst if blocks == 0 || inst.offset > terminator => {}
+                _ if inst.offset == terminator => {
+                    self.read_strays(inst.end(), names::AFTER_TERMINATOR)?;
                     self.leave_block(inst)?;
                     self.line = None;
                 }

@@ -47,6 +47,7 @@ impl FunctionWriter<'_, '_> {
 
     fn start_block(&mut self, label: u32) -> Result<()> {
         (self.label, self.line) = (label, None);
+        self.scratch.code.append(&mut self.scratch.after_terminator);
         self.emit(Label, &[label])
     }
 

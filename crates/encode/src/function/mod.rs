@@ -30,6 +30,9 @@ pub struct Scratch {
     /// The function from its first label on, without its variables and phis.
     code: Vec<u32>,
     variables: Vec<u32>,
+    /// Debug instructions that stand before the first block, and after the current one.
+    before_blocks: Vec<u32>,
+    after_terminator: Vec<u32>,
     operands: Vec<Word>,
 }
 
@@ -61,7 +64,14 @@ impl<'a> Writer<'a> {
             Some(_) => Section::Definitions,
         };
         let (id, line) = (self.annotate_symbol(op)?, self.line_of(module.origin(op))?);
-        set_line(&mut self.sections[section], &mut None, line);
+        match section {
+            // No line may stand among graphs, but one that ends the declarations reaches the first.
+            Section::Graphs if self.sections[section].is_empty() => {
+                set_line(&mut self.sections[Section::GraphLine], &mut None, line)
+            }
+            Section::Graphs => {}
+            _ => set_line(&mut self.sections[section], &mut None, line),
+        }
         scratch.reset(body);
         let argument_attrs = module.attr(op, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
         let attrs_of = |position: usize| {
@@ -108,6 +118,7 @@ impl Scratch {
         self.phi_sites.clear();
         self.code.clear();
         self.variables.clear();
+        self.before_blocks.clear();
     }
 }
 
@@ -130,9 +141,12 @@ impl<'a> FunctionWriter<'_, 'a> {
         if self.body.entry().is_none() {
             return Ok(());
         }
-        self.label = self.writer.new_id();
-        self.writer.emit(section, Label, &[self.label])?;
+        let entry = self.writer.new_id();
+        self.label = entry;
         self.write_region(Body::ROOT, None)?;
+        self.scratch.code.append(&mut self.scratch.after_terminator);
+        self.writer.sections[section].extend_from_slice(&self.scratch.before_blocks);
+        self.writer.emit(section, Label, &[entry])?;
         set_line(&mut self.scratch.variables, &mut self.variable_line, function_line);
         self.writer.sections[section].extend_from_slice(&self.scratch.variables);
         let mut copied = 0;

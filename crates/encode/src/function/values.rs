@@ -1,6 +1,6 @@
 //! The ids of values, and ordinary instructions.
 
-use super::FunctionWriter;
+use super::{FunctionWriter, Scratch};
 use crate::Result;
 use crate::instruction::Order;
 use crate::writer::set_line;
@@ -145,11 +145,18 @@ impl FunctionWriter<'_, '_> {
         let body = self.body;
         let mut list = std::mem::take(&mut self.scratch.operands);
         let head = self.writer.operands_of(body, op, &mut list)?;
-        // SPIR-V wants a function's variables at its start.
-        let is_variable = matches!(head.opcode, Variable | UntypedVariableKHR) && self.label != 0;
+        let is_marked = |mark| head.opcode == ExtInst && body.attr(op, mark).is_some();
         let line = self.writer.line_of(body.origin(op))?;
-        let mut words = std::mem::take(if is_variable { &mut self.scratch.variables } else { &mut self.scratch.code });
-        set_line(&mut words, if is_variable { &mut self.variable_line } else { &mut self.line }, line);
+        let (buffer, line_in_effect): (fn(&mut Scratch) -> &mut Vec<u32>, _) = match head.opcode {
+            // A graph has no blocks, and may have no lines.
+            _ if self.label == 0 => (|scratch| &mut scratch.code, None),
+            Variable | UntypedVariableKHR => (|scratch| &mut scratch.variables, Some(&mut self.variable_line)),
+            _ if is_marked(names::BEFORE_BLOCKS) => (|scratch| &mut scratch.before_blocks, None),
+            _ if is_marked(names::AFTER_TERMINATOR) => (|scratch| &mut scratch.after_terminator, None),
+            _ => (|scratch| &mut scratch.code, Some(&mut self.line)),
+        };
+        let mut words = std::mem::take(buffer(self.scratch));
+        line_in_effect.into_iter().for_each(|in_effect| set_line(&mut words, in_effect, line));
         let start = words.len();
         words.push(0);
         if head.has_type {
@@ -167,7 +174,7 @@ impl FunctionWriter<'_, '_> {
             }
         }
         words[start] = self.writer.first_word(head.opcode, words.len() - start - 1)?;
-        *if is_variable { &mut self.scratch.variables } else { &mut self.scratch.code } = words;
+        *buffer(self.scratch) = words;
         self.scratch.operands = list;
         Ok(())
     }
