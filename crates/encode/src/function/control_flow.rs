@@ -34,7 +34,7 @@ pub struct BlockState {
 pub struct Merge {
     op: Op,
     merge: Block,
-    continue_target: Option<Block>,
+    pub continue_target: Option<Block>,
 }
 
 impl FunctionWriter<'_, '_> {
@@ -64,9 +64,10 @@ impl FunctionWriter<'_, '_> {
             if position > 0 {
                 let label = self.label_of(block);
                 self.start_block(label)?;
-                let is_end =
-                    construct.is_some_and(|construct| block == construct.merge || Some(block) == continue_target);
-                self.define_arguments(block, is_end && Some(block) != header)?;
+                let is_end = |construct: &Merge| {
+                    block == construct.merge || Some(block) == continue_target && Some(block) != header
+                };
+                self.define_arguments(block, construct.filter(is_end))?;
             }
             self.merge = construct.filter(|_| Some(block) == header);
             self.write_block(block)?;

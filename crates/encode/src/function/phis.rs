@@ -1,11 +1,14 @@
 //! Block arguments as phis.
 
 use super::FunctionWriter;
+use super::control_flow::Merge;
+use super::values::is_module_level;
 use crate::Result;
 use crate::sections::Section;
 use crate::writer::Words;
 use smallvec::{SmallVec, smallvec};
 use spirula_ir::grammar::opcode::Phi;
+use spirula_ir::structured::is_exit;
 use spirula_ir::{Block, Op, Value, op};
 
 /// An edge to a block that has arguments. The edges to one block are a list, latest first.
@@ -54,21 +57,26 @@ impl<'a> FunctionWriter<'_, 'a> {
         Ok(true)
     }
 
-    /// The one id that all edges pass for an argument, apart from the argument itself.
+    /// The one id that all edges pass for an argument, apart from the argument itself, if the function computes it.
     fn only_value(&mut self, edges: &[Edge], position: usize, argument: Value) -> Result<Option<u32>> {
         let mut only = None;
         for &edge in edges {
             let value = self.passed(edge, position + 1)[position];
-            if value != argument && only.replace(self.id(value)?).is_some_and(|other| Some(other) != only) {
+            let is_constant = self.body.defining_op(value).is_some_and(|op| is_module_level(self.body.kind(op)));
+            if is_constant
+                || value != argument && only.replace(self.id(value)?).is_some_and(|other| Some(other) != only)
+            {
                 return Ok(None);
             }
         }
         only.map_or_else(|| self.undefined(self.body.type_of(argument)), Ok).map(Some)
     }
 
-    /// Gives a block's arguments their ids. If all its edges are known, an argument that always has one value
-    /// becomes that value: such arguments carry values out of constructs, and a phi could not hold some of them.
-    pub(super) fn define_arguments(&mut self, block: Block, has_all_edges: bool) -> Result<()> {
+    /// Gives a block's arguments their ids. `ends` is the construct whose merge block or continue target it is.
+    ///
+    /// Where exits lead, an argument that always has one value becomes that value: such arguments carry values
+    /// out of nested constructs, and a phi could not hold some of them.
+    pub(super) fn define_arguments(&mut self, block: Block, ends: Option<Merge>) -> Result<()> {
         let body = self.body;
         if body.arguments(block).is_empty() {
             return Ok(());
@@ -79,8 +87,13 @@ impl<'a> FunctionWriter<'_, 'a> {
         }
         let edges: SmallVec<[Edge; 4]> = self.edges_to(block).collect();
         let first_phi = self.scratch.phis.len();
+        let may_carry = ends.is_some_and(|ends| {
+            edges.is_empty()
+                || edges.iter().any(|edge| is_exit(body.kind(edge.op)))
+                || ends.continue_target.is_some_and(|target| self.scratch.blocks[target.index()].has_dropped_phis)
+        });
         for (position, &argument) in body.arguments(block).iter().enumerate() {
-            let may_drop = has_all_edges && self.scratch.ids[argument.index()] == 0;
+            let may_drop = may_carry && self.scratch.ids[argument.index()] == 0;
             match if may_drop { self.only_value(&edges, position, argument)? } else { None } {
                 Some(only) => {
                     self.scratch.ids[argument.index()] = only;
