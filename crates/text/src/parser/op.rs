@@ -1,0 +1,272 @@
+//! One op: its results, its name, and the generic form.
+
+use super::{Parser, Result, Types, Use, Uses};
+use smallvec::SmallVec;
+use spirula_ir::ops::Syntax;
+use spirula_ir::{
+    Attr, AttrKind, Block, Body, Loc, NamedAttr, NewOp, Op, OpKind, Region, Set, Successor, Traits, Type, Value,
+    limits, names, op,
+};
+
+/// The parts of the op that is being read.
+pub(crate) struct OpState {
+    pub kind: OpKind,
+    /// The offset of its name.
+    pub position: usize,
+    pub loc: Option<Loc>,
+    pub operands: SmallVec<[Value; 4]>,
+    pub results: Types,
+    pub attrs: SmallVec<[NamedAttr; 4]>,
+    pub successors: SmallVec<[Successor; 2]>,
+    pub regions: SmallVec<[Region; 2]>,
+    pub nested: Option<Box<Body>>,
+}
+
+impl OpState {
+    #[inline]
+    pub fn new(position: usize) -> Self {
+        Self {
+            kind: op::Unregistered,
+            position,
+            loc: None,
+            operands: SmallVec::new(),
+            results: SmallVec::new(),
+            attrs: SmallVec::new(),
+            successors: SmallVec::new(),
+            regions: SmallVec::new(),
+            nested: None,
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, name: spirula_ir::Str, value: Attr) {
+        self.attrs.push(NamedAttr { name, value });
+    }
+}
+
+impl Parser<'_> {
+    /// Reads an op, with the names of its results, onto the end of a block.
+    pub(super) fn operation(&mut self, block: Block) -> Result {
+        let start = self.position;
+        let mut groups = SmallVec::<[(Use, u32); 1]>::new();
+        if self.peek() == b'%' {
+            self.comma_separated(|this| {
+                let (name, count) = (this.value_name()?, if this.eat(b':') { this.word32()? } else { 1 });
+                if count == 0 {
+                    return this.fail_at(name.position(), "a name stands for at least one result");
+                }
+                groups.push((name, count));
+                Ok(())
+            })?;
+            self.expect(b'=')?;
+        }
+        let mut state = OpState::new(self.position);
+        self.op_after_results(&mut state)?;
+        let op = self.create(block, &mut state)?;
+
+        let named: usize = groups.iter().map(|&(_, count)| count as usize).sum();
+        if named != 0 && named != state.results.len() {
+            return self.fail_at(start, format!("the op has {} results, but {named} are named", state.results.len()));
+        }
+        let mut next = self.body.result(op).map_or(0, Value::index);
+        for &(name, count) in &groups {
+            self.define(name, Value::from_index(next), count)?;
+            next += count as usize;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn op_after_results(&mut self, state: &mut OpState) -> Result {
+        if self.peek() == b'"' {
+            return self.generic_op(state);
+        }
+        let name = self.peek_word();
+        state.kind = match OpKind::named(name) {
+            Some(kind) => kind,
+            None => self.abbreviated_kind(name)?,
+        };
+        if state.kind == op::Func && self.take_function_read_ahead(state) {
+            return Ok(());
+        }
+        self.seek(self.position + name.len());
+        match crate::format::of(state.kind) {
+            Some(format) => self.formatted_op(format, state)?,
+            None if matches!(state.kind.def().shape.syntax, Syntax::Custom) => self.custom_op(state)?,
+            None => {
+                let name = state.kind.name();
+                return self.fail_at(state.position, format!("'{name}' has only the generic form, \"{name}\"(…)"));
+            }
+        }
+        state.loc = self.trailing_location()?.or(state.loc);
+        Ok(())
+    }
+
+    fn abbreviated_kind(&self, name: &[u8]) -> Result<OpKind> {
+        if name.is_empty() {
+            return Err(self.missing("an op"));
+        }
+        if let Some(kind) = OpKind::named(&[self.default_dialect.as_bytes(), name].concat()) {
+            return Ok(kind);
+        }
+        let name = String::from_utf8_lossy(name);
+        match name.split_once('.') {
+            None | Some(("spirv", _)) => self.fail(format!("unknown op '{name}'")),
+            Some((dialect, _)) => self.fail(format!(
+                "the op '{name}' of the dialect '{dialect}' is not supported; its generic form is, with \
+                 --allow-unregistered-dialect"
+            )),
+        }
+    }
+
+    /// Appends the finished op to a block.
+    #[inline]
+    pub fn create(&mut self, block: Block, state: &mut OpState) -> Result<Op> {
+        if state.attrs.len() > 1 {
+            self.check_attr_names(state.position, &state.attrs)?;
+        }
+        let OpState { kind, ref operands, ref results, ref attrs, ref successors, .. } = *state;
+        let origin = self.origin(state.position, state.loc);
+        let op = self.body.push(block, NewOp { kind, operands, results, attrs, successors, origin });
+        if !state.regions.is_empty() {
+            self.body.set_regions(op, &state.regions);
+        }
+        if let Some(nested) = state.nested.take() {
+            self.body.set_nested(op, *nested);
+        }
+        Ok(op)
+    }
+
+    pub(super) fn check_attr_names(&self, position: usize, attrs: &[NamedAttr]) -> Result {
+        let repeated = match attrs.len() {
+            ..16 => (1..attrs.len()).find(|&at| NamedAttr::find(&attrs[..at], attrs[at].name).is_some()),
+            16..=limits::ATTRIBUTES_PER_OP => {
+                let mut seen = Set::default();
+                attrs.iter().position(|attr| !seen.insert(attr.name))
+            }
+            _ => return self.fail_at(position, format!("more attributes than the limit of {}", limits::ATTRIBUTES_PER_OP)),
+        };
+        match repeated {
+            Some(at) => self.fail_at(position, format!("the attribute '{}' is given twice", self.context.text(attrs[at].name))),
+            None => Ok(()),
+        }
+    }
+
+    /// Gives the op these operands, one type for each.
+    #[inline]
+    pub fn add_operands(&mut self, state: &mut OpState, uses: &[Use], types: &[Type]) -> Result {
+        if uses.len() != types.len() {
+            let position = uses.first().map_or(state.position, |first| first.position());
+            return self.fail_at(position, format!("there are {} operands, but {} types", uses.len(), types.len()));
+        }
+        for (&operand, &ty) in uses.iter().zip(types) {
+            state.operands.push(self.resolve(operand, ty)?);
+        }
+        Ok(())
+    }
+
+    /// `"name"(operands)[successors] <{properties}> (regions) {attributes} : type loc(…)`
+    pub fn generic_op(&mut self, state: &mut OpState) -> Result {
+        let name = self.string()?;
+        match OpKind::named(&name) {
+            Some(kind) => state.kind = kind,
+            None => {
+                let dialect = name.split(|&byte| byte == b'.').next().unwrap_or_default();
+                if matches!(dialect, b"" | b"spirv" | b"builtin") || name.contains(&0) {
+                    return self.fail_at(state.position, format!("unknown op '{}'", name.escape_ascii()));
+                }
+                self.check_foreign(state.position, "op", &name)?;
+                state.set(names::OP_NAME, self.context.string_attr(name));
+            }
+        }
+        self.generic_op_after_name(state)?;
+        state.loc = self.trailing_location()?;
+        Ok(())
+    }
+
+    /// Refuses an op, a type or an attribute of another dialect, unless the options allow it.
+    pub(super) fn check_foreign(&self, position: usize, what: &str, name: &[u8]) -> Result {
+        if self.options.allow_unregistered {
+            return Ok(());
+        }
+        let name = name.escape_ascii();
+        self.fail_at(position, format!("the {what} '{name}' is not supported; --allow-unregistered-dialect lets it pass"))
+    }
+
+    pub fn generic_op_after_name(&mut self, state: &mut OpState) -> Result {
+        let (kind, mut uses) = (state.kind, Uses::new());
+        self.within(b"()", |this| this.operands(&mut uses))?;
+        if self.eat(b'[') {
+            self.comma_separated(|this| this.label().map(|block| state.successors.push(Successor { block, argument_count: 0 })))?;
+            self.expect(b']')?;
+        }
+        if self.peek() == b'<' {
+            self.properties(state)?;
+        }
+        if self.eat(b'(') {
+            self.comma_separated(|this| {
+                if !kind.is(Traits::ISOLATED) {
+                    state.regions.push(this.region(kind)?);
+                } else if state.nested.replace(this.isolated_region(kind, &[])?).is_some() {
+                    return this.fail_at(state.position, format!("'{}' has only one region", kind.name()));
+                }
+                Ok(())
+            })?;
+            self.expect(b')')?;
+        }
+        if kind.is(Traits::ISOLATED) && state.nested.is_none() {
+            return self.fail_at(state.position, format!("'{}' needs a region", kind.name()));
+        }
+        self.optional_attrs(state)?;
+        self.expect(b':')?;
+        self.functional_type(state, &uses)?;
+        self.finish_generic_op(state)
+    }
+
+    fn properties(&mut self, state: &mut OpState) -> Result {
+        let properties = self.within(b"<>", Self::attr)?;
+        if state.kind == op::Unregistered {
+            state.set(names::PROPERTIES, properties);
+            return Ok(());
+        }
+        let AttrKind::Dictionary(entries) = self.context.attr(properties) else {
+            return self.fail_at(state.position, "properties are a dictionary");
+        };
+        let is_known = |name| {
+            state.kind.def().is_inherent(name) || crate::custom::is_segment_list(state.kind, self.context.bytes(name))
+        };
+        if let Some(unknown) = entries.iter().find(|entry| !is_known(entry.name)) {
+            let (kind, name) = (state.kind.name(), self.context.text(unknown.name));
+            return self.fail_at(state.position, format!("'{kind}' has no property '{name}'"));
+        }
+        state.attrs.extend_from_slice(entries);
+        Ok(())
+    }
+
+    /// `(inputs) -> results`, as the types of the op's operands and results.
+    pub fn functional_type(&mut self, state: &mut OpState, uses: &[Use]) -> Result {
+        let (position, mut inputs) = (self.position, Types::new());
+        if self.peek() == b'(' {
+            self.signature(&mut inputs, &mut state.results)?;
+        } else if let Some((given, results)) = self.context.signature(self.ty()?) {
+            (inputs, state.results) = (given.into(), results.into());
+        } else {
+            return self.fail_at(position, "expected a function type");
+        }
+        if inputs.len() != uses.len() {
+            return self.fail_at(position, format!("there are {} operands, but {} types", uses.len(), inputs.len()));
+        }
+        self.add_operands(state, uses, &inputs)
+    }
+
+    /// `{name = value, …}`, if it is there.
+    #[inline]
+    pub fn optional_attrs(&mut self, state: &mut OpState) -> Result {
+        if self.peek() == b'{' && !self.is_at("{-#") { self.entries(&mut state.attrs) } else { Ok(()) }
+    }
+
+    /// `attributes {name = value, …}`, if it is there.
+    pub fn optional_attrs_with_keyword(&mut self, state: &mut OpState) -> Result {
+        if self.eat_token("attributes") { self.entries(&mut state.attrs) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,96 @@
+//! Regions, blocks and their arguments.
+
+use super::{Parser, Result, Use};
+use spirula_ir::{Block, Body, Loc, OpKind, Region, Type, limits};
+
+/// A block's argument, as it is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Argument {
+    pub name: Use,
+    pub ty: Type,
+    pub loc: Option<Loc>,
+}
+
+impl Parser<'_> {
+    /// The region of an op of this kind, in the current body.
+    pub fn region(&mut self, owner: OpKind) -> Result<Region> {
+        let region = self.body.create_region();
+        self.fill_region(owner, region, &[])?;
+        Ok(region)
+    }
+
+    /// The region of an isolated op. `arguments` are those of its first block, if the op's syntax has named them.
+    pub fn isolated_region(&mut self, owner: OpKind, arguments: &[Argument]) -> Result<Box<Body>> {
+        let scratch = self.spare_bodies.pop().unwrap_or_default();
+        let (outer, outer_uses) = (std::mem::replace(&mut self.body, scratch), self.scopes.isolate());
+        self.fill_region(owner, Body::ROOT, arguments)?;
+        self.resolve_forward_uses()?;
+        self.scopes.leave_isolation(outer_uses);
+        let built = Box::new(self.body.take_compact());
+        self.spare_bodies.push(std::mem::replace(&mut self.body, outer));
+        Ok(built)
+    }
+
+    /// Runs `read` one level of regions down.
+    pub fn in_region<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.region_depth >= limits::REGION_DEPTH {
+            return self.fail(format!("regions nest deeper than the limit of {}", limits::REGION_DEPTH));
+        }
+        self.region_depth += 1;
+        let mark = self.scopes.open_region();
+        let outcome = crate::descend(self.region_depth, || read(self))?;
+        self.close_region(mark)?;
+        self.region_depth -= 1;
+        Ok(outcome)
+    }
+
+    fn fill_region(&mut self, owner: OpKind, region: Region, arguments: &[Argument]) -> Result {
+        let outer_dialect = self.default_dialect;
+        if owner != spirula_ir::op::Unregistered {
+            self.default_dialect = crate::custom::default_dialect(owner);
+        }
+        self.expect(b'{')?;
+        self.in_region(|this| this.blocks(region, arguments))?;
+        self.default_dialect = outer_dialect;
+        self.expect(b'}')
+    }
+
+    fn blocks(&mut self, region: Region, arguments: &[Argument]) -> Result {
+        let mut block = match self.peek() {
+            b'}' if arguments.is_empty() => return Ok(()),
+            b'^' if arguments.is_empty() => self.block_header(region)?,
+            b'^' => return self.fail("the first block takes no label when the signature names its arguments"),
+            _ => self.body.add_block(region),
+        };
+        arguments.iter().try_for_each(|&argument| self.add_argument(block, argument))?;
+        loop {
+            match self.peek() {
+                b'}' => return Ok(()),
+                b'^' => block = self.block_header(region)?,
+                _ => self.operation(block)?,
+            }
+        }
+    }
+
+    fn block_header(&mut self, region: Region) -> Result<Block> {
+        let block = self.define_label(region)?;
+        if self.peek() == b'(' {
+            self.list(b"()", |this| {
+                let name = this.value_name()?;
+                this.expect(b':')?;
+                let (ty, loc) = (this.ty()?, this.trailing_location()?);
+                this.add_argument(block, Argument { name, ty, loc })
+            })?;
+        }
+        self.expect(b':')?;
+        Ok(block)
+    }
+
+    fn add_argument(&mut self, block: Block, Argument { name, ty, loc }: Argument) -> Result {
+        let (value, origin) = (self.body.add_argument(block, ty), self.origin(name.position(), loc));
+        if origin.loc.is_some() {
+            self.body.set_argument_origin(value, origin);
+        }
+        self.define(name, value, 1)
+    }
+}

@@ -1,0 +1,178 @@
+//! Builtin attributes, and locations.
+
+use super::Printer;
+use crate::{chars, float};
+use smallvec::SmallVec;
+use spirula_ir::{Attr, AttrKind, NamedAttr, Record, Signedness, Str, Type, TypeKind};
+
+impl Printer<'_> {
+    pub fn attr(&mut self, attr: Attr) -> &mut Self {
+        self.any_attr(attr, false)
+    }
+
+    /// An attribute in an array, where `i64` and `f64` go without saying.
+    pub(super) fn item(&mut self, attr: Attr) -> &mut Self {
+        self.any_attr(attr, true)
+    }
+
+    #[inline]
+    fn any_attr(&mut self, attr: Attr, is_item: bool) -> &mut Self {
+        let (ty, is_default) = match self.context.attr(attr) {
+            AttrKind::Int { ty: Type::I1, bits } => return self.integer(Type::I1, bits),
+            AttrKind::Int { ty, bits } => { self.integer(ty, bits); (ty, ty == Type::I64) }
+            AttrKind::Float { ty, bits } => (ty, self.float(ty, bits) && ty == Type::F64),
+            kind => return self.other_attr(attr, kind),
+        };
+        if is_item && is_default { self } else { self.put(" : ").ty(ty) }
+    }
+
+    /// An integer without its type.
+    #[inline]
+    pub fn integer(&mut self, ty: Type, bits: u64) -> &mut Self {
+        match ty {
+            Type::I1 => self.put(if bits == 0 { "false" } else { "true" }),
+            Type::I32 | Type::SI32 => self.number(bits as i32),
+            _ => match self.context[ty] {
+                TypeKind::Int { signedness: Signedness::Unsigned, .. } => self.number(bits),
+                TypeKind::Int { width: width @ 1..64, .. } => self.number((bits as i64) << (64 - width) >> (64 - width)),
+                _ => self.number(bits as i64),
+            },
+        }
+    }
+
+    /// A float without its type. False if it is written as bits.
+    #[inline]
+    pub(super) fn float(&mut self, ty: Type, bits: u64) -> bool {
+        match ty {
+            Type::F32 => float::write(spirula_ir::FloatKind::F32, bits, &mut self.out),
+            _ => matches!(self.context[ty], TypeKind::Float(kind) if float::write(kind, bits, &mut self.out)),
+        }
+    }
+
+    fn other_attr(&mut self, attr: Attr, kind: AttrKind<'_>) -> &mut Self {
+        match kind {
+            AttrKind::Unit | AttrKind::Int { .. } | AttrKind::Float { .. } => self.put("unit"),
+            AttrKind::Symbol(name) => self.symbol(name),
+            AttrKind::Type(ty) => self.ty(ty),
+            AttrKind::Enum(kind, value) => self.put("#spirv.").put(kind.info().mnemonic).put("<").enumerant(kind, value).put(">"),
+            _ if let Some(Some(alias)) = self.alias_of(attr) => self.put(alias),
+            AttrKind::String(text) => self.string(text),
+            AttrKind::Dense { ty, data } => self.dense(ty, data),
+            AttrKind::DenseArray { element, data } => self.dense_array(element, data),
+            AttrKind::Array(items) => self.nested(|this| {
+                this.put("[").list(items, |this, &item| {
+                    this.flush_if_full();
+                    this.item(item)
+                });
+                this.put("]");
+            }),
+            AttrKind::Dictionary(entries) => self.nested(|this| _ = this.dictionary(entries)),
+            AttrKind::Record(record, fields) => self.nested(|this| this.record(attr, record, fields)),
+        }
+    }
+
+    fn record(&mut self, attr: Attr, record: Record, fields: &[Option<Attr>]) {
+        let text = fields.first().and_then(|first| first.and_then(Attr::as_string));
+        match (record, text) {
+            (Record::NestedSymbol, _) => {
+                let path = fields[0].and_then(|path| self.context.items(path)).unwrap_or_default();
+                path.iter().enumerate().fold(self, |this, (index, &part)| this.put(if index == 0 { "" } else { "::" }).attr(part));
+                return;
+            }
+            (Record::DenseResource, Some(name)) => self.put("dense_resource<").name(name).put(">"),
+            (Record::Opaque, Some(text)) => self.bytes(self.context.bytes(text)),
+            _ if self.context.as_loc(attr).is_some() => return _ = self.put("loc(").location_in_full(attr).put(")"),
+            _ => return self.spirv_attr(record, fields),
+        };
+        if let Some(ty) = self.context.type_of_attr(attr) {
+            self.put(" : ").ty(ty);
+        }
+    }
+
+    /// A string in quotes. Bytes that are not printable ASCII are escaped.
+    pub fn string(&mut self, text: Str) -> &mut Self {
+        self.put("\"");
+        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..b' ' | 0x7F..);
+        for run in self.context.bytes(text).split_inclusive(is_special) {
+            match run.split_last() {
+                Some((b'\\', plain)) => self.bytes(plain).put("\\\\"),
+                Some((last, plain)) if is_special(last) => self.bytes(plain).put("\\").bytes(&chars::to_hex(*last)),
+                _ => self.bytes(run),
+            };
+        }
+        self.put("\"")
+    }
+
+    /// A word as it is, and any other name in quotes.
+    pub(super) fn name(&mut self, name: Str) -> &mut Self {
+        let text = self.context.bytes(name);
+        if chars::is_word(text) { self.bytes(text) } else { self.string(name) }
+    }
+
+    pub fn symbol(&mut self, name: Str) -> &mut Self {
+        self.put("@").name(name)
+    }
+
+    /// `{name = value, flag}`, in the order given.
+    pub(super) fn dictionary(&mut self, entries: &[NamedAttr]) -> &mut Self {
+        self.put("{").list(entries, |this, entry| match entry.value {
+            Attr::UNIT => this.name(entry.name),
+            value => this.name(entry.name).put(" = ").attr(value),
+        });
+        self.put("}")
+    }
+
+    /// A dictionary of some of the attributes, between two texts. Nothing if there are none.
+    #[inline]
+    pub(super) fn some_attrs(&mut self, [before, after]: [&str; 2], attrs: &[NamedAttr], keep: impl Fn(Str) -> bool) -> &mut Self {
+        if !attrs.iter().any(|attr| keep(attr.name)) {
+            return self;
+        }
+        let mut kept: SmallVec<[NamedAttr; 8]> = attrs.iter().copied().filter(|attr| keep(attr.name)).collect();
+        kept.sort_unstable_by_key(|attr| self.context.bytes(attr.name));
+        self.put(before).dictionary(&kept).put(after)
+    }
+
+    /// What is between the brackets of `loc(…)`.
+    pub(super) fn location(&mut self, location: Attr) -> &mut Self {
+        match self.alias_of(location) {
+            Some(Some(alias)) => self.put(alias),
+            _ => self.nested(|this| _ = this.location_in_full(location)),
+        }
+    }
+
+    pub(super) fn location_in_full(&mut self, location: Attr) -> &mut Self {
+        let number = |field: Attr| field.as_u32().unwrap_or(0);
+        let name = |this: &mut Self, name: Attr| _ = name.as_string().map(|name| this.string(name));
+        match self.context.attr(location) {
+            AttrKind::Record(Record::FileLoc, &[Some(file), Some(line), column, end_line, end_column]) => {
+                name(self, file);
+                self.put(":").number(number(line)).put(":").number(column.map_or(0, number));
+                match (end_line, end_column) {
+                    (_, None) => self,
+                    (None, Some(column)) => self.put(" to :").number(number(column)),
+                    (Some(line), Some(column)) => self.put(" to ").number(number(line)).put(":").number(number(column)),
+                }
+            }
+            AttrKind::Record(Record::NameLoc, &[Some(text), child]) => {
+                name(self, text);
+                match child.filter(|&child| self.context.fields(child, Record::UnknownLoc).is_none()) {
+                    Some(child) => self.put("(").location(child).put(")"),
+                    None => self,
+                }
+            }
+            AttrKind::Record(Record::CallSiteLoc, &[Some(callee), Some(caller)]) => {
+                self.put("callsite(").location(callee).put(" at ").location(caller).put(")")
+            }
+            AttrKind::Record(Record::FusedLoc, &[Some(parts), metadata]) => {
+                self.put("fused");
+                if let Some(metadata) = metadata {
+                    self.put("<").attr(metadata).put(">");
+                }
+                let parts = self.context.items(parts).unwrap_or_default();
+                self.put("[").list(parts.iter().copied(), Self::location).put("]")
+            }
+            _ => self.put("unknown"),
+        }
+    }
+}

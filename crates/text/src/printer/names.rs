@@ -1,0 +1,270 @@
+//! The names of one body's values and blocks, as MLIR makes them up.
+
+use super::snippet;
+use crate::chars;
+use hashbrown::HashTable;
+use spirula_ir::{Block, Body, Context, Map, Op, Region, Set, Traits, Value};
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+const UNKNOWN: &[u8] = b"<<UNKNOWN SSA VALUE>>";
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    values: u32,
+    arguments: u32,
+    conflicts: u32,
+}
+
+/// What a nested body's names continue from.
+#[derive(Clone, Default)]
+pub struct Outer {
+    counters: Counters,
+    /// The hints that the bodies around it have used, if any.
+    taken: Vec<Arc<Set<Box<[u8]>>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Span(u32, u32);
+
+impl Span {
+    fn of<T>(self, pool: &[T]) -> &[T] {
+        &pool[self.0 as usize..][..self.1 as usize]
+    }
+}
+
+#[derive(Default)]
+pub struct Names {
+    text: Vec<u8>,
+    values: Vec<Span>,
+    /// Each block's number in its region, and its span of `predecessors`.
+    blocks: Vec<(u32, Span)>,
+    predecessors: Vec<u32>,
+    nested: Map<Op, Outer>,
+}
+
+enum Step {
+    Region(Region, Counters, usize),
+    /// Only in generic form, where no two values anywhere have the same name.
+    Nested(Op),
+}
+
+struct Namer<'a> {
+    context: &'a Context,
+    body: &'a Body,
+    is_generic: bool,
+    names: Names,
+    outer: Outer,
+    /// The hints that are in use, and the same in the order of their first use, with their hashes.
+    taken: HashTable<Span>,
+    taken_in_order: Vec<(u64, Span)>,
+    hasher: foldhash::fast::RandomState,
+    steps: Vec<Step>,
+}
+
+impl Names {
+    pub fn of(context: &Context, body: &Body, is_generic: bool, outer: Outer) -> Self {
+        let mut text = Vec::with_capacity(64 + 10 * body.value_count());
+        text.extend_from_slice(UNKNOWN);
+        let names = Self {
+            text,
+            values: vec![Span(0, UNKNOWN.len() as u32); body.value_count()],
+            blocks: vec![(u32::MAX, Span(0, 0)); body.block_count()],
+            predecessors: Vec::with_capacity(2 * body.block_count()),
+            nested: Map::default(),
+        };
+        let steps = vec![Step::Region(Body::ROOT, outer.counters, 0)];
+        let (taken, taken_in_order, hasher) = Default::default();
+        let mut namer = Namer { context, body, is_generic, names, outer, taken, taken_in_order, hasher, steps };
+        // The last region comes first, as in MLIR.
+        while let Some(step) = namer.steps.pop() {
+            namer.take(step);
+        }
+        namer.names.text.extend([0; snippet::PADDING]);
+        namer.names
+    }
+
+    #[inline(always)]
+    pub fn append_value(&self, value: Value, out: &mut Vec<u8>) {
+        match self.values.get(value.index()) {
+            Some(&Span(start, length)) => snippet::append(out, &self.text[start as usize..], length as usize),
+            None => out.extend_from_slice(UNKNOWN),
+        }
+    }
+
+    pub fn block(&self, block: Block) -> u32 {
+        self.blocks.get(block.index()).map_or(u32::MAX, |entry| entry.0)
+    }
+
+    /// The numbers of the blocks that branch to a block, in order.
+    pub fn predecessors(&self, block: Block) -> &[u32] {
+        self.blocks[block.index()].1.of(&self.predecessors)
+    }
+
+    pub fn outer_of(&self, op: Op) -> Outer {
+        self.nested.get(&op).cloned().unwrap_or_default()
+    }
+}
+
+/// Adds the names that a body takes in generic form.
+fn count_names(body: &Body, counters: &mut Counters) {
+    let count_arguments = |region: Region, counters: &mut Counters| {
+        for (index, &block) in body.blocks(region).iter().enumerate() {
+            *if index == 0 { &mut counters.arguments } else { &mut counters.values } += body.arguments(block).len() as u32;
+        }
+    };
+    count_arguments(Body::ROOT, counters);
+    for op in body.walk(Body::ROOT) {
+        counters.values += u32::from(body.result(op).is_some());
+        body.regions(op).iter().for_each(|&region| count_arguments(region, counters));
+        if let Some(nested) = body.nested(op) {
+            spirula_ir::grow_stack(|| count_names(nested, counters));
+        }
+    }
+}
+
+impl Namer<'_> {
+    fn take(&mut self, step: Step) {
+        match step {
+            Step::Nested(op) => {
+                self.names.nested.insert(op, self.outer.clone());
+                if let Some(nested) = self.body.nested(op).filter(|_| !self.steps.is_empty()) {
+                    count_names(nested, &mut self.outer.counters);
+                }
+            }
+            Step::Region(region, counters, taken) => {
+                if !self.is_generic {
+                    self.outer.counters = counters;
+                }
+                for (hash, span) in self.taken_in_order.drain(taken..) {
+                    if let Ok(entry) = self.taken.find_entry(hash, |&other| other == span) {
+                        entry.remove();
+                    }
+                }
+                self.number_blocks(region);
+                self.name_values(region);
+            }
+        }
+    }
+
+    fn number_blocks(&mut self, region: Region) {
+        let (body, Names { blocks: table, predecessors, .. }) = (self.body, &mut self.names);
+        let blocks = body.blocks(region);
+        let targets = |block: Block| {
+            let successors = body.last_op(block).map_or(&[][..], |last| body.successors(last));
+            successors.iter().map(|edge| edge.block).filter(|&target| body.region_of(target) == Some(region))
+        };
+        blocks.iter().flat_map(|&block| targets(block)).for_each(|target| table[target.index()].1.1 += 1);
+        let mut end = predecessors.len() as u32;
+        for (number, block) in blocks.iter().enumerate() {
+            let entry = &mut table[block.index()];
+            (*entry, end) = ((number as u32, Span(end, 0)), end + entry.1.1);
+        }
+        predecessors.resize(end as usize, 0);
+        for (number, &block) in blocks.iter().enumerate() {
+            for target in targets(block) {
+                let Span(start, count) = &mut table[target.index()].1;
+                predecessors[(*start + *count) as usize] = number as u32;
+                *count += 1;
+            }
+        }
+    }
+
+    fn name_values(&mut self, region: Region) {
+        let (body, first_step) = (self.body, self.steps.len());
+        let mut isolated = Vec::new();
+        for (index, &block) in body.blocks(region).iter().enumerate() {
+            for &argument in body.arguments(block) {
+                let (start, counters) = (self.names.text.len(), &mut self.outer.counters);
+                match index {
+                    0 => push_next(&mut self.names.text, b"%arg", &mut counters.arguments),
+                    _ => push_next(&mut self.names.text, b"%", &mut counters.values),
+                }
+                self.assign(argument, start);
+            }
+            for op in body.ops(block) {
+                self.name_results(op);
+                self.steps.extend(body.regions(op).iter().map(|&inner| Step::Region(inner, Counters::default(), 0)));
+                if body.kind(op).is(Traits::ISOLATED) {
+                    if self.is_generic { self.steps.push(Step::Nested(op)) } else { isolated.push(op) }
+                }
+            }
+        }
+        for step in &mut self.steps[first_step..] {
+            if let Step::Region(_, counters, taken) = step {
+                (*counters, *taken) = (self.outer.counters, self.taken_in_order.len());
+            }
+        }
+        if !isolated.is_empty() && self.names.text.len() > UNKNOWN.len() || !self.outer.is_empty() {
+            let mut outer = self.outer.clone();
+            if !isolated.is_empty() && !self.taken.is_empty() {
+                outer.taken.push(Arc::new(self.taken.iter().map(|span| span.of(&self.names.text).into()).collect()));
+            }
+            self.names.nested.extend(isolated.into_iter().map(|op| (op, outer.clone())));
+        }
+    }
+
+    #[inline]
+    fn assign(&mut self, value: Value, start: usize) {
+        self.names.values[value.index()] = Span(start as u32, (self.names.text.len() - start) as u32);
+    }
+
+    #[inline]
+    fn name_results(&mut self, op: Op) {
+        let (results, start) = (self.body.results(op), self.names.text.len());
+        let Some(first) = results.clone().next() else { return };
+        if results.len() > 1 {
+            for (mut index, result) in (0..).zip(results) {
+                let start = self.names.text.len();
+                push_next(&mut self.names.text, b"%", &mut self.outer.counters.values.clone());
+                push_next(&mut self.names.text, b"#", &mut index);
+                self.assign(result, start);
+            }
+            self.outer.counters.values += 1;
+            return;
+        }
+        self.names.text.push(b'%');
+        if !self.is_generic && crate::custom::write_hint(self.context, self.body, op, &mut self.names.text).is_some() {
+            self.make_unique(start);
+        } else {
+            push_next(&mut self.names.text, b"", &mut self.outer.counters.values);
+        }
+        self.assign(first, start);
+    }
+
+    /// No hint ends in `_` and digits, so a name with such a suffix is unique by its number alone.
+    fn make_unique(&mut self, start: usize) {
+        let text = &mut self.names.text;
+        if text[start + 1].is_ascii_digit() || !text[start + 1..].iter().all(|&byte| chars::is_in_local_name(byte)) {
+            let hint = text.split_off(start + 1);
+            text.extend(hint[0].is_ascii_digit().then_some(b'_'));
+            for byte in hint {
+                match byte {
+                    _ if chars::is_in_local_name(byte) => text.push(byte),
+                    b' ' => text.push(b'_'),
+                    _ => text.extend(&chars::to_hex(byte)[usize::from(byte < 16)..]),
+                }
+            }
+        }
+        let (hint, span) = (&text[start..], Span(start as u32, (text.len() - start) as u32));
+        let hash = self.hasher.hash_one(hint);
+        if self.taken.find(hash, |other| other.of(text) == hint).is_some() || self.outer.taken.iter().any(|set| set.contains(hint)) {
+            return push_next(text, b"_", &mut self.outer.counters.conflicts);
+        }
+        self.taken.insert_unique(hash, span, |other| self.hasher.hash_one(other.of(text)));
+        self.taken_in_order.push((hash, span));
+    }
+}
+
+impl Outer {
+    fn is_empty(&self) -> bool {
+        self.counters.values == 0 && self.counters.arguments == 0 && self.taken.is_empty()
+    }
+}
+
+#[inline(always)]
+fn push_next(text: &mut Vec<u8>, prefix: &[u8], counter: &mut u32) {
+    text.extend_from_slice(prefix);
+    itoa::Buffer::new().format(*counter).bytes().for_each(|digit| text.push(digit));
+    *counter += 1;
+}

@@ -1,0 +1,200 @@
+//! Ops, regions and blocks, and the generic form.
+
+use super::names::Names;
+use super::{Locations, Printer};
+use smallvec::SmallVec;
+use spirula_ir::ops::Syntax;
+use spirula_ir::{Block, Body, NamedAttr, Op, Origin, Record, Region, Str, Traits, Value, names, op};
+
+impl Printer<'_> {
+    #[inline]
+    pub fn value(&mut self, value: Value) -> &mut Self {
+        self.names.append_value(value, &mut self.out);
+        self
+    }
+
+    #[inline]
+    pub fn values(&mut self, values: &[Value]) -> &mut Self {
+        self.list(values.iter().copied(), Self::value)
+    }
+
+    #[inline]
+    pub fn types_of(&mut self, values: &[Value]) -> &mut Self {
+        let body = self.body;
+        self.types(values.iter().map(|&value| body.type_of(value)))
+    }
+
+    /// The types of an op's operands and results, as a function type.
+    pub fn functional_type(&mut self, op: Op) -> &mut Self {
+        let body = self.body;
+        self.signature(body.operands(op).iter().map(|&value| body.type_of(value)), body.results(op).map(|value| body.type_of(value)))
+    }
+
+    pub fn label(&mut self, block: Block) -> &mut Self {
+        self.put("^bb").number(self.names.block(block))
+    }
+
+    /// ` {…}` with the op's attributes but these. Nothing if there are no others.
+    #[inline]
+    pub fn attrs_except(&mut self, op: Op, placed: &[Str]) -> &mut Self {
+        self.some_attrs([" ", ""], self.body.attrs(op), |name| !placed.contains(&name))
+    }
+
+    /// The same, after the word `attributes`.
+    pub fn attrs_with_keyword_except(&mut self, op: Op, placed: &[Str]) -> &mut Self {
+        self.some_attrs([" attributes ", ""], self.body.attrs(op), |name| !placed.contains(&name))
+    }
+
+    /// ` {…}` with all of these. Nothing if there are none.
+    pub fn optional_dictionary(&mut self, entries: &[NamedAttr]) -> &mut Self {
+        self.some_attrs([" ", ""], entries, |_| true)
+    }
+
+    /// An op on a line of its own.
+    pub(super) fn op_line(&mut self, op: Op) {
+        self.start_line();
+        let mut results = self.body.results(op);
+        match (results.len(), results.next()) {
+            (_, None) => {}
+            (1, Some(only)) => _ = self.value(only).put(" = "),
+            (count, Some(first)) => {
+                self.value(first);
+                self.out.truncate(self.out.len() - "#0".len());
+                self.put(":").number(count).put(" = ");
+            }
+        }
+        let start = self.out.len();
+        if self.shared.options.generic || self.op_in_custom_form(op).is_none() {
+            self.out.truncate(start);
+            self.generic_op(op);
+        }
+        if let Some(location) = self.shown_location(self.body.origin(op)) {
+            self.put(" loc(").location(location).put(")");
+        }
+        self.put("\n").flush_if_full();
+    }
+
+    /// `None` if the custom form cannot hold the op. That is known before an attribute or a region is printed.
+    #[inline]
+    fn op_in_custom_form(&mut self, op: Op) -> Option<()> {
+        let (body, kind) = (self.body, self.body.kind(op));
+        let (name, shape) = (kind.name(), kind.def().shape);
+        let regions = body.regions(op).len() + usize::from(body.nested(op).is_some());
+        if shape.regions != Some(regions) || shape.successors.is_some_and(|count| count != body.successors(op).len()) {
+            return None;
+        }
+        self.put(if name.starts_with('s') { name } else { name.strip_prefix(self.default_dialect).unwrap_or(name) });
+        match crate::format::of(kind) {
+            Some(format) => self.formatted_op(format, op),
+            None if matches!(shape.syntax, Syntax::Custom) => self.custom_op(op),
+            None => None,
+        }
+    }
+
+    #[inline]
+    fn shown_location(&self, origin: Origin) -> Option<spirula_ir::Attr> {
+        match (self.shared.options.locations, origin.loc) {
+            (Locations::None, _) | (Locations::Explicit, None) => None,
+            (_, Some(loc)) => Some(loc.attr()),
+            (Locations::All, None) => Some(self.context.record(Record::UnknownLoc, &[])),
+        }
+    }
+
+    pub fn generic_op(&mut self, op: Op) -> &mut Self {
+        match self.body.attr(op, names::OP_NAME).and_then(|name| name.as_string()) {
+            Some(name) => self.string(name),
+            None => self.put("\"").put(self.body.kind(op).name()).put("\""),
+        };
+        self.generic_op_after_name(op)
+    }
+
+    pub fn generic_op_after_name(&mut self, op: Op) -> &mut Self {
+        let (body, def) = (self.body, self.body.def(op));
+        self.put("(").values(body.operands(op)).put(")");
+        let mut properties: SmallVec<[NamedAttr; 8]> = body.attrs(op).iter().copied().filter(|attr| def.is_inherent(attr.name)).collect();
+        if !body.successors(op).is_empty() {
+            self.put("[").list(body.successors(op), |this, edge| this.label(edge.block)).put("]");
+            properties.extend(crate::custom::segment_lists(self.context, body, op));
+        }
+        match body.attr(op, names::PROPERTIES).filter(|_| body.kind(op) == op::Unregistered) {
+            Some(opaque) => self.put(" <").attr(opaque).put(">"),
+            None => self.some_attrs([" <", ">"], &properties, |_| true),
+        };
+        if body.nested(op).is_some() {
+            self.put(" (").in_nested(op, |this| _ = this.region(body.kind(op), Body::ROOT, true)).put(")");
+        } else if !body.regions(op).is_empty() {
+            self.put(" (").list(body.regions(op), |this, &region| this.region(body.kind(op), region, true)).put(")");
+        }
+        let is_discardable = |name| !def.is_inherent(name) && name != names::OP_NAME && name != names::PROPERTIES;
+        self.some_attrs([" ", ""], body.attrs(op), is_discardable).put(" : ").functional_type(op)
+    }
+
+    /// Runs `write` on a printer of the op's nested body.
+    pub fn in_nested(&mut self, op: Op, write: impl FnOnce(&mut Printer<'_>)) -> &mut Self {
+        let Some(nested) = self.body.nested(op) else { return self };
+        let names = Names::of(self.context, nested, self.shared.options.generic, self.names.outer_of(op));
+        let (out, sink, indent) = (std::mem::take(&mut self.out), self.sink, self.indent);
+        let mut inner = Printer { out, sink, indent, ..Printer::new(self.shared, nested, &names) };
+        write(&mut inner);
+        (self.out, self.has_failed) = (inner.out, inner.has_failed);
+        self
+    }
+
+    /// A region in braces. Unless `in_full`, the op's syntax has given the arguments of the first block.
+    pub fn region(&mut self, owner: spirula_ir::OpKind, region: Region, in_full: bool) -> &mut Self {
+        let (body, blocks) = (self.body, self.body.blocks(region));
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, crate::custom::default_dialect(owner));
+        self.put("{\n").indent += 1;
+        crate::descend(self.indent, || {
+            if let Some(&entry) = blocks.first() {
+                let has_header = in_full && (!body.arguments(entry).is_empty() || body.first_op(entry).is_none());
+                if has_header || !self.names.predecessors(entry).is_empty() {
+                    self.block_header(entry);
+                }
+            }
+            if owner.is(Traits::ISOLATED) && self.blocks_in_parallel(blocks) {
+                return;
+            }
+            for (index, &block) in blocks.iter().enumerate() {
+                if index > 0 {
+                    self.block_header(block);
+                }
+                for op in body.ops(block) {
+                    if self.has_failed {
+                        return;
+                    }
+                    self.op_line(op);
+                }
+            }
+        });
+        (self.indent, self.default_dialect) = (self.indent - 1, outer_dialect);
+        self.start_line().put("}")
+    }
+
+    /// `%name: type {attributes} loc(…)`
+    pub fn argument(&mut self, argument: Value, attrs: &[NamedAttr]) -> &mut Self {
+        self.value(argument).put(": ").ty(self.body.type_of(argument)).optional_dictionary(attrs);
+        if self.shared.options.locations != Locations::None
+            && let Some(location) = self.shown_location(self.body.argument_origin(argument))
+        {
+            self.put(" loc(").location_in_full(location).put(")");
+        }
+        self
+    }
+
+    pub(super) fn block_header(&mut self, block: Block) {
+        self.indent -= 1;
+        self.start_line().label(block).indent += 1;
+        if let arguments @ [_, ..] = self.body.arguments(block) {
+            self.put("(").list(arguments, |this, &argument| this.argument(argument, &[])).put(")");
+        }
+        let predecessors = self.names.predecessors(block);
+        match predecessors.len() {
+            0 if self.names.block(block) == 0 => self.put(":"),
+            0 => self.put(":  // no predecessors"),
+            1 => self.put(":  // pred: "),
+            count => self.put(":  // ").number(count).put(" preds: "),
+        };
+        self.list(predecessors, |this, &number| this.put("^bb").number(number)).put("\n");
+    }
+}

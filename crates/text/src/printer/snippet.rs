@@ -1,0 +1,35 @@
+//! Short text that is copied as one fixed-size block, which costs less than a call to `memcpy`.
+
+/// How many bytes must follow the start of a text for it to be copied as a block.
+pub const PADDING: usize = 32;
+
+/// Appends the first `length` bytes of `padded`.
+#[inline(always)]
+pub fn append(out: &mut Vec<u8>, padded: &[u8], length: usize) {
+    match padded.first_chunk::<PADDING>() {
+        Some(block) if length <= PADDING => {
+            let end = out.len() + length;
+            out.extend_from_slice(block);
+            out.truncate(end);
+        }
+        _ => out.extend_from_slice(&padded[..length]),
+    }
+}
+
+pub struct Snippet {
+    padded: Box<[u8]>,
+    length: usize,
+}
+
+impl Snippet {
+    pub fn new(mut text: Vec<u8>) -> Self {
+        let length = text.len();
+        text.resize(length.max(PADDING), 0);
+        Self { padded: text.into(), length }
+    }
+
+    #[inline(always)]
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        append(out, &self.padded, self.length);
+    }
+}
