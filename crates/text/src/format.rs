@@ -39,7 +39,10 @@ pub enum Directive {
     QuotedEnum(Str, AttrClass),
     Dictionary,
     /// The next `length` directives are there only if the anchor is.
-    Optional { anchor: Anchor, length: usize },
+    Optional {
+        anchor: Anchor,
+        length: usize,
+    },
 }
 
 pub struct Format {
@@ -107,7 +110,9 @@ impl Compiler {
     fn slot(&self, arg: usize) -> Slot {
         let args = self.shape.args();
         match args[arg].role {
-            Role::Operand(_) => Slot::Operand(args[..arg].iter().filter(|arg| matches!(arg.role, Role::Operand(_))).count()),
+            Role::Operand(_) => {
+                Slot::Operand(args[..arg].iter().filter(|arg| matches!(arg.role, Role::Operand(_))).count())
+            }
             _ => Slot::Result,
         }
     }

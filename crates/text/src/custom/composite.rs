@@ -7,11 +7,16 @@ use spirula_ir::{Attr, Context, Op, Type, names};
 
 /// The type that a list of indices leads to, or what is wrong with them.
 fn indexed_type(context: &Context, composite: Type, indices: Attr) -> std::result::Result<Type, &'static str> {
-    let indices = context.items(indices).filter(|items| !items.is_empty()).ok_or("expected an array of at least one index")?;
+    let indices =
+        context.items(indices).filter(|items| !items.is_empty()).ok_or("expected an array of at least one index")?;
     indices.iter().try_fold(composite, |ty, &index| {
         let index = context.int_value(index).ok_or("an index is an integer")?;
         let is_outside = index < 0 || context.element_count(ty).is_some_and(|count| index as u64 >= count);
-        if is_outside { Err("an index is out of bounds") } else { context.element_type(ty, index as usize).ok_or("there are too many indices") }
+        if is_outside {
+            Err("an index is out of bounds")
+        } else {
+            context.element_type(ty, index as usize).ok_or("there are too many indices")
+        }
     })
 }
 
@@ -75,7 +80,13 @@ impl Printer<'_> {
         let (([object, composite], [result]), indices) = (self.parts(op)?, self.body.attr(op, names::INDICES)?);
         self.has_only(op, &[names::INDICES])?;
         require(self.body.type_of(composite) == result && self.context.items(indices).is_some())?;
-        self.put(" ").values(&[object, composite]).attr(indices).put(" : ").types_of(&[object]).put(" into ").ty(result);
+        self.put(" ")
+            .values(&[object, composite])
+            .attr(indices)
+            .put(" : ")
+            .types_of(&[object])
+            .put(" into ")
+            .ty(result);
         Some(())
     }
 

@@ -27,7 +27,8 @@ impl Parser<'_> {
 
     pub(super) fn arith_constant(&mut self, state: &mut OpState) -> Result {
         self.optional_attrs(state)?;
-        let value = self.checked_attr("a value with a type", |this, value| this.context.type_of_attr(value).is_some())?;
+        let value =
+            self.checked_attr("a value with a type", |this, value| this.context.type_of_attr(value).is_some())?;
         state.set(names::VALUE, value);
         state.results.extend(self.context.type_of_attr(value));
         Ok(())
@@ -102,11 +103,12 @@ impl Printer<'_> {
     }
 
     pub(super) fn spec_constant(&mut self, op: Op) -> Option<()> {
-        let (([], []), name, value) = (self.parts(op)?, self.body.symbol_name(op)?, self.body.attr(op, names::DEFAULT_VALUE)?);
+        let (([], []), name, value) =
+            (self.parts(op)?, self.body.symbol_name(op)?, self.body.attr(op, names::DEFAULT_VALUE)?);
         self.has_only(op, &[names::SYM_NAME, names::SPEC_ID, names::DEFAULT_VALUE])?;
         self.put(" ").symbol(name);
         match self.body.attr(op, names::SPEC_ID).map(|id| self.context.attr(id)) {
-            None => self,
+            None => &mut *self,
             // It reads back as an `i64`, so an id with its top bit set must not gain a sign.
             Some(AttrKind::Int { bits, .. }) => self.put(" spec_id(").integer(Type::I64, bits).put(")"),
             Some(_) => return None,
@@ -116,7 +118,8 @@ impl Printer<'_> {
     }
 
     pub(super) fn spec_composite(&mut self, op: Op) -> Option<()> {
-        let (([], []), name, ty) = (self.parts(op)?, self.body.symbol_name(op)?, self.body.attr(op, names::TYPE)?.as_type()?);
+        let (([], []), name, ty) =
+            (self.parts(op)?, self.body.symbol_name(op)?, self.body.attr(op, names::TYPE)?.as_type()?);
         let only = self.body.attr(op, names::CONSTITUENT).filter(|part| part.as_symbol().is_some());
         let (key, parts) = match self.body.kind(op) {
             op::SpecConstantComposite => (names::CONSTITUENTS, self.symbols_attr(op, names::CONSTITUENTS)?),
@@ -133,7 +136,9 @@ impl Printer<'_> {
         let (wrapped, last) = (body.first_op(block)?, body.last_op(block)?);
         let ([yielded], []) = self.parts(last)?;
         self.has_only(op, &[]).and(self.has_only(last, &[]))?;
-        require(body.arguments(block).is_empty() && body.next_op(wrapped) == Some(last) && body.kind(last) == op::Yield)?;
+        require(
+            body.arguments(block).is_empty() && body.next_op(wrapped) == Some(last) && body.kind(last) == op::Yield,
+        )?;
         require(body.results(wrapped).eq([yielded]) && body.type_of(yielded) == result)?;
         self.put(" wraps ").generic_op(wrapped);
         Some(())

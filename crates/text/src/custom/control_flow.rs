@@ -115,7 +115,11 @@ impl Printer<'_> {
         let default = edges.next().filter(|_| matches!(context[element], TypeKind::Int { .. }))?;
         let literals = match body.attr(op, names::LITERALS).map(|literals| context.attr(literals)) {
             None if edges.len() == 0 => &[],
-            Some(AttrKind::Dense { ty, data }) if context[ty] == (TypeKind::Vector { element, count: edges.len() as u32 }) => data,
+            Some(AttrKind::Dense { ty, data })
+                if context[ty] == (TypeKind::Vector { element, count: edges.len() as u32 }) =>
+            {
+                data
+            }
             _ => return None,
         };
         self.put(" ").value(selector).put(" : ").ty(element).put(", [\n");
@@ -134,7 +138,8 @@ impl Printer<'_> {
         let (body, (name, kind)) = (self.body, control_of(self.body.kind(op)));
         let (control, &region) = (self.enum_attr(op, name, kind)?, body.regions(op).first()?);
         let is_plain = |&entry: &Block| body.arguments(entry).is_empty() && body.first_op(entry).is_some();
-        self.has_only(op, &[name]).and(require(body.operands(op).is_empty() && body.blocks(region).first().is_none_or(is_plain)))?;
+        self.has_only(op, &[name])
+            .and(require(body.operands(op).is_empty() && body.blocks(region).first().is_none_or(is_plain)))?;
         if control != 0 {
             self.put(" control(").enumerant(kind, control).put(")");
         }

@@ -25,9 +25,17 @@ impl Parser<'_> {
     }
 
     fn set_side_attrs(&self, state: &mut OpState, name: Str, side: &Side) {
-        if side.attrs.iter().flatten().any(|&attrs| self.context.entries(attrs).is_some_and(|entries| !entries.is_empty())) {
+        if side
+            .attrs
+            .iter()
+            .flatten()
+            .any(|&attrs| self.context.entries(attrs).is_some_and(|entries| !entries.is_empty()))
+        {
             let empty = self.context.dictionary(&mut []);
-            state.set(name, self.context.array(&side.attrs.iter().map(|attrs| attrs.unwrap_or(empty)).collect::<Vec<_>>()));
+            state.set(
+                name,
+                self.context.array(&side.attrs.iter().map(|attrs| attrs.unwrap_or(empty)).collect::<Vec<_>>()),
+            );
         }
     }
 
@@ -53,13 +61,19 @@ impl Parser<'_> {
         self.set_side_attrs(state, names::ARG_ATTRS, &inputs);
         self.set_side_attrs(state, names::RES_ATTRS, &results);
         let (inputs, results) = (inputs.types.into(), results.types.into());
-        let kind = if state.kind == op::GraphARM { TypeKind::Graph { inputs, results } } else { TypeKind::Function { inputs, results } };
+        let kind = if state.kind == op::GraphARM {
+            TypeKind::Graph { inputs, results }
+        } else {
+            TypeKind::Function { inputs, results }
+        };
         state.set(names::FUNCTION_TYPE, Attr::of_type(self.context.intern_type(kind)));
         Ok(arguments)
     }
 
     pub(super) fn function(&mut self, state: &mut OpState) -> Result {
-        if state.kind == op::FuncFunc && let Some(visibility) = VISIBILITIES.into_iter().find(|word| self.eat_token(word)) {
+        if state.kind == op::FuncFunc
+            && let Some(visibility) = VISIBILITIES.into_iter().find(|word| self.eat_token(word))
+        {
             state.set(names::SYM_VISIBILITY, self.context.string_attr(visibility));
         }
         self.symbol_name(state)?;
@@ -92,7 +106,9 @@ impl<'a> Printer<'a> {
     fn side_attrs(&self, op: Op, name: Str, count: usize) -> Option<impl Fn(usize) -> &'a [NamedAttr] + use<'a>> {
         let context = self.context;
         let all = match self.body.attr(op, name) {
-            Some(_) => self.array_attr(op, name, |attrs| context.entries(attrs).is_some()).filter(|all| all.len() == count)?,
+            Some(_) => {
+                self.array_attr(op, name, |attrs| context.entries(attrs).is_some()).filter(|all| all.len() == count)?
+            }
             None => &[],
         };
         Some(move |index| all.get(index).and_then(|&attrs| context.entries(attrs)).unwrap_or_default())
@@ -105,17 +121,26 @@ impl<'a> Printer<'a> {
         let input_attrs = self.side_attrs(op, names::ARG_ATTRS, inputs.len())?;
         let result_attrs = self.side_attrs(op, names::RES_ATTRS, results.len())?;
         let arguments = nested.entry().map(|entry| nested.arguments(entry));
-        require(arguments.is_none_or(|arguments| arguments.iter().map(|&argument| nested.type_of(argument)).eq(inputs.iter().copied())))?;
+        require(arguments.is_none_or(|arguments| {
+            arguments.iter().map(|&argument| nested.type_of(argument)).eq(inputs.iter().copied())
+        }))?;
 
-        let mut placed: SmallVec<[Str; 6]> = smallvec![names::SYM_NAME, names::FUNCTION_TYPE, names::ARG_ATTRS, names::RES_ATTRS];
-        let control = if kind == op::Func { Some(self.enum_attr(op, names::FUNCTION_CONTROL, EnumKind::FunctionControl)?) } else { None };
+        let mut placed: SmallVec<[Str; 6]> =
+            smallvec![names::SYM_NAME, names::FUNCTION_TYPE, names::ARG_ATTRS, names::RES_ATTRS];
+        let control = if kind == op::Func {
+            Some(self.enum_attr(op, names::FUNCTION_CONTROL, EnumKind::FunctionControl)?)
+        } else {
+            None
+        };
         placed.extend(control.map(|_| names::FUNCTION_CONTROL));
-        let visibility = body.attr(op, names::SYM_VISIBILITY).and_then(Attr::as_string).map(|text| self.context.text(text));
+        let visibility =
+            body.attr(op, names::SYM_VISIBILITY).and_then(Attr::as_string).map(|text| self.context.text(text));
         if let Some(visibility) = visibility.filter(|text| kind == op::FuncFunc && VISIBILITIES.contains(&&**text)) {
             placed.push(names::SYM_VISIBILITY);
             self.put(" ").put(&visibility);
         }
-        let attrs: SmallVec<[NamedAttr; 4]> = body.attrs(op).iter().copied().filter(|attr| !placed.contains(&attr.name)).collect();
+        let attrs: SmallVec<[NamedAttr; 4]> =
+            body.attrs(op).iter().copied().filter(|attr| !placed.contains(&attr.name)).collect();
 
         self.put(" ").symbol(name).in_nested(op, |this| {
             this.put("(").list(inputs.iter().enumerate(), |this, (index, &ty)| match arguments {
@@ -124,8 +149,15 @@ impl<'a> Printer<'a> {
             });
             match *results {
                 [] => this.put(")"),
-                [only] if result_attrs(0).is_empty() && this.context.signature(only).is_none() => this.put(") -> ").ty(only),
-                _ => this.put(") -> (").list(results.iter().enumerate(), |this, (index, &ty)| this.ty(ty).optional_dictionary(result_attrs(index))).put(")"),
+                [only] if result_attrs(0).is_empty() && this.context.signature(only).is_none() => {
+                    this.put(") -> ").ty(only)
+                }
+                _ => this
+                    .put(") -> (")
+                    .list(results.iter().enumerate(), |this, (index, &ty)| {
+                        this.ty(ty).optional_dictionary(result_attrs(index))
+                    })
+                    .put(")"),
             };
             if let Some(control) = control {
                 this.put(" ").quoted_enumerant(EnumKind::FunctionControl, control);
@@ -140,7 +172,14 @@ impl<'a> Printer<'a> {
 
     pub(super) fn call(&mut self, op: Op) -> Option<()> {
         let (callee, arguments) = (self.body.attr(op, names::CALLEE)?.as_symbol()?, self.body.operands(op));
-        self.put(" ").symbol(callee).put("(").values(arguments).put(")").attrs_except(op, &[names::CALLEE]).put(" : ").functional_type(op);
+        self.put(" ")
+            .symbol(callee)
+            .put("(")
+            .values(arguments)
+            .put(")")
+            .attrs_except(op, &[names::CALLEE])
+            .put(" : ")
+            .functional_type(op);
         Some(())
     }
 }

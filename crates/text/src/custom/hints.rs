@@ -45,7 +45,8 @@ pub fn write_hint(context: &Context, body: &Body, op: Op, out: &mut Vec<u8>) -> 
 }
 
 fn write_constant_hint(context: &Context, body: &Body, op: Op, out: &mut Vec<u8>) -> Option<()> {
-    let (value, kind, is_arith) = (body.attr(op, names::VALUE)?, &context[body.result_type(op)?], body.kind(op) == op::ArithConstant);
+    let (value, kind, is_arith) =
+        (body.attr(op, names::VALUE)?, &context[body.result_type(op)?], body.kind(op) == op::ArithConstant);
     match (context.attr(value), kind) {
         (AttrKind::Int { bits, .. }, TypeKind::Int { width: 1, .. }) => {
             out.extend_from_slice(if bits == 0 { b"false" } else { b"true" });

@@ -26,7 +26,8 @@ fn plain_pointer(context: &Context, ty: Type) -> Option<(Type, u32)> {
 impl Parser<'_> {
     fn variable_decorations(&mut self, state: &mut OpState) -> Result {
         if self.eat_token("bind") {
-            let (set, (), binding) = self.within(b"()", |this| Ok((this.i32_attr()?, this.expect(b',')?, this.i32_attr()?)))?;
+            let (set, (), binding) =
+                self.within(b"()", |this| Ok((this.i32_attr()?, this.expect(b',')?, this.i32_attr()?)))?;
             state.set(names::DESCRIPTOR_SET, set);
             state.set(names::BINDING, binding);
         }
@@ -75,7 +76,8 @@ impl Parser<'_> {
 
     #[inline]
     fn add_pointer(&mut self, state: &mut OpState, (storage, pointer): (u32, Use), pointee: Type) -> Result {
-        let is_right = |&value: &Value| plain_pointer(self.context, self.body.type_of(value)) == Some((pointee, storage));
+        let is_right =
+            |&value: &Value| plain_pointer(self.context, self.body.type_of(value)) == Some((pointee, storage));
         let value = match self.defined(pointer).filter(is_right) {
             Some(value) => value,
             None => self.resolve(pointer, self.context.pointer_type(pointee, storage))?,
@@ -138,7 +140,9 @@ impl Parser<'_> {
         match (storage, self.defined(pointer)) {
             (Some(storage), _) => self.add_pointer(state, (storage, pointer), self.context.scalar_of(ty))?,
             (None, Some(pointer)) => state.operands.push(pointer),
-            (None, None) => return self.fail_at(pointer.position(), "a pointer that is not defined yet needs its storage class"),
+            (None, None) => {
+                return self.fail_at(pointer.position(), "a pointer that is not defined yet needs its storage class");
+            }
         }
         state.operands.push(self.resolve(value, ty)?);
         Ok(())
@@ -164,8 +168,10 @@ impl Printer<'_> {
         let (pointee, storage) = self.context.pointee(ty)?;
         require(self.enum_attr(op, names::STORAGE_CLASS, EnumKind::StorageClass) == Some(storage))?;
         match *self.body.operands(op) {
-            [] => self,
-            [initializer] if self.body.type_of(initializer) == pointee => self.put(" init(").value(initializer).put(")"),
+            [] => &mut *self,
+            [initializer] if self.body.type_of(initializer) == pointee => {
+                self.put(" init(").value(initializer).put(")")
+            }
             _ => return None,
         };
         self.variable_decorations(op, Placed::from_slice(&[names::STORAGE_CLASS])).put(" : ").ty(ty);
@@ -188,7 +194,8 @@ impl Printer<'_> {
     /// ` "Storage" %pointer`, if that and the pointee tell the pointer's type.
     #[inline]
     fn pointer(&mut self, pointer: Value, pointee: Type) -> Option<&mut Self> {
-        let (_, storage) = plain_pointer(self.context, self.body.type_of(pointer)).filter(|parts| parts.0 == pointee)?;
+        let (_, storage) =
+            plain_pointer(self.context, self.body.type_of(pointer)).filter(|parts| parts.0 == pointee)?;
         Some(self.put(" ").quoted_enumerant(EnumKind::StorageClass, storage).put(" ").value(pointer))
     }
 
@@ -215,7 +222,13 @@ impl Printer<'_> {
     pub(super) fn store(&mut self, op: Op) -> Option<()> {
         let (([pointer, value], []), mut placed) = (self.parts(op)?, Placed::new());
         let ty = self.body.type_of(value);
-        self.pointer(pointer, ty)?.put(", ").value(value).access(op, ACCESS, &mut placed)?.put(" : ").ty(ty).attrs_except(op, &placed);
+        self.pointer(pointer, ty)?
+            .put(", ")
+            .value(value)
+            .access(op, ACCESS, &mut placed)?
+            .put(" : ")
+            .ty(ty)
+            .attrs_except(op, &placed);
         Some(())
     }
 

@@ -96,7 +96,10 @@ fn require(condition: bool) -> Option<()> {
 impl<'a> Printer<'a> {
     /// The operands and the types of the results, if there are exactly so many.
     #[inline]
-    fn parts<const OPERANDS: usize, const RESULTS: usize>(&self, op: Op) -> Option<([Value; OPERANDS], [Type; RESULTS])> {
+    fn parts<const OPERANDS: usize, const RESULTS: usize>(
+        &self,
+        op: Op,
+    ) -> Option<([Value; OPERANDS], [Type; RESULTS])> {
         let mut results = self.body.results(op);
         require(results.len() == RESULTS)?;
         let types = std::array::from_fn(|_| results.next().map_or(Type::NONE, |result| self.body.type_of(result)));

@@ -8,7 +8,8 @@ const CASE_SEGMENTS: &str = "case_operand_segments";
 
 /// Whether a property only tells how an op's operands are divided.
 pub fn is_segment_list(kind: OpKind, name: &[u8]) -> bool {
-    name == SEGMENTS.as_bytes() && matches!(kind, op::BranchConditional | op::Switch) || name == CASE_SEGMENTS.as_bytes() && kind == op::Switch
+    name == SEGMENTS.as_bytes() && matches!(kind, op::BranchConditional | op::Switch)
+        || name == CASE_SEGMENTS.as_bytes() && kind == op::Switch
 }
 
 /// Those properties of an op with successors.
@@ -31,7 +32,9 @@ impl Parser<'_> {
     fn take_segment_list(&self, state: &mut OpState, name: &str) -> Option<Vec<u64>> {
         let index = state.attrs.iter().position(|attr| self.context.bytes(attr.name) == name.as_bytes())?;
         match self.context.attr(state.attrs.remove(index).value) {
-            AttrKind::DenseArray { element: Type::I32, data } => Some(self.context.dense_bits(Type::I32, data).collect()),
+            AttrKind::DenseArray { element: Type::I32, data } => {
+                Some(self.context.dense_bits(Type::I32, data).collect())
+            }
             _ => None,
         }
     }
@@ -39,7 +42,9 @@ impl Parser<'_> {
     fn argument_counts(&self, state: &mut OpState) -> Option<Vec<u64>> {
         let [1, first, rest] = *self.take_segment_list(state, SEGMENTS)? else { return None };
         let others = if state.kind == op::Switch { self.take_segment_list(state, CASE_SEGMENTS)? } else { vec![rest] };
-        let fits = 1 + first + rest == state.operands.len() as u64 && others.iter().sum::<u64>() == rest && 1 + others.len() == state.successors.len();
+        let fits = 1 + first + rest == state.operands.len() as u64
+            && others.iter().sum::<u64>() == rest
+            && 1 + others.len() == state.successors.len();
         fits.then(|| [first].into_iter().chain(others).collect())
     }
 
@@ -48,8 +53,13 @@ impl Parser<'_> {
         match state.kind {
             op::BranchConditional | op::Switch => {
                 let Some(counts) = self.argument_counts(state) else {
-                    let lists = if state.kind == op::Switch { format!("{SEGMENTS}' and '{CASE_SEGMENTS}") } else { SEGMENTS.into() };
-                    return self.fail_at(state.position, format!("'{lists}' must divide the operands among the successors"));
+                    let lists = if state.kind == op::Switch {
+                        format!("{SEGMENTS}' and '{CASE_SEGMENTS}")
+                    } else {
+                        SEGMENTS.into()
+                    };
+                    return self
+                        .fail_at(state.position, format!("'{lists}' must divide the operands among the successors"));
                 };
                 state.successors.iter_mut().zip(counts).for_each(|(edge, count)| edge.argument_count = count as u32);
             }
@@ -61,7 +71,10 @@ impl Parser<'_> {
             op::GraphARM => {
                 for attr in state.attrs.iter_mut().filter(|attr| attr.name == names::FUNCTION_TYPE) {
                     if let Some((inputs, results)) = attr.value.as_type().and_then(|ty| self.context.signature(ty)) {
-                        attr.value = Attr::of_type(self.context.intern_type(TypeKind::Graph { inputs: inputs.into(), results: results.into() }));
+                        attr.value = Attr::of_type(
+                            self.context
+                                .intern_type(TypeKind::Graph { inputs: inputs.into(), results: results.into() }),
+                        );
                     }
                 }
             }

@@ -6,7 +6,8 @@ use crate::printer::Printer;
 use spirula_grammar::EnumKind;
 use spirula_ir::{Body, Op, Record, Str, names, op};
 
-const MODELS: [(Str, EnumKind); 2] = [(names::ADDRESSING_MODEL, EnumKind::AddressingModel), (names::MEMORY_MODEL, EnumKind::MemoryModel)];
+const MODELS: [(Str, EnumKind); 2] =
+    [(names::ADDRESSING_MODEL, EnumKind::AddressingModel), (names::MEMORY_MODEL, EnumKind::MemoryModel)];
 
 impl Parser<'_> {
     pub(super) fn module(&mut self, state: &mut OpState) -> Result {
@@ -61,12 +62,16 @@ impl Printer<'_> {
                 self.put(" ").enumerant(kind, model);
                 placed.push(name);
             }
-            if let Some(vce) = body.attr(op, names::VCE_TRIPLE).filter(|&vce| self.context.fields(vce, Record::Vce).is_some()) {
+            if let Some(vce) =
+                body.attr(op, names::VCE_TRIPLE).filter(|&vce| self.context.fields(vce, Record::Vce).is_some())
+            {
                 self.put(" requires ").attr(vce);
                 placed.push(names::VCE_TRIPLE);
             }
         }
-        self.attrs_with_keyword_except(op, &placed).put(" ").in_nested(op, |this| _ = this.region(kind, Body::ROOT, false));
+        self.attrs_with_keyword_except(op, &placed)
+            .put(" ")
+            .in_nested(op, |this| _ = this.region(kind, Body::ROOT, false));
         Some(())
     }
 
@@ -84,7 +89,10 @@ impl Printer<'_> {
 
     pub(super) fn execution_mode(&mut self, op: Op) -> Option<()> {
         let (([], []), function) = (self.parts(op)?, self.body.attr(op, names::FN)?.as_symbol()?);
-        let (mode, values) = (self.enum_attr(op, names::EXECUTION_MODE, EnumKind::ExecutionMode)?, self.numbers_attr(op, names::VALUES)?);
+        let (mode, values) = (
+            self.enum_attr(op, names::EXECUTION_MODE, EnumKind::ExecutionMode)?,
+            self.numbers_attr(op, names::VALUES)?,
+        );
         self.has_only(op, &[names::FN, names::EXECUTION_MODE, names::VALUES])?;
         self.put(" ").symbol(function).put(" ").quoted_enumerant(EnumKind::ExecutionMode, mode);
         values.fold(self, |this, value| this.put(", ").number(value));

@@ -18,7 +18,8 @@ impl Parser<'_> {
 
     fn number_attr(&mut self) -> Result<Attr> {
         let number = self.number()?;
-        let (end, default) = (self.position, if matches!(number.magnitude, Magnitude::Float(_)) { Type::F64 } else { Type::I64 });
+        let (end, default) =
+            (self.position, if matches!(number.magnitude, Magnitude::Float(_)) { Type::F64 } else { Type::I64 });
         let ty = if self.eat(b':') { self.ty()? } else { default };
         match &self.context[ty] {
             // Numbers that do not fit 64 bits pass through as text.
@@ -100,7 +101,8 @@ impl Parser<'_> {
                     if self.peek() != b'<' {
                         return Err(self.missing("'<'"));
                     }
-                    let (text, ty) = (self.opaque_text(start)?, if word == b"sparse" { self.optional_type()? } else { None });
+                    let (text, ty) =
+                        (self.opaque_text(start)?, if word == b"sparse" { self.optional_type()? } else { None });
                     Ok(self.opaque_attr(text, ty))
                 }
                 word if Self::is_type_word(word) => self.ty().map(Attr::of_type),

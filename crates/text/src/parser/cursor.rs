@@ -36,7 +36,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn seek(&mut self, position: usize) {
         self.position = position + usize::from(self.byte_at(position) == b' ');
-        if matches!(self.peek(), ..=b' ' | b'/') {
+        if matches!(self.peek(), 0..=b' ' | b'/') {
             self.skip();
         }
     }
@@ -170,7 +170,10 @@ impl<'a> Parser<'a> {
                 [b'\\', b't', ..] => (b'\t', 2),
                 [b'\\', digits @ ..] => match digits.get(..2).and_then(chars::from_hex) {
                     Some(byte) => (byte[0], 3),
-                    None => return self.fail_at(at, "unknown escape; a byte is written as '\\' and two hexadecimal digits"),
+                    None => {
+                        return self
+                            .fail_at(at, "unknown escape; a byte is written as '\\' and two hexadecimal digits");
+                    }
                 },
                 _ => return self.fail_at(at, "the string has no closing '\"' on its line"),
             };

@@ -60,7 +60,9 @@ impl Parser<'_> {
         let (position, ty) = (self.position, self.ty()?);
         match crate::printer::static_shape(self.context, ty) {
             Some(shape) => Ok((ty, shape)),
-            None => self.fail_at(position, format!("elements need a type with known sizes, not '{}'", self.describe(ty))),
+            None => {
+                self.fail_at(position, format!("elements need a type with known sizes, not '{}'", self.describe(ty)))
+            }
         }
     }
 
@@ -137,7 +139,9 @@ impl Parser<'_> {
             // Booleans are packed eight to a byte.
             match *data {
                 [all @ (0 | 0xFF)] => return Ok(vec![all & 1]),
-                _ if data.len() == count.div_ceil(8) => return Ok((0..count).map(|at| data[at / 8] >> (at % 8) & 1).collect()),
+                _ if data.len() == count.div_ceil(8) => {
+                    return Ok((0..count).map(|at| data[at / 8] >> (at % 8) & 1).collect());
+                }
                 _ => {}
             }
         } else if data.len() == elements.size || Some(data.len()) == count.checked_mul(elements.size) {
@@ -147,6 +151,9 @@ impl Parser<'_> {
             }
             return Ok(data);
         }
-        self.fail_at(position, format!("{} bytes are not {count} elements of '{}'", data.len(), self.describe(elements.ty)))
+        self.fail_at(
+            position,
+            format!("{} bytes are not {count} elements of '{}'", data.len(), self.describe(elements.ty)),
+        )
     }
 }

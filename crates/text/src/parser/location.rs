@@ -59,7 +59,8 @@ impl Parser<'_> {
             return self.fail_at(position, format!("'#{}' is not defined as a location", name.escape_ascii()));
         }
         if !self.late_locations.is_empty() {
-            let real = self.late_locations.iter().filter_map(|(&stand_in, &(name, _))| Some((stand_in, defined(name)?)));
+            let real =
+                self.late_locations.iter().filter_map(|(&stand_in, &(name, _))| Some((stand_in, defined(name)?)));
             replace_locations(body, &real.collect());
         }
         Ok(())
@@ -109,10 +110,14 @@ impl Parser<'_> {
         self.list(b"[]", |this| {
             let part = this.location()?;
             let spliced = match this.context.attr(part) {
-                AttrKind::Record(Record::FusedLoc, &[Some(inner), same]) if same == metadata => this.context.items(inner),
+                AttrKind::Record(Record::FusedLoc, &[Some(inner), same]) if same == metadata => {
+                    this.context.items(inner)
+                }
                 _ => None,
             };
-            parts.extend(spliced.unwrap_or(&[part]).iter().copied().filter(|&part| part != unknown && seen.insert(part)));
+            parts.extend(
+                spliced.unwrap_or(&[part]).iter().copied().filter(|&part| part != unknown && seen.insert(part)),
+            );
             Ok(())
         })?;
         if parts.is_empty() {

@@ -81,7 +81,10 @@ pub fn parse(text: &[u8], options: &ParseOptions<'_>) -> Result<Module> {
 /// Reads one part of a text. Offsets, lines and columns count from the start of the whole text.
 pub fn parse_part(text: &[u8], part: std::ops::Range<usize>, options: &ParseOptions<'_>) -> Result<Module> {
     if part.end > limits::INPUT_BYTES {
-        return Err(Diagnostic::new(Origin::at(0), format!("the text is over the limit of {} bytes", limits::INPUT_BYTES)));
+        return Err(Diagnostic::new(
+            Origin::at(0),
+            format!("the text is over the limit of {} bytes", limits::INPUT_BYTES),
+        ));
     }
     let text = &text[..part.end];
     let attempt = |use_threads: bool| {
@@ -102,7 +105,12 @@ pub fn parse_part(text: &[u8], part: std::ops::Range<usize>, options: &ParseOpti
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a [u8], context: &'a Context, options: ParseOptions<'a>, lines: Option<&'a location::Lines>) -> Self {
+    fn new(
+        text: &'a [u8],
+        context: &'a Context,
+        options: ParseOptions<'a>,
+        lines: Option<&'a location::Lines>,
+    ) -> Self {
         Self {
             text,
             position: 0,

@@ -114,7 +114,9 @@ impl Parser<'_> {
             Magnitude::Decimal(size) | Magnitude::Hexadecimal(size) if is_negative && size <= 1 << (width - 1) => {
                 Ok(size.wrapping_neg())
             }
-            Magnitude::Decimal(size) | Magnitude::Hexadecimal(size) if !is_negative && size >> (width - 1) <= 1 => Ok(size),
+            Magnitude::Decimal(size) | Magnitude::Hexadecimal(size) if !is_negative && size >> (width - 1) <= 1 => {
+                Ok(size)
+            }
             _ => self.fail_at(position, format!("the integer does not fit {width} bits")),
         }
     }

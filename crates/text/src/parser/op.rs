@@ -144,10 +144,15 @@ impl Parser<'_> {
                 let mut seen = Set::default();
                 attrs.iter().position(|attr| !seen.insert(attr.name))
             }
-            _ => return self.fail_at(position, format!("more attributes than the limit of {}", limits::ATTRIBUTES_PER_OP)),
+            _ => {
+                return self
+                    .fail_at(position, format!("more attributes than the limit of {}", limits::ATTRIBUTES_PER_OP));
+            }
         };
         match repeated {
-            Some(at) => self.fail_at(position, format!("the attribute '{}' is given twice", self.context.text(attrs[at].name))),
+            Some(at) => {
+                self.fail_at(position, format!("the attribute '{}' is given twice", self.context.text(attrs[at].name)))
+            }
             None => Ok(()),
         }
     }
@@ -190,14 +195,19 @@ impl Parser<'_> {
             return Ok(());
         }
         let name = name.escape_ascii();
-        self.fail_at(position, format!("the {what} '{name}' is not supported; --allow-unregistered-dialect lets it pass"))
+        self.fail_at(
+            position,
+            format!("the {what} '{name}' is not supported; --allow-unregistered-dialect lets it pass"),
+        )
     }
 
     pub fn generic_op_after_name(&mut self, state: &mut OpState) -> Result {
         let (kind, mut uses) = (state.kind, Uses::new());
         self.within(b"()", |this| this.operands(&mut uses))?;
         if self.eat(b'[') {
-            self.comma_separated(|this| this.label().map(|block| state.successors.push(Successor { block, argument_count: 0 })))?;
+            self.comma_separated(|this| {
+                this.label().map(|block| state.successors.push(Successor { block, argument_count: 0 }))
+            })?;
             self.expect(b']')?;
         }
         if self.peek() == b'<' {

@@ -89,7 +89,12 @@ impl<'a> Parser<'a> {
         self.position = stretch.start;
         while let Some(distance) = text.get(self.position..).and_then(|rest| finder.find(rest)) {
             self.position += distance;
-            if text[..self.position].iter().rev().find(|byte| !matches!(byte, b' ' | b'\t')).is_some_and(|&byte| byte != b'\n') {
+            if text[..self.position]
+                .iter()
+                .rev()
+                .find(|byte| !matches!(byte, b' ' | b'\t'))
+                .is_some_and(|&byte| byte != b'\n')
+            {
                 self.position += KEYWORD.len();
                 continue;
             }

@@ -25,7 +25,8 @@ impl Parser<'_> {
             return self.fail("the resources have not been read yet");
         }
         self.eat_token("dense_resource");
-        let (name, (ty, _)) = (self.within(b"<>", |this| this.name("the name of a resource"))?, self.type_of_elements()?);
+        let (name, (ty, _)) =
+            (self.within(b"<>", |this| this.name("the name of a resource"))?, self.type_of_elements()?);
         self.read_sections_ahead();
         let data = self.resources.blobs.get(&name).copied();
         Ok(self.context.record(Record::DenseResource, &[Some(Attr::string(name)), Some(Attr::of_type(ty)), data]))

@@ -143,7 +143,8 @@ impl Parser<'_> {
         if is_plain
             && number < self.scopes.number_limit
             && (prefix.is_empty()
-                || self.text[self.position + 1..].starts_with(prefix) && !crate::chars::is_in_local_name(self.byte_at(end)))
+                || self.text[self.position + 1..].starts_with(prefix)
+                    && !crate::chars::is_in_local_name(self.byte_at(end)))
         {
             self.seek(end);
             return Ok(Key(number as u32 * 2));

@@ -46,7 +46,9 @@ impl Parser<'_> {
         }
         let text = self.string()?;
         let value = match kind.info().is_mask {
-            true => text.split(|&byte| byte == b'|').try_fold(0, |all, part| Some(all | value_of(kind, part.trim_ascii())?)),
+            true => {
+                text.split(|&byte| byte == b'|').try_fold(0, |all, part| Some(all | value_of(kind, part.trim_ascii())?))
+            }
             false => value_of(kind, &text),
         };
         value.map_or_else(|| self.unknown_enumerant(position, kind, &text), Ok)
@@ -112,7 +114,8 @@ impl Parser<'_> {
             Record::Vce => self.vce_fields()?,
             Record::TargetEnv => self.target_env_fields()?,
             Record::InterfaceVarAbi => {
-                let (set, (), binding) = self.within(b"()", |this| Ok((this.i32_attr()?, this.expect(b',')?, this.i32_attr()?)))?;
+                let (set, (), binding) =
+                    self.within(b"()", |this| Ok((this.i32_attr()?, this.expect(b',')?, this.i32_attr()?)))?;
                 let storage = if self.eat(b',') { Some(self.bare_enum(EnumKind::StorageClass)?) } else { None };
                 smallvec![Some(set), Some(binding), storage]
             }
@@ -141,7 +144,9 @@ impl Parser<'_> {
     }
 
     fn target_env_fields(&mut self) -> Result<Fields> {
-        let known = |this: &mut Self, kind| this.bare_enum(kind).map(|attr| Some(attr).filter(|attr| attr.as_enum(kind) != Some(u32::MAX)));
+        let known = |this: &mut Self, kind| {
+            this.bare_enum(kind).map(|attr| Some(attr).filter(|attr| attr.as_enum(kind) != Some(u32::MAX)))
+        };
         let (vce, mut api, mut vendor, mut device, mut id) = (self.record_attr(Record::Vce)?, None, None, None, None);
         self.expect(b',')?;
         if self.eat_token("api") {
@@ -173,7 +178,10 @@ impl Parser<'_> {
                         this.field(syntax[index]).map(|value| fields[index] = Some(value))
                     }
                     Some(_) => this.fail_at(position, format!("the field '{}' is given twice", key.escape_ascii())),
-                    None => this.fail_at(position, format!("'#spirv.{}' has no field '{}'", record.mnemonic(), key.escape_ascii())),
+                    None => this.fail_at(
+                        position,
+                        format!("'#spirv.{}' has no field '{}'", record.mnemonic(), key.escape_ascii()),
+                    ),
                 }
             })?;
         }

@@ -116,7 +116,8 @@ impl Parser<'_> {
             TypeKind::Vector { element, count: 2..=4 } if matches!(self.context[element], TypeKind::Float(_)) => {
                 Ok(TypeKind::Matrix { column, count })
             }
-            _ => self.fail_at(position, format!("a column is a vector of 2 to 4 floats, not '{}'", self.describe(column))),
+            _ => self
+                .fail_at(position, format!("a column is a vector of 2 to 4 floats, not '{}'", self.describe(column))),
         }
     }
 
@@ -135,15 +136,20 @@ impl Parser<'_> {
     fn sampled_image_type(&mut self) -> Result<TypeKind> {
         let (position, image) = (self.position, self.ty()?);
         match self.context[image] {
-            TypeKind::Image(ImageType { dim: dim::SubpassData, .. }) => self.fail_at(position, "subpass data cannot be sampled"),
-            TypeKind::Image(_) | TypeKind::Grammar { opcode: opcode::TypeImage, .. } => Ok(TypeKind::SampledImage(image)),
+            TypeKind::Image(ImageType { dim: dim::SubpassData, .. }) => {
+                self.fail_at(position, "subpass data cannot be sampled")
+            }
+            TypeKind::Image(_) | TypeKind::Grammar { opcode: opcode::TypeImage, .. } => {
+                Ok(TypeKind::SampledImage(image))
+            }
             _ => self.fail_at(position, format!("expected an image type, not '{}'", self.describe(image))),
         }
     }
 
     fn cooperative_matrix_type(&mut self) -> Result<TypeKind> {
         let ([rows, columns], element) = (self.sizes("the numbers of rows and columns")?, self.element()?);
-        let (scope, usage) = (self.next_enumerant(EnumKind::Scope)?, self.next_enumerant(EnumKind::CooperativeMatrixUse)?);
+        let (scope, usage) =
+            (self.next_enumerant(EnumKind::Scope)?, self.next_enumerant(EnumKind::CooperativeMatrixUse)?);
         Ok(TypeKind::CooperativeMatrix { element, rows, columns, scope, usage })
     }
 
@@ -167,7 +173,9 @@ impl Parser<'_> {
         }
         let (position, name) = (self.position, self.name("'(' or the name of a struct")?);
         let ty = self.context.intern_type(TypeKind::Identified(name));
-        let fail = |this: &Self, fault: &str| this.fail_at(position, format!("the struct '{}' {fault}", this.context.text(name)));
+        let fail = |this: &Self, fault: &str| {
+            this.fail_at(position, format!("the struct '{}' {fault}", this.context.text(name)))
+        };
         match (self.peek() == b'>', self.open_structs.contains(&ty)) {
             (true, true) => return Ok(ty),
             (true, false) if self.is_in_alias => {
@@ -202,7 +210,9 @@ impl Parser<'_> {
             if this.peek() == b'[' {
                 this.list(b"[]", |this| {
                     match this.peek() {
-                        b'0'..=b'9' | b'-' if offset.is_none() && decorations.is_empty() => offset = Some(this.word32()?),
+                        b'0'..=b'9' | b'-' if offset.is_none() && decorations.is_empty() => {
+                            offset = Some(this.word32()?)
+                        }
                         _ => decorations.push(this.decoration()?),
                     }
                     Ok(())
@@ -232,7 +242,9 @@ impl Parser<'_> {
     }
 
     fn grammar_type(&mut self, start: usize, mnemonic: &[u8]) -> Result<Type> {
-        let Some(instruction) = Instruction::core_named(&[b"Type", mnemonic].concat()).filter(|found| found.declares_type()) else {
+        let Some(instruction) =
+            Instruction::core_named(&[b"Type", mnemonic].concat()).filter(|found| found.declares_type())
+        else {
             return self.fail_at(start, format!("unknown type '!spirv.{}'", mnemonic.escape_ascii()));
         };
         let (mut operands, mut extra) = (Vec::new(), None);
@@ -249,7 +261,9 @@ impl Parser<'_> {
             })?;
         }
         let count = |quantifier| instruction.operands.iter().filter(|operand| operand.quantifier == quantifier).count();
-        if operands.len() < count(Quantifier::One) || count(Quantifier::Many) == 0 && operands.len() > instruction.operands.len() {
+        if operands.len() < count(Quantifier::One)
+            || count(Quantifier::Many) == 0 && operands.len() > instruction.operands.len()
+        {
             return self.fail_at(start, format!("'Op{}' cannot have {} operands", instruction.name(), operands.len()));
         }
         Ok(self.context.intern_type(TypeKind::Grammar { opcode: instruction.opcode, operands: operands.into(), extra }))

@@ -10,8 +10,18 @@ pub(crate) type Types = SmallVec<[Type; 4]>;
 
 /// The floats that SPIR-V has no use for. They pass through as text.
 const OTHER_FLOATS: [&[u8]; 12] = [
-    b"tf32", b"f80", b"f128", b"f4E2M1FN", b"f6E2M3FN", b"f6E3M2FN", b"f8E3M4", b"f8E4M3", b"f8E4M3FNUZ",
-    b"f8E4M3B11FNUZ", b"f8E5M2FNUZ", b"f8E8M0FNU",
+    b"tf32",
+    b"f80",
+    b"f128",
+    b"f4E2M1FN",
+    b"f6E2M3FN",
+    b"f6E3M2FN",
+    b"f8E3M4",
+    b"f8E4M3",
+    b"f8E4M3FNUZ",
+    b"f8E4M3B11FNUZ",
+    b"f8E5M2FNUZ",
+    b"f8E8M0FNU",
 ];
 
 /// The widest integer type that MLIR has.
@@ -92,7 +102,9 @@ impl<'a> Parser<'a> {
 
     /// Whether a word starts a builtin type.
     pub(super) fn is_type_word(word: &[u8]) -> bool {
-        matches!(word, b"vector" | b"tensor" | b"memref" | b"complex" | b"tuple") || simple_type(word).is_some() || OTHER_FLOATS.contains(&word)
+        matches!(word, b"vector" | b"tensor" | b"memref" | b"complex" | b"tuple")
+            || simple_type(word).is_some()
+            || OTHER_FLOATS.contains(&word)
     }
 
     fn uncached_type(&mut self) -> Result<Type> {
@@ -227,7 +239,12 @@ impl<'a> Parser<'a> {
         match *shape {
             _ if shape.contains(&0) => self.fail_at(start, "a vector cannot have a size of 0"),
             [count @ ..=0xFFFF_FFFF] => Ok(TypeKind::Vector { element, count: count as u32 }),
-            _ => Ok(TypeKind::Shaped { container: Container::Vector, element, shape: Some(shape.into()), trailer: [].into() }),
+            _ => Ok(TypeKind::Shaped {
+                container: Container::Vector,
+                element,
+                shape: Some(shape.into()),
+                trailer: [].into(),
+            }),
         }
     }
 

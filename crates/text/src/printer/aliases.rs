@@ -2,7 +2,9 @@
 
 use super::sizes::Sizes;
 use super::{Locations, PrintOptions, Printer};
-use spirula_ir::{Attr, AttrKind, Body, Context, Map, Module, Op, Origin, Record, Region, Str, Type, TypeKind, names, op};
+use spirula_ir::{
+    Attr, AttrKind, Body, Context, Map, Module, Op, Origin, Record, Region, Str, Type, TypeKind, names, op,
+};
 
 /// An attribute gets an alias if its text is longer than this, and repeating it would add more than that.
 const LONG_ATTR: u32 = 1 << 10;
@@ -48,7 +50,19 @@ impl Aliases {
         let context = &module.context;
         let (postponed, large, uses, customary, customary_index, resources, depth) = Default::default();
         let (sizes, is_type_seen) = (Sizes::new(context), vec![false; context.type_count()]);
-        let mut planner = Planner { context, options, sizes, is_type_seen, postponed, large, uses, customary, customary_index, resources, depth };
+        let mut planner = Planner {
+            context,
+            options,
+            sizes,
+            is_type_seen,
+            postponed,
+            large,
+            uses,
+            customary,
+            customary_index,
+            resources,
+            depth,
+        };
         planner.region(&module.top, Body::ROOT);
         while let Some(ty) = planner.postponed.pop() {
             planner.type_parts(ty);
@@ -130,7 +144,12 @@ impl Planner<'_> {
         body.results(op).for_each(|result| self.ty(body.type_of(result)));
         for attr in body.attrs(op) {
             // A function spells its signature out, so only the parts need aliases.
-            match attr.value.as_type().filter(|_| attr.name == names::FUNCTION_TYPE).and_then(|ty| self.context.signature(ty)) {
+            match attr
+                .value
+                .as_type()
+                .filter(|_| attr.name == names::FUNCTION_TYPE)
+                .and_then(|ty| self.context.signature(ty))
+            {
                 Some((inputs, results)) => inputs.iter().chain(results).for_each(|&part| self.ty(part)),
                 None => _ = self.attr(attr.value, true),
             }
@@ -140,7 +159,9 @@ impl Planner<'_> {
     fn location(&mut self, origin: Origin, is_leading: bool) {
         match origin.loc {
             Some(loc) => _ = self.attr(loc.attr(), is_leading),
-            None if self.options.locations == Locations::All => _ = self.attr(self.context.record(Record::UnknownLoc, &[]), is_leading),
+            None if self.options.locations == Locations::All => {
+                _ = self.attr(self.context.record(Record::UnknownLoc, &[]), is_leading)
+            }
             None => {}
         }
     }
@@ -171,7 +192,11 @@ impl Planner<'_> {
     #[inline]
     fn attr(&mut self, attr: Attr, is_leading: bool) -> u32 {
         match self.context.attr(attr) {
-            AttrKind::Unit | AttrKind::Enum(..) | AttrKind::Symbol(_) | AttrKind::Int { .. } | AttrKind::Float { .. } => 0,
+            AttrKind::Unit
+            | AttrKind::Enum(..)
+            | AttrKind::Symbol(_)
+            | AttrKind::Int { .. }
+            | AttrKind::Float { .. } => 0,
             AttrKind::Type(ty) => {
                 self.ty(ty);
                 0
@@ -199,7 +224,8 @@ impl Planner<'_> {
                 let resource = name.as_string().zip(data).filter(|_| self.uses.insert(name, 1).is_none());
                 self.resources.extend(resource);
             }
-            AttrKind::Record(Record::NameLoc, &[_, Some(child)]) if self.context.fields(child, Record::UnknownLoc).is_some() => {}
+            AttrKind::Record(Record::NameLoc, &[_, Some(child)])
+                if self.context.fields(child, Record::UnknownLoc).is_some() => {}
             _ => self.descend(|this| {
                 kind.for_each_part(|ty| this.ty(ty), |_| {});
                 kind.for_each_part(|_| {}, |part| depth = depth.max(this.attr(part, is_leading || is_long)));
@@ -217,9 +243,14 @@ impl Planner<'_> {
             _ if self.options.local_scope => None,
             AttrKind::Record(Record::Opaque, &[Some(text), _]) => {
                 let text = self.context.bytes(text.as_string()?);
-                [("affine_map", "#map"), ("affine_set", "#set")].into_iter().find(|(start, _)| text.starts_with(start.as_bytes())).map(|found| found.1)
+                [("affine_map", "#map"), ("affine_set", "#set")]
+                    .into_iter()
+                    .find(|(start, _)| text.starts_with(start.as_bytes()))
+                    .map(|found| found.1)
             }
-            AttrKind::Record(..) if self.options.locations != Locations::Explicit => self.context.as_loc(attr).map(|_| "#loc"),
+            AttrKind::Record(..) if self.options.locations != Locations::Explicit => {
+                self.context.as_loc(attr).map(|_| "#loc")
+            }
             _ => None,
         }
     }

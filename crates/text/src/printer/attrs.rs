@@ -19,7 +19,10 @@ impl Printer<'_> {
     fn any_attr(&mut self, attr: Attr, is_item: bool) -> &mut Self {
         let (ty, is_default) = match self.context.attr(attr) {
             AttrKind::Int { ty: Type::I1, bits } => return self.integer(Type::I1, bits),
-            AttrKind::Int { ty, bits } => { self.integer(ty, bits); (ty, ty == Type::I64) }
+            AttrKind::Int { ty, bits } => {
+                self.integer(ty, bits);
+                (ty, ty == Type::I64)
+            }
             AttrKind::Float { ty, bits } => (ty, self.float(ty, bits) && ty == Type::F64),
             kind => return self.other_attr(attr, kind),
         };
@@ -34,7 +37,9 @@ impl Printer<'_> {
             Type::I32 | Type::SI32 => self.number(bits as i32),
             _ => match self.context[ty] {
                 TypeKind::Int { signedness: Signedness::Unsigned, .. } => self.number(bits),
-                TypeKind::Int { width: width @ 1..64, .. } => self.number((bits as i64) << (64 - width) >> (64 - width)),
+                TypeKind::Int { width: width @ 1..64, .. } => {
+                    self.number((bits as i64) << (64 - width) >> (64 - width))
+                }
                 _ => self.number(bits as i64),
             },
         }
@@ -54,7 +59,9 @@ impl Printer<'_> {
             AttrKind::Unit | AttrKind::Int { .. } | AttrKind::Float { .. } => self.put("unit"),
             AttrKind::Symbol(name) => self.symbol(name),
             AttrKind::Type(ty) => self.ty(ty),
-            AttrKind::Enum(kind, value) => self.put("#spirv.").put(kind.info().mnemonic).put("<").enumerant(kind, value).put(">"),
+            AttrKind::Enum(kind, value) => {
+                self.put("#spirv.").put(kind.info().mnemonic).put("<").enumerant(kind, value).put(">")
+            }
             _ if let Some(Some(alias)) = self.alias_of(attr) => self.put(alias),
             AttrKind::String(text) => self.string(text),
             AttrKind::Dense { ty, data } => self.dense(ty, data),
@@ -76,12 +83,14 @@ impl Printer<'_> {
         match (record, text) {
             (Record::NestedSymbol, _) => {
                 let path = fields[0].and_then(|path| self.context.items(path)).unwrap_or_default();
-                path.iter().enumerate().fold(self, |this, (index, &part)| this.put(if index == 0 { "" } else { "::" }).attr(part));
+                path.iter()
+                    .enumerate()
+                    .fold(self, |this, (index, &part)| this.put(if index == 0 { "" } else { "::" }).attr(part));
                 return;
             }
             (Record::DenseResource, Some(name)) => self.put("dense_resource<").name(name).put(">"),
             (Record::Opaque, Some(text)) => self.bytes(self.context.bytes(text)),
-            _ if self.context.as_loc(attr).is_some() => return _ = self.put("loc(").location_in_full(attr).put(")"),
+            _ if self.context.as_loc(attr).is_some() => self.put("loc(").location_in_full(attr).put(")"),
             _ => return self.spirv_attr(record, fields),
         };
         if let Some(ty) = self.context.type_of_attr(attr) {
@@ -92,7 +101,7 @@ impl Printer<'_> {
     /// A string in quotes. Bytes that are not printable ASCII are escaped.
     pub fn string(&mut self, text: Str) -> &mut Self {
         self.put("\"");
-        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | ..b' ' | 0x7F..);
+        let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | 0..b' ' | 0x7F..);
         for run in self.context.bytes(text).split_inclusive(is_special) {
             match run.split_last() {
                 Some((b'\\', plain)) => self.bytes(plain).put("\\\\"),
@@ -124,7 +133,12 @@ impl Printer<'_> {
 
     /// A dictionary of some of the attributes, between two texts. Nothing if there are none.
     #[inline]
-    pub(super) fn some_attrs(&mut self, [before, after]: [&str; 2], attrs: &[NamedAttr], keep: impl Fn(Str) -> bool) -> &mut Self {
+    pub(super) fn some_attrs(
+        &mut self,
+        [before, after]: [&str; 2],
+        attrs: &[NamedAttr],
+        keep: impl Fn(Str) -> bool,
+    ) -> &mut Self {
         if !attrs.iter().any(|attr| keep(attr.name)) {
             return self;
         }

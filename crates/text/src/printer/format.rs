@@ -61,7 +61,10 @@ impl Printer<'_> {
         };
         (format.fewest_operands..=format.most_operands).contains(&operands.len())
             && format.results.map_or(results > 0, |count| count == results)
-            && format.inferred.iter().all(|&(slot, derivation, source)| self.is_derived(type_in(slot), derivation, type_in(source)))
+            && format
+                .inferred
+                .iter()
+                .all(|&(slot, derivation, source)| self.is_derived(type_in(slot), derivation, type_in(source)))
             && (format.mentioned.is_empty() || self.attrs_fit(format, op))
     }
 
@@ -86,7 +89,9 @@ impl Printer<'_> {
                 _ if !format.mentioned.contains(&name) => true,
                 (None, _) => arg.quantifier != Quantifier::One,
                 (Some(attr), AttrClass::Enum(kind)) => attr.as_enum(kind).is_some(),
-                (Some(attr), AttrClass::I32 | AttrClass::Alignment) => is_reachable && crate::custom::as_i32(attr).is_some(),
+                (Some(attr), AttrClass::I32 | AttrClass::Alignment) => {
+                    is_reachable && crate::custom::as_i32(attr).is_some()
+                }
                 (Some(attr), AttrClass::Symbol) => attr.as_symbol().is_some(),
                 (Some(attr), AttrClass::Type) => attr.as_type().is_some(),
                 (Some(_), _) => true,

@@ -113,7 +113,13 @@ pub fn print_to_string(module: &Module, options: &PrintOptions) -> String {
 
 /// Text that is no part of a module, and so has no aliases. It is cut short at `limit` bytes.
 fn fragment(context: &Context, limit: usize, write: impl FnOnce(&mut Printer<'_>)) -> String {
-    let shared = Shared { context, options: PrintOptions::default(), aliases: Aliases::default(), type_texts: Vec::new(), limit };
+    let shared = Shared {
+        context,
+        options: PrintOptions::default(),
+        aliases: Aliases::default(),
+        type_texts: Vec::new(),
+        limit,
+    };
     let (body, names) = (Body::new(), Names::default());
     let mut printer = Printer::new(&shared, &body, &names);
     write(&mut printer);
@@ -176,7 +182,11 @@ impl<'a> Printer<'a> {
 
     /// Prints items with commas between them.
     #[inline]
-    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut each: impl FnMut(&mut Self, T) -> &mut Self) -> &mut Self {
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut each: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.put(", ");

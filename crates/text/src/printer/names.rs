@@ -110,7 +110,8 @@ impl Names {
 fn count_names(body: &Body, counters: &mut Counters) {
     let count_arguments = |region: Region, counters: &mut Counters| {
         for (index, &block) in body.blocks(region).iter().enumerate() {
-            *if index == 0 { &mut counters.arguments } else { &mut counters.values } += body.arguments(block).len() as u32;
+            *if index == 0 { &mut counters.arguments } else { &mut counters.values } +=
+                body.arguments(block).len() as u32;
         }
     };
     count_arguments(Body::ROOT, counters);
@@ -248,7 +249,9 @@ impl Namer<'_> {
         }
         let (hint, span) = (&text[start..], Span(start as u32, (text.len() - start) as u32));
         let hash = self.hasher.hash_one(hint);
-        if self.taken.find(hash, |other| other.of(text) == hint).is_some() || self.outer.taken.iter().any(|set| set.contains(hint)) {
+        if self.taken.find(hash, |other| other.of(text) == hint).is_some()
+            || self.outer.taken.iter().any(|set| set.contains(hint))
+        {
             return push_next(text, b"_", &mut self.outer.counters.conflicts);
         }
         self.taken.insert_unique(hash, span, |other| self.hasher.hash_one(other.of(text)));

@@ -27,11 +27,15 @@ impl Printer<'_> {
     /// The types of an op's operands and results, as a function type.
     pub fn functional_type(&mut self, op: Op) -> &mut Self {
         let body = self.body;
-        self.signature(body.operands(op).iter().map(|&value| body.type_of(value)), body.results(op).map(|value| body.type_of(value)))
+        self.signature(
+            body.operands(op).iter().map(|&value| body.type_of(value)),
+            body.results(op).map(|value| body.type_of(value)),
+        )
     }
 
     pub fn label(&mut self, block: Block) -> &mut Self {
-        self.put("^bb").number(self.names.block(block))
+        let number = self.names.block(block);
+        self.put("^bb").number(number)
     }
 
     /// ` {…}` with the op's attributes but these. Nothing if there are no others.
@@ -101,9 +105,10 @@ impl Printer<'_> {
     }
 
     pub fn generic_op(&mut self, op: Op) -> &mut Self {
+        let kind = self.body.kind(op);
         match self.body.attr(op, names::OP_NAME).and_then(|name| name.as_string()) {
             Some(name) => self.string(name),
-            None => self.put("\"").put(self.body.kind(op).name()).put("\""),
+            None => self.put("\"").put(kind.name()).put("\""),
         };
         self.generic_op_after_name(op)
     }
@@ -111,7 +116,8 @@ impl Printer<'_> {
     pub fn generic_op_after_name(&mut self, op: Op) -> &mut Self {
         let (body, def) = (self.body, self.body.def(op));
         self.put("(").values(body.operands(op)).put(")");
-        let mut properties: SmallVec<[NamedAttr; 8]> = body.attrs(op).iter().copied().filter(|attr| def.is_inherent(attr.name)).collect();
+        let mut properties: SmallVec<[NamedAttr; 8]> =
+            body.attrs(op).iter().copied().filter(|attr| def.is_inherent(attr.name)).collect();
         if !body.successors(op).is_empty() {
             self.put("[").list(body.successors(op), |this, edge| this.label(edge.block)).put("]");
             properties.extend(crate::custom::segment_lists(self.context, body, op));
@@ -173,7 +179,7 @@ impl Printer<'_> {
 
     /// `%name: type {attributes} loc(…)`
     pub fn argument(&mut self, argument: Value, attrs: &[NamedAttr]) -> &mut Self {
-        self.value(argument).put(": ").ty(self.body.type_of(argument)).optional_dictionary(attrs);
+        self.value(argument).put(": ").types_of(&[argument]).optional_dictionary(attrs);
         if self.shared.options.locations != Locations::None
             && let Some(location) = self.shown_location(self.body.argument_origin(argument))
         {

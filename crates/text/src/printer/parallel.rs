@@ -66,7 +66,8 @@ impl Printer<'_> {
     fn batches(&mut self, batches: &[&[Op]]) {
         let Self { shared, body, names, indent, default_dialect, sink: Some(sink), .. } = *self else { return };
         let fill = |(buffer, ops): (&mut Vec<u8>, &&[Op])| {
-            let mut printer = Printer { out: std::mem::take(buffer), indent, default_dialect, ..Printer::new(shared, body, names) };
+            let mut printer =
+                Printer { out: std::mem::take(buffer), indent, default_dialect, ..Printer::new(shared, body, names) };
             printer.lines(ops);
             *buffer = printer.out;
         };

@@ -30,7 +30,9 @@ impl Size {
 fn own_bytes(context: &Context, ty: Type) -> usize {
     match (&context[ty], context.struct_body(ty)) {
         (&TypeKind::Opaque(text), _) => context.bytes(text).len(),
-        (&TypeKind::Identified(name), body) => 20 + context.bytes(name).len() + body.map_or(0, |body| 6 * body.members.len()),
+        (&TypeKind::Identified(name), body) => {
+            20 + context.bytes(name).len() + body.map_or(0, |body| 6 * body.members.len())
+        }
         (_, Some(body)) => 18 + body.members.iter().map(|member| 6 + 10 * member.decorations.len()).sum::<usize>(),
         (TypeKind::Shaped { shape, .. }, _) => 10 + shape.as_ref().map_or(0, |shape| 3 * shape.len()),
         (TypeKind::Int { .. } | TypeKind::Float(_), _) => 4,

@@ -34,10 +34,11 @@ impl Printer<'_> {
     }
 
     fn field(&mut self, syntax: Field, value: Attr) -> &mut Self {
-        match (syntax, self.context.attr(value)) {
+        let context = self.context;
+        match (syntax, context.attr(value)) {
             (Field::Signed, AttrKind::Int { ty, bits }) => self.integer(ty, bits),
             (Field::Numbers, AttrKind::DenseArray { element, data }) => {
-                self.put("[").list(self.context.dense_bits(element, data), |this, bits| this.integer(element, bits)).put("]")
+                self.put("[").list(context.dense_bits(element, data), |this, bits| this.integer(element, bits)).put("]")
             }
             (Field::Enum(_), _) => self.put("<").bare(value).put(">"),
             (Field::Unsigned | Field::BareEnum(_), _) => self.bare(value),
@@ -51,17 +52,24 @@ impl Printer<'_> {
             return;
         }
         self.put("<");
-        let items = |list: Option<Attr>| list.and_then(|list| self.context.items(list)).unwrap_or_default().iter().copied();
+        let items =
+            |list: Option<Attr>| list.and_then(|list| self.context.items(list)).unwrap_or_default().iter().copied();
         match (record, fields) {
             _ if let Some((syntax, _)) = records::keyed_fields(record) => {
                 let given = (0..fields.len()).filter_map(|index| Some((index, fields[index]?)));
-                self.list(given, |this, (index, value)| this.put(record.fields()[index]).put(" = ").field(syntax[index], value))
+                self.list(given, |this, (index, value)| {
+                    this.put(record.fields()[index]).put(" = ").field(syntax[index], value)
+                })
             }
             (Record::Vce, &[Some(version), capabilities, extensions]) => {
                 let (capabilities, extensions) = (items(capabilities), items(extensions));
                 self.bare(version).put(", [").list(capabilities, Self::bare).put("], [");
                 self.list(extensions.filter_map(Attr::as_string), |this, name| {
-                    if spirula_grammar::is_known_extension(this.context.bytes(name)) { this.name(name) } else { this.string(name) }
+                    if spirula_grammar::is_known_extension(this.context.bytes(name)) {
+                        this.name(name)
+                    } else {
+                        this.string(name)
+                    }
                 })
                 .put("]")
             }
@@ -70,7 +78,9 @@ impl Printer<'_> {
                 if let Some(api) = api {
                     self.put(", api=").bare(api);
                 }
-                for (before, part) in [", ", ":", ":"].into_iter().zip([vendor, device, id].into_iter().map_while(|part| part)) {
+                for (before, part) in
+                    [", ", ":", ":"].into_iter().zip([vendor, device, id].into_iter().map_while(|part| part))
+                {
                     self.put(before).bare(part);
                 }
                 match limits {

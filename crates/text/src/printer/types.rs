@@ -27,13 +27,19 @@ impl Printer<'_> {
             _ => _ = self.nested(|this| this.type_in_full(ty)),
         }
         self.sink = sink;
-        if let Some(slot) = self.shared.type_texts.get(ty.index()).filter(|_| self.nesting == 0 && self.defined_aliases.is_none()) {
+        if let Some(slot) =
+            self.shared.type_texts.get(ty.index()).filter(|_| self.nesting == 0 && self.defined_aliases.is_none())
+        {
             slot.get_or_init(|| Snippet::new(self.out[start..].into()));
         }
     }
 
     /// `(inputs) -> result`, with brackets around the results unless there is just one.
-    pub fn signature(&mut self, inputs: impl IntoIterator<Item = Type>, mut results: impl ExactSizeIterator<Item = Type> + Clone) -> &mut Self {
+    pub fn signature(
+        &mut self,
+        inputs: impl IntoIterator<Item = Type>,
+        mut results: impl ExactSizeIterator<Item = Type> + Clone,
+    ) -> &mut Self {
         self.put("(").types(inputs).put(") -> ");
         match results.clone().next().filter(|&only| results.len() == 1 && self.context.signature(only).is_none()) {
             Some(only) => self.ty(only),
@@ -76,7 +82,11 @@ impl Printer<'_> {
                 self.ty(element);
                 for &attr in trailer {
                     self.put(", ");
-                    if container == Container::MemRef { self.item(attr) } else { self.attr(attr) };
+                    if container == Container::MemRef {
+                        self.item(attr)
+                    } else {
+                        self.attr(attr)
+                    };
                 }
                 self.put(">")
             }
@@ -85,9 +95,11 @@ impl Printer<'_> {
             TypeKind::Function { ref inputs, ref results } | TypeKind::Graph { ref inputs, ref results } => {
                 self.signature(inputs.iter().copied(), results.iter().copied())
             }
-            TypeKind::Pointer { pointee, storage, stride, extra } => {
-                self.put("!spirv.ptr<").ty(pointee).next_enumerant(EnumKind::StorageClass, storage).stride_and_extra(stride, extra)
-            }
+            TypeKind::Pointer { pointee, storage, stride, extra } => self
+                .put("!spirv.ptr<")
+                .ty(pointee)
+                .next_enumerant(EnumKind::StorageClass, storage)
+                .stride_and_extra(stride, extra),
             TypeKind::Array { element, length, stride, extra } => {
                 self.put("!spirv.array<");
                 match length {
@@ -97,8 +109,12 @@ impl Printer<'_> {
                 };
                 self.put(" x ").ty(element).stride_and_extra(stride, extra)
             }
-            TypeKind::RuntimeArray { element, stride, extra } => self.put("!spirv.rtarray<").ty(element).stride_and_extra(stride, extra),
-            TypeKind::Matrix { column, count } => self.put("!spirv.matrix<").number(count).put(" x ").ty(column).put(">"),
+            TypeKind::RuntimeArray { element, stride, extra } => {
+                self.put("!spirv.rtarray<").ty(element).stride_and_extra(stride, extra)
+            }
+            TypeKind::Matrix { column, count } => {
+                self.put("!spirv.matrix<").number(count).put(" x ").ty(column).put(">")
+            }
             TypeKind::Image(image) => {
                 self.put("!spirv.image<").ty(image.element).next_enumerant(EnumKind::Dim, image.dim);
                 self.next_enumerant(EnumKind::ImageDepthInfo, image.depth);
@@ -110,7 +126,9 @@ impl Printer<'_> {
             TypeKind::SampledImage(image) => self.put("!spirv.sampled_image<").ty(image).put(">"),
             TypeKind::CooperativeMatrix { element, rows, columns, scope, usage } => {
                 self.put("!spirv.coopmatrix<").number(rows).put("x").number(columns).put("x").ty(element);
-                self.next_enumerant(EnumKind::Scope, scope).next_enumerant(EnumKind::CooperativeMatrixUse, usage).put(">")
+                self.next_enumerant(EnumKind::Scope, scope)
+                    .next_enumerant(EnumKind::CooperativeMatrixUse, usage)
+                    .put(">")
             }
             TypeKind::Struct(ref body) => self.put("!spirv.struct<").struct_body(body).put(">"),
             TypeKind::Identified(name) => {

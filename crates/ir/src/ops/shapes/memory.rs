@@ -37,9 +37,8 @@ pub const POINTER_ACCESS_CHAIN: &Shape = &format(
     " $pointer[$element(? $indices?)]{} : type($*) -> type($result)",
 );
 
-pub const BLOCK_READ: &Shape =
-    &format(&[ADDRESS, pointee(result(ANY))], " $pointer{} : type($pointer) -> type($result)");
-pub const BLOCK_WRITE: &Shape = &custom(&[ADDRESS, pointee(operand("value", ANY))]);
+pub const BLOCK_READ: &Shape = &format(&[ADDRESS, result(ANY)], " $pointer{} : type($pointer) -> type($result)");
+pub const BLOCK_WRITE: &Shape = &custom(&[ADDRESS, operand("value", ANY)]);
 
 const SCOPE: Arg = enumerant("memory_scope", EnumKind::Scope);
 const ATOMIC_FORMAT: &str = " $memory_scope $semantics $*{} : type($pointer)";

@@ -1,0 +1,87 @@
+//! The `spirula` program. Each verb is a file; all read through `input` and write through `output`.
+
+mod expectations;
+mod export;
+mod import;
+mod input;
+mod mlir_flags;
+mod opt;
+mod opt_passes;
+mod output;
+mod report;
+mod split;
+mod translate;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use report::Result;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+/// MLIR's SPIR-V dialect without LLVM.
+#[derive(Parser)]
+#[command(name = "spirula", version, propagate_version = true)]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+    /// Use at most this many threads [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The same as --threads 1
+    #[arg(long, global = true)]
+    mlir_disable_threading: bool,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// Turn a SPIR-V binary into MLIR text, losing nothing
+    Import(import::Args),
+    /// Verify MLIR text and turn it into a SPIR-V binary
+    Export(export::Args),
+    /// Run passes, with the flags of mlir-opt
+    #[command(args_override_self = true)]
+    Opt(opt::Args),
+    /// Convert between text and binary, with the flags of mlir-translate
+    #[command(args_override_self = true)]
+    Translate(translate::Args),
+}
+
+/// The verb that the program acts as when it is called through a link such as `mlir-opt` or `mlir-opt-22`.
+fn verb_of_link(program: &Path) -> Option<&'static str> {
+    let name = program.file_stem()?.to_str()?.strip_prefix("mlir-")?;
+    ["opt", "translate"].into_iter().find(|verb| name.split('-').next() == Some(verb))
+}
+
+fn main() -> ExitCode {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if let Some(verb) = words.first().and_then(|program| verb_of_link(Path::new(program))) {
+        words.insert(1, verb.into());
+    }
+    let mlir_verb = mlir_flags::find_verb(&words);
+    let pass_flags = mlir_verb.map_or_else(Vec::new, |index| mlir_flags::normalize(&mut words, index, &Cli::command()));
+    let cli = match Cli::try_parse_from(words) {
+        Ok(cli) => cli,
+        Err(error) => {
+            _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 - u8::from(mlir_verb.is_some()) } else { 0 });
+        }
+    };
+    if let Some(count) = cli.mlir_disable_threading.then_some(1).or(cli.threads) {
+        spirula::set_threads(count.into());
+    }
+    report::exit_code(run(cli.verb, &pass_flags))
+}
+
+fn run(verb: Verb, pass_flags: &[String]) -> Result {
+    match verb {
+        Verb::Import(args) => import::run(&args),
+        Verb::Export(args) => export::run(&args),
+        Verb::Opt(args) => opt::run(&args, pass_flags),
+        Verb::Translate(args) => translate::run(&args),
+    }
+}
+
+/// Lets go of a module without freeing it piece by piece, which takes long and is of no use just before exit.
+fn abandon(module: spirula_ir::Module) {
+    std::mem::forget(module);
+}

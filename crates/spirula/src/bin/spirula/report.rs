@@ -1,0 +1,144 @@
+//! How a verb fails, and how errors are shown.
+
+use crate::input::Input;
+use spirula_ir::{Context, Diagnostic, Origin};
+use std::io::Write as _;
+use std::process::ExitCode;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+pub enum Failure {
+    /// Faults at places in the input. [`Input::reporting`] shows them.
+    Faults(Vec<Fault>),
+    /// An error that has no place, and has not been shown.
+    Message(String),
+    /// The errors have been shown.
+    Reported,
+    /// Nobody reads the output any more.
+    PipeClosed,
+}
+
+pub struct Fault {
+    pub diagnostic: Diagnostic,
+    /// The file, line and column that the op's `loc(...)` gives.
+    pub source: Option<(String, u32, u32)>,
+}
+
+impl Failure {
+    /// Errors about a module whose locations are in `context`.
+    pub fn in_module(context: &Context, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        let fault = |diagnostic: Diagnostic| {
+            let position = diagnostic.origin.loc.and_then(|loc| context.file_position(loc));
+            Fault {
+                diagnostic,
+                source: position
+                    .map(|(file, line, column)| (context.text(file).escape_debug().to_string(), line, column)),
+            }
+        };
+        Self::Faults(diagnostics.into_iter().map(fault).collect())
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Faults(vec![Fault { diagnostic, source: None }])
+    }
+}
+
+impl From<Box<Diagnostic>> for Failure {
+    fn from(diagnostic: Box<Diagnostic>) -> Self {
+        (*diagnostic).into()
+    }
+}
+
+/// Fails with the errors of a module that does not verify.
+pub fn verify(module: &spirula_ir::Module) -> Result {
+    let errors = spirula::internal::verify(module, false);
+    if errors.is_empty() { Ok(()) } else { Err(Failure::in_module(&module.context, errors)) }
+}
+
+/// Writes to standard error, whether anyone reads it or not.
+pub fn show(text: &str) {
+    _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+pub fn exit_code(outcome: Result) -> ExitCode {
+    match outcome {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Reported) => {}
+        Err(Failure::Message(message)) => show(&format!("error: {message}\n")),
+        Err(Failure::Faults(faults)) => faults.iter().for_each(|fault| show(&format!("error: {}\n", fault.diagnostic))),
+    }
+    ExitCode::FAILURE
+}
+
+/// Which place an error names first when its op has a `loc(...)`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blame {
+    /// The text that was read, which is what its reader can edit.
+    Input,
+    /// The location, as MLIR does.
+    Location,
+}
+
+impl Input {
+    /// Shows the faults that an outcome has, as places in this input.
+    pub fn reporting<T>(&self, blame: Blame, outcome: Result<T>) -> Result<T> {
+        const MOST: usize = 20;
+        let Err(Failure::Faults(faults)) = outcome else { return outcome };
+        faults.iter().take(MOST).for_each(|fault| show(&self.render_fault(blame, fault)));
+        if faults.len() > MOST {
+            show(&format!("{}: note: {} more errors are not shown\n", self.name, faults.len() - MOST));
+        }
+        Err(Failure::Reported)
+    }
+
+    fn render_fault(&self, blame: Blame, Fault { diagnostic, source }: &Fault) -> String {
+        let Diagnostic { origin, message, notes } = diagnostic;
+        let mut text = match source.as_ref().filter(|(file, ..)| *file != self.name) {
+            Some((file, line, column)) if blame == Blame::Location && !self.is_binary() => {
+                format!("{file}:{line}:{column}: error: {message}\n") + &self.render("note", *origin, "the op is here")
+            }
+            Some((file, line, column)) => {
+                self.render("error", *origin, message) + &format!("{file}:{line}:{column}: note: its source is here\n")
+            }
+            None => self.render("error", *origin, message),
+        };
+        text.extend(notes.iter().map(|(origin, note)| self.render("note", *origin, note)));
+        text
+    }
+
+    /// `FILE:LINE:COLUMN: severity: message` and the line itself, or in a binary the word offset.
+    pub fn render(&self, severity: &str, origin: Origin, message: &str) -> String {
+        let name = &self.name;
+        match origin.offset() {
+            Some(word) if self.is_binary() => format!("{name}: {severity}: word {word}: {message}\n"),
+            None if self.is_binary() => format!("{name}: {severity}: {message}\n"),
+            None => format!("{name}:1:1: {severity}: {message}\n"),
+            Some(offset) => {
+                let offset = offset.min(self.bytes().len());
+                let (line, column) = self.line_and_column(offset);
+                format!("{name}:{line}:{column}: {severity}: {message}\n{}", excerpt(self.bytes(), offset))
+            }
+        }
+    }
+}
+
+/// The line around an offset, and a caret under it. Nothing if the line is empty or is not text.
+fn excerpt(text: &[u8], offset: usize) -> String {
+    const REACH: usize = 100;
+    let (before, after) = text.split_at(offset);
+    let is_in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
+    let (left, right) = (
+        before.iter().rev().take(REACH).take_while(is_in_line).count(),
+        after.iter().take(REACH).take_while(is_in_line).count(),
+    );
+    let (before, after) = (String::from_utf8_lossy(&before[offset - left..]), String::from_utf8_lossy(&after[..right]));
+    if left + right == 0 || before.chars().chain(after.chars()).any(|letter| letter.is_control() && letter != '\t') {
+        return String::new();
+    }
+    let [open, close] = [left, right].map(|length| if length == REACH { "…" } else { "" });
+    let mut shown = format!("{open}{before}{after}{close}\n");
+    shown.extend(open.chars().chain(before.chars()).map(|letter| if letter == '\t' { '\t' } else { ' ' }));
+    shown + "^\n"
+}
