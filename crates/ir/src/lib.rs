@@ -7,6 +7,7 @@
 //! This crate is a part of `spirula`, whose API is the stable one.
 
 mod attributes;
+pub mod availability;
 mod body;
 mod context;
 pub mod decorations;
@@ -23,6 +24,7 @@ mod record;
 pub mod rules;
 pub mod structured;
 pub mod symbols;
+pub mod target;
 mod type_class;
 mod types;
 

@@ -1,0 +1,105 @@
+//! `--cse`: a pure op gives way to an equal one that dominates it. Unused pure ops go too.
+
+use crate::effects;
+use crate::flow::Flow;
+use crate::pass::{Outcome, Surroundings, Target};
+use hashbrown::HashTable;
+use spirula_ir::{Body, Dominators, Graph, Op, Traits, Value, op};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+pub fn run(target: &mut Target) -> Outcome {
+    target.for_each_body(&eliminate)
+}
+
+/// The op that says what `op` computes: for a specialization operation, the one that it wraps.
+fn essence(body: &Body, op: Op) -> Op {
+    let wrapped = body.regions(op).first().and_then(|&region| body.first_op(*body.blocks(region).first()?));
+    wrapped.unwrap_or(op)
+}
+
+/// The two operands of a commutative op, in a fixed order.
+fn unordered(body: &Body, op: Op) -> Option<(Value, Value)> {
+    let &[x, y] = body.operands(op) else { return None };
+    body.kind(op).is(Traits::COMMUTATIVE).then_some((x.min(y), x.max(y)))
+}
+
+fn hash_of(body: &Body, op: Op) -> u64 {
+    let (state, op) = (foldhash::fast::FixedState::default(), essence(body, op));
+    let mut hasher = state.build_hasher();
+    let attrs = body.attrs(op).iter().fold(0u64, |sum, entry| sum.wrapping_add(state.hash_one(entry)));
+    (body.kind(op), body.result_type(op), attrs).hash(&mut hasher);
+    match unordered(body, op) {
+        Some(pair) => pair.hash(&mut hasher),
+        None => body.operands(op).iter().for_each(|operand| operand.hash(&mut hasher)),
+    }
+    hasher.finish()
+}
+
+fn are_equal(body: &Body, x: Op, y: Op) -> bool {
+    let types = |op: Op| body.results(op).map(|result| body.type_of(result));
+    body.kind(x) == body.kind(y)
+        && (body.operands(x) == body.operands(y)
+            || unordered(body, x).is_some_and(|pair| Some(pair) == unordered(body, y)))
+        && types(x).eq(types(y))
+        && body.attrs(x).len() == body.attrs(y).len()
+        && body.attrs(x).iter().all(|entry| body.attrs(y).contains(entry))
+        && (body.kind(x) != op::SpecConstantOperation || are_equal(body, essence(body, x), essence(body, y)))
+}
+
+fn eliminate(_: Surroundings, body: &mut Body) {
+    let mut is_used = vec![false; body.value_count()];
+    let mut count = 0;
+    for op in (0..body.op_count()).map(Op::from_index).filter(|&op| body.block_of(op).is_some()) {
+        body.operands(op).iter().for_each(|operand| is_used[operand.index()] = true);
+        count += usize::from(body.kind(op).is(Traits::PURE));
+    }
+    if count == 0 {
+        return;
+    }
+    let flow = Flow::new(body);
+    let size = flow.segments.len();
+    let tree = Dominators::new(size, &flow.edges);
+    let children = Graph::new(size, (1..size as u32).filter_map(|node| Some((tree.immediate_dominator(node)?, node))));
+    let mut replacements: Vec<_> = (0..body.value_count()).map(Value::from_index).collect();
+    // The latest op of each kind, and its segment. In a walk down the dominator tree, an op that does not
+    // dominate this segment dominates no later one, and can be overwritten.
+    let mut known: HashTable<(Op, u32, u64)> = HashTable::with_capacity(count / 2);
+    let mut pending = vec![0];
+    while let Some(segment) = pending.pop() {
+        pending.extend(children.successors(segment).iter().rev());
+        let mut next = flow.segments[segment as usize].first;
+        while let Some(op) = next {
+            next = Flow::next(body, op);
+            if !effects::is_removable(body, op) {
+                continue;
+            }
+            if body.results(op).all(|result| !is_used[result.index()]) {
+                erase(body, op);
+                continue;
+            }
+            body.operands_mut(essence(body, op))
+                .iter_mut()
+                .for_each(|operand| *operand = replacements[operand.index()]);
+            let hash = hash_of(body, op);
+            let is_same = |&(other, _, found): &(Op, u32, u64)| found == hash && are_equal(body, op, other);
+            let entry = known.entry(hash, is_same, |entry| entry.2).or_insert((op, segment, hash)).into_mut();
+            let (earlier, home, _) = *entry;
+            let is_available = home == segment
+                || tree.dominates(home, segment)
+                    && flow.is_visible(home, segment)
+                    && !effects::is_convergent(body.kind(op));
+            if earlier != op && is_available {
+                body.results(op).zip(body.results(earlier)).for_each(|(old, new)| replacements[old.index()] = new);
+                erase(body, op);
+            } else {
+                *entry = (op, segment, hash);
+            }
+        }
+    }
+    body.map_operands(|operand| replacements[operand.index()]);
+}
+
+fn erase(body: &mut Body, op: Op) {
+    let inner: Vec<_> = body.regions(op).iter().flat_map(|&region| body.walk(region)).collect();
+    inner.into_iter().chain([op]).for_each(|op| body.detach(op));
+}

@@ -1,0 +1,95 @@
+//! `--decorate-spirv-composite-type-layout`: gives the structs of buffers their offsets and strides.
+
+use crate::layout::Layouts;
+use crate::pass::{Outcome, Surroundings, Target};
+use crate::rewrite::Editor;
+use spirula_ir::grammar::{opcode, storage_class};
+use spirula_ir::{Attr, Body, Diagnostic, Map, NamedAttr, Op, OpKind, Str, Traits, Type, Value, grow_stack, names, op};
+
+/// The most scalars and vectors that a value is taken apart into, to change its layout.
+const PARTS: usize = 1 << 16;
+
+pub fn run(target: &mut Target) -> Outcome {
+    target.for_each_child(|kind| kind.is(Traits::SYMBOL_TABLE), |module| grow_stack(|| run(module)))?;
+    let (context, module) = (target.context, &mut *target.body);
+    let (mut layouts, mut changed) = (Layouts::new(context), Map::default());
+    let buffers = [
+        storage_class::Uniform,
+        storage_class::StorageBuffer,
+        storage_class::PushConstant,
+        storage_class::PhysicalStorageBuffer,
+    ];
+    for variable in module.top_ops().filter(|&op| module.kind(op) == op::GlobalVariable).collect::<Vec<_>>() {
+        let pointer = module.attr(variable, names::TYPE).and_then(Attr::as_type);
+        let pointer = pointer.filter(|&ty| context.pointee(ty).is_some_and(|(_, storage)| buffers.contains(&storage)));
+        let Some((old, name)) = pointer.zip(module.symbol_name(variable)) else { continue };
+        let fail = |why| Diagnostic::new(module.origin(variable), format!("this variable cannot be laid out: {why}"));
+        let new = layouts.of_pointer(old).map_err(fail)?;
+        if new != old {
+            module.set_attr(variable, names::TYPE, Attr::of_type(new));
+            changed.insert(name, new);
+        }
+    }
+    let is_user = |kind: OpKind| !changed.is_empty() && !kind.is(Traits::SYMBOL_TABLE);
+    target.for_each_child(is_user, |function| retype(function.around, function.body, &changed))
+}
+
+/// Gives the addresses of the variables their new types, and follows the pointers that are made from them.
+fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>) -> Outcome {
+    let new_type = |op: Op| changed.get(&body.attr(op, names::VARIABLE)?.as_symbol()?).copied();
+    let addresses = body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::AddressOf);
+    let mut pending: Vec<_> = addresses.filter_map(|op| body.result(op).zip(new_type(op))).collect();
+    let (context, mut editor) = (around.context, Editor::new(around, body));
+    while let Some((pointer, ty)) = pending.pop() {
+        let Some((pointee, storage)) = context.pointee(ty).filter(|_| ty != editor.body.type_of(pointer)) else {
+            continue;
+        };
+        editor.body.set_type(pointer, ty);
+        for user in editor.users(pointer).collect::<Vec<_>>() {
+            let (operands, result) = (editor.body.operands(user).to_vec(), editor.body.result(user));
+            let mut budget = PARTS;
+            let followed = match (editor.body.kind(user).opcode(), result) {
+                (Some(opcode::AccessChain | opcode::InBoundsAccessChain), Some(result)) => {
+                    let step = |ty, &index: &Value| context.element_type(ty, editor.splat(index).unwrap_or(0) as usize);
+                    let element = operands[1..].iter().try_fold(pointee, step);
+                    element.map(|element| pending.push((result, context.pointer_type(element, storage))))
+                }
+                (Some(opcode::Load), Some(old)) => {
+                    let (kind, attrs) = (editor.body.kind(user), editor.body.attrs(user).to_vec());
+                    let loaded = editor.build_with(user, kind, &operands, &attrs, pointee);
+                    let wanted = editor.body.type_of(old);
+                    convert(&mut editor, user, loaded, wanted, &mut budget).map(|value| editor.replace(user, value))
+                }
+                (Some(opcode::Store), _) if operands.len() > 1 && operands[1] != pointer => {
+                    let value = convert(&mut editor, user, operands[1], pointee, &mut budget);
+                    value.map(|value| editor.set_operands(user, &[&[pointer, value], &operands[2..]].concat()))
+                }
+                (Some(opcode::ArrayLength | opcode::Bitcast | opcode::ConvertPtrToU), _) => Some(()),
+                _ => None,
+            };
+            let message = "this use of a buffer cannot follow the buffer's new layout";
+            followed.ok_or_else(|| Diagnostic::new(editor.body.origin(user), message))?;
+        }
+    }
+    Ok(())
+}
+
+/// Rebuilds a value as a type that differs in layout alone.
+fn convert(editor: &mut Editor, anchor: Op, value: Value, to: Type, budget: &mut usize) -> Option<Value> {
+    let (context, from) = (editor.context, editor.body.type_of(value));
+    if from == to {
+        return Some(value);
+    }
+    if editor.around.version.is_some_and(|minor| minor >= 4) {
+        return Some(editor.build(anchor, OpKind::of_opcode(opcode::CopyLogical), &[value], to));
+    }
+    let part = |index: usize| {
+        *budget = budget.checked_sub(1)?;
+        let indices = NamedAttr::new(names::INDICES, context.i32_array(&[index as u32]));
+        let part =
+            editor.build_with(anchor, op::CompositeExtract, &[value], &[indices], context.element_type(from, index)?);
+        grow_stack(|| convert(editor, anchor, part, context.element_type(to, index)?, budget))
+    };
+    let parts: Vec<_> = (0..context.element_count(from)? as usize).map(part).collect::<Option<_>>()?;
+    Some(editor.build(anchor, op::CompositeConstruct, &parts, to))
+}

@@ -1,0 +1,46 @@
+//! The pass manager, the passes and the linker. `docs/passes.md` describes each pass.
+//!
+//! A pass is one file, and one line of [`PASSES`].
+//!
+//! This crate is a part of `spirula`, whose API is the stable one.
+
+// The machinery.
+mod effects;
+mod flow;
+mod freeze;
+mod interface;
+mod layout;
+mod link;
+mod options;
+mod pass;
+mod pipeline;
+mod registry;
+mod remap;
+pub mod rewrite;
+
+// The passes.
+mod canonicalize;
+mod canonicalize_gl;
+mod combine_modules;
+mod cse;
+mod decorate_layout;
+mod extract_entry_point;
+mod inline;
+mod lower_abi;
+mod promote_replicated;
+mod repair;
+mod rewrite_inserts;
+mod set_spec_constants;
+mod strip_debuginfo;
+mod symbol_dce;
+mod unify_aliased;
+mod update_vce;
+mod webgpu_prepare;
+
+pub use freeze::freeze_spec_constants;
+pub use link::{LinkOptions, link};
+pub use options::PassOptions;
+pub use pass::{Message, OnModule, Outcome, Pass, Surroundings, Target};
+pub use pipeline::{Event, Pipeline};
+pub use registry::{PASSES, Registration};
+pub use rewrite::fold_once;

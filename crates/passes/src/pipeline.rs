@@ -1,0 +1,164 @@
+//! The pass manager.
+
+use crate::options::{PassOptions, split_outside};
+use crate::pass::{self, Message, Outcome, Pass, Surroundings, Target};
+use crate::registry::Registration;
+use spirula_ir::{Diagnostic, Module, OpKind, Traits, grow_stack, op};
+use std::time::{Duration, Instant};
+
+/// How deep a pipeline may nest.
+const DEPTH: usize = 64;
+
+struct Step {
+    name: String,
+    /// The ops to descend through, below the top-level one. `None` is `any`.
+    path: Vec<Option<OpKind>>,
+    pass: Box<dyn Pass>,
+}
+
+/// What happens while a pipeline runs.
+pub enum Event<'a> {
+    Before {
+        pass: &'a str,
+        module: &'a Module,
+    },
+    /// The pass has succeeded, and its result verifies.
+    After {
+        pass: &'a str,
+        module: &'a Module,
+        time: Duration,
+    },
+    Message(Message),
+}
+
+/// A list of passes. Each runs on the whole module, on all cores, before the next starts.
+#[derive(Default)]
+pub struct Pipeline {
+    /// The top-level op that a textual pipeline asks for.
+    root: Option<OpKind>,
+    steps: Vec<Step>,
+}
+
+/// Splits `name(inside)` or `name{inside}`.
+fn split_call(text: &str, open: char, close: char) -> Option<(&str, &str)> {
+    let start = text.find(['(', '{']).filter(|&start| text[start..].starts_with(open))?;
+    Some((text[..start].trim(), text[start + 1..].strip_suffix(close)?))
+}
+
+fn anchor_named(name: &str) -> Result<Option<OpKind>, String> {
+    match OpKind::named(name.as_bytes()) {
+        Some(kind) if kind.is(Traits::ISOLATED) => Ok(Some(kind)),
+        _ if name == "any" => Ok(None),
+        _ => Err(format!("a pipeline runs on a module, a function, a graph or 'any', not on '{name}'")),
+    }
+}
+
+impl Pipeline {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    pub fn add(&mut self, name: impl Into<String>, pass: Box<dyn Pass>) {
+        self.steps.push(Step { name: name.into(), path: Vec::new(), pass });
+    }
+
+    /// Adds a pass of the registry, as its flag does.
+    pub fn add_named(&mut self, registry: &[Registration], name: &str, options: &str) -> Result<(), String> {
+        let found =
+            registry.iter().find(|found| found.name == name).ok_or_else(|| format!("there is no pass '{name}'"))?;
+        let mut options = PassOptions::parse(options)?;
+        let pass = (found.create)(&mut options).map_err(|why| format!("{name}: {why}"))?;
+        if let Some(unknown) = options.rest().first() {
+            return Err(format!("{name} has no option '{}'", unknown.split('=').next().unwrap_or_default()));
+        }
+        self.add(name, pass);
+        Ok(())
+    }
+
+    /// Reads `builtin.module(inline,spirv.module(canonicalize{top-down=false}))`, as `--pass-pipeline` takes it.
+    pub fn parse(registry: &[Registration], text: &str) -> Result<Self, String> {
+        let whole = split_call(text.trim(), '(', ')').filter(|(_, inside)| split_outside(inside, |_| false).is_ok());
+        let (root, inside) = whole.ok_or("a pipeline stands inside the op that it runs on: builtin.module(…)")?;
+        let mut pipeline = Self { root: anchor_named(root)?, steps: Vec::new() };
+        pipeline.add_list(registry, inside)?;
+        Ok(pipeline)
+    }
+
+    /// Adds a list such as `cse,spirv.func(canonicalize)`.
+    pub fn add_list(&mut self, registry: &[Registration], text: &str) -> Result<(), String> {
+        self.add_nested(registry, text, &[])
+    }
+
+    fn add_nested(&mut self, registry: &[Registration], text: &str, path: &[Option<OpKind>]) -> Result<(), String> {
+        if path.len() > DEPTH {
+            return Err(format!("a pipeline may nest {DEPTH} deep at most"));
+        }
+        for item in split_outside(text, |letter| letter == ',')? {
+            if let Some((anchor, inside)) = split_call(item, '(', ')') {
+                self.add_nested(registry, inside, &[path, &[anchor_named(anchor)?]].concat())?;
+                continue;
+            }
+            let (name, options) = split_call(item, '{', '}').unwrap_or((item, ""));
+            self.add_named(registry, name, options)?;
+            let step = self.steps.last_mut().expect("a step was just added");
+            step.path = path.to_vec();
+            if let (Some(wanted), Some(&Some(given))) = (step.pass.anchor(), path.last())
+                && wanted != given
+                && given != op::BuiltinModule
+            {
+                return Err(format!("{name} runs on {}, not on {}", wanted.name(), given.name()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the passes on one op, with no verification.
+    pub fn run_on(&self, target: &mut Target) -> Outcome {
+        self.steps.iter().try_for_each(|step| descend(&*step.pass, &step.path, target))
+    }
+
+    /// Runs the passes on a module that verifies. With `verify`, the result of each is verified too.
+    pub fn run(
+        &self,
+        module: &mut Module,
+        verify: Option<&spirula_verify::Options>,
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<(), Vec<Diagnostic>> {
+        let top = module.top.kind(module.root());
+        // A binary has no builtin.module around it, and takes the pipelines that its text would.
+        let is_bare = self.root == Some(op::BuiltinModule) && top == op::Module;
+        if let Some(root) = self.root.filter(|&root| root != top && !is_bare) {
+            let message = format!("the pipeline is for {}, but the top-level op is {}", root.name(), top.name());
+            return Err(vec![*Diagnostic::new(module.top.origin(module.root()), message)]);
+        }
+        for Step { name, path, pass } in &self.steps {
+            observe(Event::Before { pass: name, module });
+            let path = path.strip_prefix(&[Some(op::Module)]).filter(|_| is_bare).unwrap_or(path);
+            let (start, mut messages) = (Instant::now(), Vec::new());
+            let work = |target: &mut Target| descend(&**pass, path, target);
+            let around = Surroundings::new(&module.context);
+            let outcome = pass::for_each_child(around, &mut module.top, &mut messages, &|_| true, &work);
+            let time = start.elapsed();
+            messages.into_iter().for_each(|message| observe(Event::Message(message)));
+            outcome.map_err(|error| vec![*error])?;
+            let mut errors = verify.map(|options| spirula_verify::verify(module, options)).unwrap_or_default();
+            if !errors.is_empty() {
+                errors.iter_mut().for_each(|error| error.message += &format!(" (after the pass {name})"));
+                return Err(errors);
+            }
+            observe(Event::After { pass: name, module, time });
+        }
+        Ok(())
+    }
+}
+
+fn descend(pass: &dyn Pass, path: &[Option<OpKind>], target: &mut Target) -> Outcome {
+    match (path.split_first(), pass.anchor().filter(|&anchor| anchor != target.kind)) {
+        (Some((&anchor, rest)), _) => target.for_each_child(
+            |kind| anchor.is_none_or(|anchor| anchor == kind),
+            |child| grow_stack(|| descend(pass, rest, child)),
+        ),
+        (None, Some(anchor)) => target.for_each_child(|kind| kind == anchor, |child| pass.run(child)),
+        (None, None) => pass.run(target),
+    }
+}

@@ -1,0 +1,45 @@
+//! The passes by name.
+
+use crate::options::PassOptions;
+use crate::pass::{OnModule, Pass};
+use crate::*;
+
+/// A pass that a flag or a pipeline can name. Another crate's pass joins the list with one of these.
+#[derive(Clone, Copy)]
+pub struct Registration {
+    pub name: &'static str,
+    /// One line, for `--help`.
+    pub summary: &'static str,
+    /// Makes the pass, and takes the options that it knows.
+    pub create: fn(&mut PassOptions) -> Result<Box<dyn Pass>, String>,
+}
+
+macro_rules! passes {
+    ($($name:literal, $summary:literal, $create:expr;)*) => {
+        pub const PASSES: &[Registration] = &[$(Registration { name: $name, summary: $summary, create: $create }),*];
+    };
+}
+
+fn plain(pass: impl Pass + 'static) -> Result<Box<dyn Pass>, String> {
+    Ok(Box::new(pass))
+}
+
+passes! {
+    "canonicalize", "Fold constants, simplify ops and erase dead code", canonicalize::create;
+    "cse", "Share equal pure ops", |_| plain(cse::run);
+    "inline", "Copy callees into their callers", inline::create;
+    "symbol-dce", "Erase unused private symbols", |_| plain(symbol_dce::run);
+    "strip-debuginfo", "Drop locations and other debug information", |_| plain(strip_debuginfo::run);
+    "decorate-spirv-composite-type-layout", "Give the structs of buffers offsets and strides", |_| plain(decorate_layout::run);
+    "spirv-canonicalize-gl", "Turn pairs of selects into GLSL clamps", |_| plain(canonicalize_gl::run);
+    "spirv-lower-abi-attrs", "Turn ABI attributes into globals and entry points", |_| plain(OnModule(lower_abi::run));
+    "spirv-promote-to-replicated-constants", "Write splats as replicated composites", |_| plain(OnModule(promote_replicated::run));
+    "spirv-rewrite-inserts", "Turn chains of inserts into constructs", |_| plain(OnModule(rewrite_inserts::run));
+    "spirv-unify-aliased-resource", "Make the aliased buffers of a binding one", |_| plain(OnModule(unify_aliased::run));
+    "spirv-update-vce", "Deduce the version, capabilities and extensions", |_| plain(OnModule(update_vce::run));
+    "spirv-webgpu-prepare", "Expand the ops that WebGPU lacks", |_| plain(OnModule(webgpu_prepare::run));
+    "test-spirv-module-combiner", "Join the spirv.modules of a file", |_| plain(combine_modules::run);
+    "spirv-set-spec-constants", "Set specialization constants: ID=VALUE,... and optionally freeze", set_spec_constants::create;
+    "spirv-extract-entry-point", "Keep the entry point NAME and what it needs", extract_entry_point::create;
+    "spirv-repair", "Add missing capabilities, extensions and interface variables", |_| plain(OnModule(repair::run));
+}

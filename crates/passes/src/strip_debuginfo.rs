@@ -1,0 +1,53 @@
+//! `--strip-debuginfo`: drops locations, source text, debug instructions, and the names that are not symbols.
+
+use crate::effects;
+use crate::pass::{Outcome, Target};
+use crate::remap::retain_argument_attrs;
+use spirula_ir::grammar::{Class, InstructionSet};
+use spirula_ir::{Body, Context, Loc, Op, Record, Set, Str, grow_stack, names, op};
+
+pub fn run(target: &mut Target) -> Outcome {
+    let unknown = target.context.as_loc(target.context.record(Record::UnknownLoc, &[]));
+    target.origin.loc = unknown;
+    strip(target.context, target.body, unknown, &Set::default());
+    Ok(())
+}
+
+fn is_debug(context: &Context, body: &Body, op: Op) -> bool {
+    let set = body
+        .attr(op, names::INSTRUCTION_SET)
+        .and_then(|name| InstructionSet::imported_as(context.bytes(name.as_string()?)));
+    let is_core = body.def(op).instruction.is_some_and(|found| found.set.is_none() && found.class == Class::Debug);
+    is_core || effects::is_descriptive(body.kind(op)) || set.is_some_and(InstructionSet::is_descriptive)
+}
+
+/// `gone` are the debug symbols of the module around.
+fn strip(context: &Context, body: &mut Body, unknown: Option<Loc>, gone: &Set<Str>) {
+    let is_kept = |name: Str| ![names::DEBUG_NAME, names::DEBUG_BLOCK, names::DEBUG_ANCHOR].contains(&name);
+    let own: Set<_> =
+        body.top_ops().filter(|&op| is_debug(context, body, op)).filter_map(|op| body.symbol_name(op)).collect();
+    for op in body.walk(Body::ROOT).collect::<Vec<_>>() {
+        // Without its real name, a symbol would be written out as one.
+        let was_renamed = body.attr(op, names::DEBUG_NAME).is_some() && body.symbol_name(op).is_some();
+        body.retain_attrs(op, |entry| is_kept(entry.name));
+        if was_renamed {
+            body.set_attr(op, names::DEBUG_UNNAMED, spirula_ir::Attr::UNIT);
+        }
+        let names_gone =
+            body.attr(op, names::SPEC_CONST).and_then(|name| name.as_symbol()).is_some_and(|name| gone.contains(&name));
+        if is_debug(context, body, op) || names_gone || body.kind(op) == op::Decorate && body.attrs(op).is_empty() {
+            body.detach(op);
+            continue;
+        }
+        body.set_origin(op, body.origin(op).with_loc(unknown));
+        retain_argument_attrs(context, body, op, names::ARG_ATTRS, is_kept);
+        if let Some(nested) = body.nested_mut(op) {
+            grow_stack(|| strip(context, nested, unknown, &own));
+        }
+    }
+    for block in (0..body.block_count()).map(spirula_ir::Block::from_index) {
+        for argument in body.arguments(block).to_vec() {
+            body.set_argument_origin(argument, body.argument_origin(argument).with_loc(unknown));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! `--spirv-update-vce`: gives a module the least version, capabilities and extensions that it needs, choosing
+//! among those of its target environment.
+//!
+//! The needs that MLIR knows are taken first and as MLIR takes them, so that the lists come out in its order.
+
+#![allow(non_upper_case_globals)]
+
+use crate::pass::{Outcome, Target};
+use spirula_ir::availability::{Need, NeedFinder, Source, Subject};
+use spirula_ir::grammar::capability::*;
+use spirula_ir::grammar::{Availability, EnumKind, Version, dim, opcode};
+use spirula_ir::target::{self, Shortfall, TargetEnv, Vce};
+use spirula_ir::{Body, Diagnostic, NewOp, Op, Origin, Set, names};
+
+/// Visits the needs of a module's ops, then those of the module's own attributes but for its triple.
+pub fn for_each_need(target: &Target, visit: &mut dyn FnMut(Origin, &Need)) {
+    let mut finder = NeedFinder::new(target.context);
+    finder.in_body(target.body, &mut |body: &Body, op: Op, need| visit(body.origin(op), need));
+    let attrs: Vec<_> = target.attrs.iter().copied().filter(|entry| entry.name != names::VCE_TRIPLE).collect();
+    let mut outer = Body::new();
+    let module = outer.create(NewOp::new(target.kind).attrs(&attrs));
+    finder.of_op(&outer, module).iter().for_each(|need| visit(target.origin, need));
+}
+
+pub fn run(target: &mut Target) -> Outcome {
+    let triple = target.around.target_env.and_then(|env| Vce::from_attr(target.context, env));
+    let mut triple =
+        triple.ok_or_else(|| target.error("neither this module nor one around it has a 'spirv.target_env'"))?;
+    add_implied(&mut triple);
+    let mut deduction = Deduction { allowed: TargetEnv::new(&triple), found: Vce::default() };
+    let (mut needs, mut seen) = (Vec::new(), Set::default());
+    for_each_need(target, &mut |origin, need| {
+        let subject = match need.subject {
+            Subject::Instruction(instruction) => instruction.name(),
+            Subject::Enumerant(_, enumerant) => enumerant.name,
+            Subject::Feature(text) => text,
+        };
+        if seen.insert((subject, std::ptr::from_ref(need.availability), need.source == Source::Detail)) {
+            needs.push((origin, *need));
+        }
+    });
+    let fail = |origin: Origin, need: &Need, lack: Shortfall| {
+        Diagnostic::new(origin, format!("{} needs {lack}, which the target environment lacks", need.subject))
+    };
+    for (origin, need) in needs.iter().filter(|(_, need)| is_known_to_mlir(need)) {
+        deduction.take(need).map_err(|lack| fail(*origin, need, lack))?;
+    }
+    add_implied(&mut deduction.found);
+    deduction.raise_version();
+    for (origin, need) in needs.iter().filter(|(_, need)| !is_known_to_mlir(need)) {
+        if TargetEnv::new(&deduction.found).shortfall(need).is_some() {
+            deduction.take(need).map_err(|lack| fail(*origin, need, lack))?;
+        }
+    }
+    add_implied(&mut deduction.found);
+    for need in deduction.found.capabilities.clone().into_iter().filter_map(Need::of_capability) {
+        // An environment that lists a capability without its extension is taken at its word.
+        if TargetEnv::new(&deduction.found).shortfall(&need).is_some()
+            && let Err(lack) = deduction.take_version(need.availability.min_version, need.availability.extensions)
+            && need.availability.extensions.is_empty()
+        {
+            return Err(fail(target.origin, &need, lack));
+        }
+    }
+    target.set_attr(names::VCE_TRIPLE, deduction.found.to_attr(target.context));
+    Ok(())
+}
+
+fn is_known_to_mlir(need: &Need) -> bool {
+    need.source != Source::Detail && !matches!(need.subject, Subject::Instruction(found) if found.name() == "IsFinite")
+}
+
+/// Appends the capabilities that those listed imply. MLIR has two implications more than the grammar.
+fn add_implied(triple: &mut Vce) {
+    fn add(triple: &mut Vce, capability: u32) {
+        let implied = match capability {
+            GraphARM => &[TensorsARM],
+            TensorsARM => &[Int8],
+            _ => target::implied_by(capability),
+        };
+        implied.iter().for_each(|&implied| _ = triple.add_capability(implied));
+        implied.iter().for_each(|&implied| add(triple, implied));
+    }
+    triple.capabilities.clone().into_iter().for_each(|capability| add(triple, capability));
+}
+
+struct Deduction {
+    allowed: TargetEnv,
+    found: Vce,
+}
+
+impl Deduction {
+    fn take(&mut self, need: &Need) -> Result<(), Shortfall> {
+        let &Availability { min_version, capabilities, mut extensions, .. } = need.availability;
+        // For an image, MLIR prefers the capability that allows the most.
+        let preferred: &[u32] = match need.subject {
+            Subject::Enumerant(EnumKind::Dim, found) => match found.value {
+                dim::Dim1D => &[Image1D],
+                dim::Dim2D => &[ImageMSArray, Kernel, Shader],
+                dim::Cube => &[ImageCubeArray],
+                dim::Rect => &[ImageRect],
+                dim::Buffer => &[ImageBuffer],
+                _ => &[],
+            },
+            _ => &[],
+        };
+        let allowed =
+            preferred.iter().chain(capabilities).copied().filter(|&capability| self.allowed.has_capability(capability));
+        let chosen =
+            allowed.min_by_key(|&capability| EnumKind::Capability.enumerant(capability).map(|found| found.name));
+        if let (Subject::Instruction(instruction), Some(own), None, []) =
+            (need.subject, chosen.and_then(Need::of_capability), min_version, extensions)
+        {
+            extensions =
+                if instruction.opcode == opcode::GroupNonUniformRotateKHR { &[] } else { own.availability.extensions };
+        }
+        self.take_version(min_version, extensions)?;
+        match chosen {
+            None if !capabilities.is_empty() => return Err(Shortfall::Capability(capabilities)),
+            _ => chosen.into_iter().for_each(|chosen| _ = self.found.add_capability(chosen)),
+        }
+        Ok(())
+    }
+
+    /// An extension is preferred to the version that includes it, as it keeps the version low.
+    fn take_version(&mut self, version: Option<Version>, extensions: &'static [&'static str]) -> Result<(), Shortfall> {
+        let included = version.filter(|&first| first <= self.allowed.version);
+        match (extensions.iter().find(|name| included.is_some() || self.allowed.has_extension(name)), included) {
+            (Some(name), _) => _ = self.found.add_extension(name),
+            (None, Some(first)) => self.found.version = self.found.version.max(first),
+            (None, None) if version.is_none() && extensions.is_empty() => {}
+            (None, None) => return Err(Shortfall::VersionOrExtension(version, extensions)),
+        }
+        Ok(())
+    }
+
+    /// MLIR ties these capabilities to a version although extensions provide them.
+    fn raise_version(&mut self) {
+        for &capability in &self.found.capabilities {
+            let minor = match capability {
+                DotProduct
+                | DotProductInputAll
+                | DotProductInput4x8Bit
+                | DotProductInput4x8BitPacked
+                | CooperativeMatrixKHR => 6,
+                VulkanMemoryModel | VulkanMemoryModelDeviceScope => 5,
+                MeshShadingEXT => 4,
+                _ => continue,
+            };
+            self.found.version = self.found.version.max(Version::new(1, minor).min(self.allowed.version));
+        }
+    }
+}
