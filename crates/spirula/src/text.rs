@@ -34,7 +34,7 @@ impl Default for PrintOptions {
 impl PrintOptions {
     fn inner(&self) -> spirula_text::PrintOptions {
         let locations = if self.locations { Locations::Explicit } else { Locations::None };
-        spirula_text::PrintOptions { generic: self.generic, locations, local_scope: false, early_aliases: true }
+        spirula_text::PrintOptions { generic: self.generic, locations, local_scope: false, lossless: true }
     }
 }
 

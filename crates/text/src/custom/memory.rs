@@ -236,7 +236,13 @@ impl Printer<'_> {
         let (([target, source], []), mut placed) = (self.parts(op)?, Placed::new());
         let (ty, _) = self.context.pointee(self.body.type_of(target))?;
         self.put(" ").pointer(target, ty)?.put(", ").pointer(source, ty)?;
-        self.access(op, ACCESS, &mut placed)?.put(", ").access(op, SOURCE_ACCESS, &mut placed)?;
+        // MLIR repeats the target's access if the source has none, which means the same.
+        let is_repeated = self.body.attr(op, SOURCE_ACCESS[0]).is_none() && !self.is_lossless();
+        self.access(op, ACCESS, &mut placed)?.put(", ").access(
+            op,
+            if is_repeated { ACCESS } else { SOURCE_ACCESS },
+            &mut placed,
+        )?;
         self.attrs_except(op, &placed).put(" : ").ty(ty);
         Some(())
     }

@@ -181,7 +181,7 @@ impl Planner<'_> {
             this.context.for_each_type_part(ty, |part| this.ty(part), |_| {});
             this.context.for_each_type_part(ty, |_| {}, |part| _ = this.attr(part, true));
         });
-        let limit = if self.options.early_aliases { 4 << 10 } else { 32 << 10 };
+        let limit = if self.options.lossless { 4 << 10 } else { 32 << 10 };
         // The text of a graph's signature reads back as a function type.
         if !matches!(self.context[ty], TypeKind::Graph { .. }) && self.sizes.exceeds(ty, limit) {
             self.large.push(Attr::of_type(ty));

@@ -40,8 +40,9 @@ pub struct PrintOptions {
     pub locations: Locations,
     /// Leaves out MLIR's aliases, and the data of resources.
     pub local_scope: bool,
-    /// Gives a type an alias from about 4 KB on. Otherwise that takes 32 KB, so that text stays as MLIR prints it.
-    pub early_aliases: bool,
+    /// For text that people keep and edit, rather than compare with MLIR's: a type has an alias from about 4 KB
+    /// on, not 32 KB, and a copy's one memory access is not printed twice.
+    pub lossless: bool,
 }
 
 /// How much text is gathered before it is written.
@@ -162,6 +163,10 @@ impl<'a> Printer<'a> {
             open_structs: Vec::new(),
             nesting: 0,
         }
+    }
+
+    pub fn is_lossless(&self) -> bool {
+        self.shared.options.lossless
     }
 
     #[inline(always)]

@@ -12,14 +12,14 @@ const TEXEL: TypeClass = class!(VECTOR | LENGTH_4 | INT | FLOAT);
 const fn access(image: Arg, coordinate: TypeClass, mask: Arg, texel: TypeClass) -> Shape {
     format(
         &[image, operand("coordinate", coordinate), mask, ARGUMENTS, result(texel)],
-        r#" $image, $coordinate(? ["$image_operands"]?)(?, $arguments?){} : type($*) -> type($result)"#,
+        r#" $image, $coordinate (?["$image_operands"]?)(?, $arguments?){} : type($*) -> type($result)"#,
     )
 }
 
 const fn compare(coordinate: TypeClass, texel: TypeClass) -> Shape {
     format(
         &[SAMPLED, operand("coordinate", coordinate), REFERENCE, MASK, ARGUMENTS, result(texel)],
-        r#" $image, $coordinate, $dref(? ["$image_operands"]?)(?, $arguments?){} : type($*) -> type($result)"#,
+        r#" $image, $coordinate, $dref (?["$image_operands"]?)(?, $arguments?){} : type($*) -> type($result)"#,
     )
 }
 
@@ -33,7 +33,7 @@ pub const SAMPLE_DREF: &Shape = &compare(NUMBERS, NUMBER);
 
 pub const WRITE: &Shape = &format(
     &[IMAGE, operand("coordinate", NUMBERS), operand("texel", NUMBERS), MASK, ARGUMENTS],
-    r#" $image, $coordinate, $texel(? ["$image_operands"]?)(?, $arguments?){} : type($*)"#,
+    r#" $image, $coordinate, $texel (?["$image_operands"]?)(?, $arguments?){} : type($*)"#,
 );
 
 pub const IMAGE_OF: &Shape =

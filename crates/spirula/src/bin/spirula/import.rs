@@ -18,10 +18,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     let module = Input::open(&args.input)?.decode(&Default::default())?;
     let mut output = Output::open(args.output.as_deref())?;
-    output.write_text(
-        &module,
-        &PrintOptions { locations: Locations::Explicit, early_aliases: true, ..Default::default() },
-    )?;
+    output
+        .write_text(&module, &PrintOptions { locations: Locations::Explicit, lossless: true, ..Default::default() })?;
     crate::abandon(module);
     output.commit()
 }

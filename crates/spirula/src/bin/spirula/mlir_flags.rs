@@ -56,7 +56,7 @@ impl Common {
             generic: self.mlir_print_op_generic,
             locations: if self.mlir_print_debuginfo { Locations::All } else { Locations::None },
             local_scope: self.mlir_print_local_scope,
-            early_aliases: false,
+            lossless: false,
         }
     }
 }

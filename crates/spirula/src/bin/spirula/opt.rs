@@ -45,7 +45,8 @@ impl Args {
 }
 
 fn verify_round_trip(module: &Module, common: &Common) -> Result {
-    let options = |generic| PrintOptions { generic, locations: Locations::Explicit, ..Default::default() };
+    let options =
+        |generic| PrintOptions { generic, locations: Locations::Explicit, lossless: true, ..Default::default() };
     let reference = print_to_string(module, &options(true));
     for (form, text) in [("custom", &print_to_string(module, &options(false))), ("generic", &reference)] {
         let fault = match spirula_text::parse(text.as_bytes(), &common.parse_options(None)) {
