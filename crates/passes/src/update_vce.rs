@@ -48,7 +48,11 @@ pub fn run(target: &mut Target) -> Outcome {
     add_implied(&mut deduction.found);
     deduction.raise_version();
     for (origin, need) in needs.iter().filter(|(_, need)| !is_known_to_mlir(need)) {
-        if TargetEnv::new(&deduction.found).shortfall(need).is_some() {
+        let found = TargetEnv::new(&deduction.found);
+        // A graph's tensors are bound as a shader's resources are, in a module that need not be a shader.
+        let binds_graph = found.has_capability(GraphARM)
+            && matches!(need.subject, Subject::Enumerant(_, own) if ["Binding", "DescriptorSet"].contains(&own.name));
+        if found.shortfall(need).is_some() && !binds_graph {
             deduction.take(need).map_err(|lack| fail(*origin, need, lack))?;
         }
     }

@@ -24,6 +24,10 @@ pub enum ErrorKind {
     Invalid,
     /// The module verifies, but no binary can hold it.
     Unencodable,
+    /// A pass does not exist, fails, or leaves a module that does not verify.
+    Pass,
+    /// Modules cannot be linked.
+    Link,
     /// A file cannot be written.
     Io,
 }

@@ -62,14 +62,19 @@ pub fn explain_syntax_error(text: &[u8], fault: Diagnostic) -> Diagnostic {
     binary.or_else(|| other_format(text)).map_or(fault, |cause| *Diagnostic::new(Origin::at(0), cause))
 }
 
-/// The errors in a module, with types named as the text names them.
+/// Options with which the verifier names types as the text does.
 #[cfg(feature = "verify")]
-pub fn verify(module: &spirula_ir::Module, all_errors: bool) -> Vec<Diagnostic> {
+pub fn verify_options(all_errors: bool) -> spirula_verify::Options<'static> {
     #[cfg(feature = "text")]
     let describe = Some(&spirula_text::type_to_string as spirula_verify::Describe<'_>);
     #[cfg(not(feature = "text"))]
     let describe = None;
-    spirula_verify::verify(module, &spirula_verify::Options { all_errors, describe })
+    spirula_verify::Options { all_errors, describe }
+}
+
+#[cfg(feature = "verify")]
+pub fn verify(module: &spirula_ir::Module, all_errors: bool) -> Vec<Diagnostic> {
+    spirula_verify::verify(module, &verify_options(all_errors))
 }
 
 /// The `spirv.module` that a module is, or holds as its only content, and the body that it is in.

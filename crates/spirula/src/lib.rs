@@ -16,7 +16,7 @@
 //! # Ok::<(), spirula::Error>(())
 //! ```
 //!
-//! Each part is a cargo feature: `text`, `verify`, `decode` and `encode`. The default, `cli`, is all of them and
+//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode` and `passes`. The default, `cli`, is all of them and
 //! the program. Nothing here panics on bad input: it gives an [`Error`] that says where the fault is.
 
 #![warn(missing_docs)]
@@ -29,6 +29,8 @@ mod encode;
 mod error;
 #[doc(hidden)]
 pub mod internal;
+#[cfg(feature = "passes")]
+mod passes;
 #[cfg(feature = "text")]
 mod text;
 
@@ -37,6 +39,8 @@ pub use decode::DecodeOptions;
 #[cfg(feature = "encode")]
 pub use encode::EncodeOptions;
 pub use error::{Error, ErrorKind, Position};
+#[cfg(feature = "passes")]
+pub use passes::{FunctionEditor, LinkOptions, OpId, Passes, ValueId};
 #[cfg(feature = "text")]
 pub use text::{ParseOptions, PrintOptions};
 

@@ -4,6 +4,7 @@ mod expectations;
 mod export;
 mod import;
 mod input;
+mod link;
 mod mlir_flags;
 mod opt;
 mod opt_passes;
@@ -44,6 +45,8 @@ enum Verb {
     /// Convert between text and binary, with the flags of mlir-translate
     #[command(args_override_self = true)]
     Translate(translate::Args),
+    /// Join modules into one, and bind their imports to their exports
+    Link(link::Args),
 }
 
 /// The verb that the program acts as when it is called through a link such as `mlir-opt` or `mlir-opt-22`.
@@ -77,6 +80,7 @@ fn run(verb: Verb, pass_flags: &[String]) -> Result {
         Verb::Import(args) => import::run(&args),
         Verb::Export(args) => export::run(&args),
         Verb::Opt(args) => opt::run(&args, pass_flags),
+        Verb::Link(args) => link::run(&args),
         Verb::Translate(args) => translate::run(&args),
     }
 }

@@ -18,6 +18,8 @@ enum Form {
 pub struct Args {
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    passes: crate::opt_passes::Args,
     /// What to write [default: spirv if the name after -o ends in .spv, else text]
     #[arg(long, value_name = "FORM")]
     emit: Option<Form>,
@@ -71,7 +73,7 @@ fn is_same(one: &str, other: &str) -> bool {
 }
 
 pub fn run(args: &Args, pass_flags: &[String]) -> Result {
-    let (common, pipeline) = (&args.common, Pipeline::new(pass_flags)?);
+    let (common, pipeline) = (&args.common, Pipeline::new(&args.passes, pass_flags)?);
     split::run(common, SPLIT_MARKER, |input, part, output| {
         let mut module = match input.is_binary() {
             true => args.decode(input)?,
@@ -83,7 +85,7 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
         if args.verify_roundtrip {
             verify_round_trip(&module, common)?;
         }
-        pipeline.run(&mut module, output)?;
+        pipeline.run(&mut module, output, &common.print_options())?;
         match args.form() {
             Form::Spirv => output.write_binary(&export::encode(&module, &Default::default())?)?,
             Form::Text => output.write_text(&module, &common.print_options()).and_then(|()| output.write(b"\n"))?,
