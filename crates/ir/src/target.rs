@@ -1,6 +1,6 @@
 //! Target environments: the version, capabilities and extensions that a module declares or may use.
 
-use crate::availability::Need;
+use crate::availability::{Need, Subject};
 use crate::{Attr, Context, Record, Set};
 use spirula_grammar::{Availability, EnumKind, Version};
 
@@ -134,8 +134,9 @@ impl TargetEnv {
         if !has_capability && !capabilities.is_empty() && !need.is_capability() {
             return Some(Shortfall::Capability(capabilities));
         }
-        // What is in no version and names no extension comes with its capability.
-        if !has_extension && min_version.map_or(!extensions.is_empty(), |first| self.version < first) {
+        // An instruction comes with its capability, as does all that is in no version and names no extension.
+        let is_enabled = has_extension || has_capability && matches!(need.subject, Subject::Instruction(_));
+        if !is_enabled && min_version.map_or(!extensions.is_empty(), |first| self.version < first) {
             return Some(Shortfall::VersionOrExtension(min_version, extensions));
         }
         max_version.filter(|&last| self.version > last).map(Shortfall::Removed)

@@ -24,8 +24,10 @@ pub fn variables(context: &Context, module: &Body, symbols: &SymbolTable, functi
     let mut next = 0;
     while let Some(&op) = reached.get(next) {
         next += 1;
-        // Debug information names variables that the code does not use.
-        if !crate::effects::is_descriptive(module.kind(op)) {
+        // Debug information and decorations name variables that the code does not use.
+        if module.kind(op) == op::GlobalVariable {
+            reached.extend(symbols.resolve(module.attr(op, names::INITIALIZER)).filter(|&named| seen.insert(named)));
+        } else if !crate::effects::is_descriptive(module.kind(op)) {
             finder
                 .in_tree(module, op, &mut |name| reached.extend(symbols.get(name).filter(|&named| seen.insert(named))));
         }

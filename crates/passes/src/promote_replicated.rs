@@ -1,19 +1,30 @@
 //! `--spirv-promote-to-replicated-constants`: a composite of one repeated value is written as that value.
 
 use crate::pass::{Outcome, Target};
-use spirula_ir::{Attr, AttrKind, Body, Context, Op, Type, names, op, rules};
+use spirula_ir::grammar::dim;
+use spirula_ir::{Attr, AttrKind, Body, Context, Op, Set, Type, TypeKind, names, op, rules};
 
 pub fn run(target: &mut Target) -> Outcome {
     target.for_each_body(&|around, body| {
         let composites =
             body.walk(Body::ROOT).filter(|&op| matches!(body.kind(op), op::Constant | op::SpecConstantComposite));
-        for op in composites.collect::<Vec<_>>() {
+        let kept: Set<_> =
+            body.walk(Body::ROOT).filter_map(|op| subpass_coordinate(around.context, body, op)).collect();
+        for op in composites.filter(|op| !kept.contains(op)).collect::<Vec<_>>() {
             match body.kind(op) {
                 op::Constant => promote_constant(around.context, body, op),
                 _ => promote_specialized(around.context, body, op),
             };
         }
     })
+}
+
+/// The coordinate of a read from a subpass input, which must be an ordinary constant.
+fn subpass_coordinate(context: &Context, body: &Body, op: Op) -> Option<Op> {
+    let &[image, coordinate, ..] = body.operands(op) else { return None };
+    let is_subpass = body.kind(op).twin() == op::ImageRead
+        && matches!(context[body.type_of(image)], TypeKind::Image(image) if image.dim == dim::SubpassData);
+    body.defining_op(coordinate).filter(|_| is_subpass)
 }
 
 fn only_item(context: &Context, list: Attr) -> Option<(Attr, usize)> {

@@ -137,8 +137,9 @@ impl Inliner {
         let size: usize = target.body.top_ops().filter_map(|op| target.body.nested(op)).map(Body::op_count).sum();
         let mut budget = splice::Budget { left: limits::INLINING_OPS + limits::INLINING_FACTOR * size, ran_out: false };
         for (function, is_recursive) in call_graph::callees_first(&functions.symbols, target.body) {
+            // As in MLIR, the calls of a function that was dead all along still count.
             if functions.is_dead(function) {
-                functions.erase(target.body, function);
+                target.body.detach(function);
                 continue;
             }
             let is_link = functions.is_discardable[function.index()] && functions.calls[function.index()] == 1;

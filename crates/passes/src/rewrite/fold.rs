@@ -41,8 +41,8 @@ pub(super) fn fold(editor: &mut Editor, op: Op) -> bool {
             None => compute(editor, kind, x, x, ty),
         },
         (op::CompositeInsert, _) => None,
-        (_, &[x, y]) => on_equal_operands(editor, kind, x, y, ty)
-            .or_else(|| on_right_constant(editor, kind, x, y, ty))
+        (_, &[x, y]) => on_right_constant(editor, kind, x, y, ty)
+            .or_else(|| on_equal_operands(editor, kind, x, y, ty))
             .or_else(|| compute(editor, kind, x, y, ty)),
         _ => None,
     };

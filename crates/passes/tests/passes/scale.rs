@@ -1,0 +1,71 @@
+//! Large and deep inputs.
+
+use crate::{optimize, parse, print, run};
+use spirula_ir::{Body, limits};
+
+/// Functions that each call the one before, `calls` times.
+fn chain(length: usize, calls: usize, visibility: &str) -> String {
+    let function = |index: usize| {
+        let call = format!("spirv.FunctionCall @f{}() : () -> ()\n", index.wrapping_sub(1)).repeat(if index == 0 {
+            0
+        } else {
+            calls
+        });
+        let visibility = if index + 1 == length { "public" } else { visibility };
+        format!(
+            "spirv.func @f{index}() \"None\" attributes {{sym_visibility = \"{visibility}\"}} {{\n{call}spirv.EmitVertex\nspirv.Return\n}}\n"
+        )
+    };
+    format!("spirv.module Logical GLSL450 {{\n{}}}", (0..length).map(function).collect::<String>())
+}
+
+#[test]
+fn a_long_private_chain_becomes_one_function() {
+    let text = optimize("inline", &chain(1500, 1, "private"));
+    assert_eq!((text.matches("spirv.func").count(), text.matches("EmitVertex").count()), (1, 1500));
+}
+
+#[test]
+fn inlining_that_doubles_at_each_step_stops_at_the_limit() {
+    let mut module = parse(&chain(64, 2, "public"));
+    let (said, error) = run("inline{default-pipeline=}", &mut module);
+    assert!(said.contains("limit on inlining growth") && error.is_none(), "{said}");
+    let functions = module.top.nested(module.root()).unwrap();
+    let ops: usize = functions.top_ops().filter_map(|op| functions.nested(op)).map(Body::op_count).sum();
+    assert!(ops < 2 * limits::INLINING_OPS);
+}
+
+#[test]
+fn deep_nesting_takes_no_deep_stack() {
+    let open = "spirv.mlir.selection {\nspirv.BranchConditional %c, ^a, ^m\n^a:\n".repeat(1000);
+    let close = "spirv.Branch ^m\n^m:\nspirv.mlir.merge\n}\n".repeat(1000);
+    let text = format!(
+        "spirv.module Logical GLSL450 {{ spirv.func @deep(%c: i1) \"None\" {{\n{open}spirv.EmitVertex\n{close}spirv.Return }}
+        spirv.func @main(%c: i1) \"None\" {{ spirv.FunctionCall @deep(%c) : (i1) -> () spirv.Return }} }}"
+    );
+    let mut module = parse(&text);
+    assert_eq!(run("inline,cse,spirv-canonicalize-gl,spirv-repair", &mut module).1, None);
+    assert_eq!(print(&module).matches("EmitVertex").count(), 2);
+}
+
+/// The module is large enough for threads, and each function alone is not.
+#[test]
+fn threads_give_what_one_thread_gives() {
+    let function = |index: usize| {
+        let step = |step: usize| {
+            format!(
+                "%c{step} = spirv.Constant {} : i32\n%v{} = spirv.IAdd %c{step}, %v{step} : i32\n",
+                index * step % 7,
+                step + 1
+            )
+        };
+        let steps: String = (0..300).map(step).collect();
+        format!("spirv.func @f{index}(%v0: i32) -> i32 \"None\" {{\n{steps}spirv.ReturnValue %v300 : i32\n}}\n")
+    };
+    let lines = |text: String| text.lines().map(|line| line.trim().to_owned()).collect::<Vec<_>>();
+    let body = |functions: String| {
+        let all = lines(optimize("canonicalize,cse", &format!("module {{\n{functions}}}")));
+        all[1..all.len() - 1].to_vec()
+    };
+    assert_eq!(body((0..40).map(function).collect()), (0..40).map(function).flat_map(body).collect::<Vec<_>>());
+}
