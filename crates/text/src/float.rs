@@ -112,6 +112,20 @@ impl Wide {
     }
 }
 
+/// The powers of a number that fit 64 bits.
+const fn powers<const COUNT: usize>(base: u64) -> [u64; COUNT] {
+    let (mut powers, mut index) = ([1; COUNT], 1);
+    while index < COUNT {
+        powers[index] = powers[index - 1] * base;
+        index += 1;
+    }
+    powers
+}
+
+static TWOS: [u64; 64] = powers(2);
+static FIVES: [u64; 28] = powers(5);
+static TENS: [u64; 20] = powers(10);
+
 /// Splits `count` into steps of at most `most`.
 fn steps(count: u32, most: u32) -> impl Iterator<Item = u32> {
     (0..count).step_by(most as usize).map(move |done| most.min(count - done))
@@ -120,26 +134,26 @@ fn steps(count: u32, most: u32) -> impl Iterator<Item = u32> {
 impl Decimal {
     /// `mantissa * 2^exponent` to `precision` digits. As in MLIR, the exact digits are first cut to about as
     /// many bits as the precision needs, and only what is left over then is rounded.
-    #[inline]
+    #[inline(always)]
     fn new(mantissa: u64, exponent: i32, precision: u32) -> Self {
         let (mantissa, exponent) = (mantissa >> mantissa.trailing_zeros(), exponent + mantissa.trailing_zeros() as i32);
-        let (base, count) = (if exponent < 0 { 5u64 } else { 2 }, exponent.unsigned_abs());
+        let (powers, count) = (if exponent < 0 { &FIVES[..] } else { &TWOS }, exponent.unsigned_abs());
         let spare_digits = |bits: u32| bits.saturating_sub((precision * 196).div_ceil(59)) * 59 / 196;
-        let (mut digits, cut) = match base.checked_pow(count).and_then(|power| power.checked_mul(mantissa)) {
+        let (mut digits, cut) = match powers.get(count as usize).and_then(|power| power.checked_mul(mantissa)) {
             Some(exact) => match spare_digits(exact.ilog2() + 1) {
                 0 => (exact, 0),
-                cut => (exact / 10u64.pow(cut), cut),
+                cut => (exact / TENS[cut as usize], cut),
             },
             None => {
                 let mut exact = Wide(smallvec![mantissa]);
-                steps(count, 27).for_each(|step| exact.multiply(base.pow(step)));
+                steps(count, 27).for_each(|step| exact.multiply(powers[step as usize]));
                 let cut = spare_digits(exact.bit_length());
-                steps(cut, 19).for_each(|step| exact.divide(10u64.pow(step)));
+                steps(cut, 19).for_each(|step| exact.divide(TENS[step as usize]));
                 (exact.0[0], cut)
             }
         };
         let mut exponent = exponent.min(0) + cut as i32;
-        let (limit, mut last_dropped) = (10u64.pow(precision), 0);
+        let (limit, mut last_dropped) = (TENS[precision as usize], 0);
         while digits >= limit {
             (digits, last_dropped, exponent) = (digits / 10, digits % 10, exponent + 1);
         }
@@ -158,7 +172,8 @@ impl Decimal {
     /// Writes `1.250000e+01`.
     fn write_short(self, out: &mut Vec<u8>) {
         let count = self.digits.ilog10() + 1;
-        let (mut rest, exponent) = (self.digits as u32 * 10u32.pow(6 - count), self.exponent + count as i32 - 1);
+        let (mut rest, exponent) =
+            (self.digits as u32 * TENS[6 - count as usize] as u32, self.exponent + count as i32 - 1);
         let mut text = *b"0.000000e+00";
         for place in [6, 5, 4, 3, 2, 0] {
             (text[place], rest) = (b'0' + (rest % 10) as u8, rest / 10);
@@ -190,6 +205,12 @@ impl Decimal {
 
 /// Appends a float: six digits if they read back the same, else all digits, else its bits. False if bits.
 pub fn write(kind: FloatKind, bits: u64, out: &mut Vec<u8>) -> bool {
+    // The usual kind gets a copy of its own, in which the layout is constant.
+    if kind == FloatKind::F32 { write_as(FloatKind::F32, bits, out) } else { write_as(kind, bits, out) }
+}
+
+#[inline(always)]
+fn write_as(kind: FloatKind, bits: u64, out: &mut Vec<u8>) -> bool {
     let (start, magnitude) = (out.len(), bits & !(u64::MAX << (kind.width() - 1)));
     if magnitude != bits {
         out.push(b'-');

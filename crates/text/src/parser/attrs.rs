@@ -21,6 +21,11 @@ impl Parser<'_> {
         let (end, default) =
             (self.position, if matches!(number.magnitude, Magnitude::Float(_)) { Type::F64 } else { Type::I64 });
         let ty = if self.eat(b':') { self.ty()? } else { default };
+        if let (Type::F32, Magnitude::Float(size)) = (ty, number.magnitude) {
+            return Ok(self
+                .context
+                .scalar(ty, (if number.is_negative { -size } else { size } as f32).to_bits().into()));
+        }
         match &self.context[ty] {
             // Numbers that do not fit 64 bits pass through as text.
             TypeKind::Int { width: 65.., .. } | TypeKind::Opaque(_) => {

@@ -36,7 +36,7 @@ impl Parser<'_> {
         std::str::from_utf8(&self.text[start..end]).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self) -> Result<Number> {
         let (position, is_negative) = (self.position, self.eat(b'-'));
         let (start, mut digits) = (self.position, 0);

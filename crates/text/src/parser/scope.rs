@@ -75,6 +75,9 @@ pub(super) struct Forward {
 
 pub(super) struct Scopes<'a> {
     keys: Map<&'a [u8], Key>,
+    /// The first name that ended in `_` and each number. A printer gives each such number to one name.
+    by_suffix: Vec<(&'a [u8], Key)>,
+    named_count: u32,
     /// Numbers from here on are hashed, so that the tables stay in proportion to the text.
     number_limit: u64,
     values: Table<Values>,
@@ -91,10 +94,12 @@ pub(super) struct Mark {
     labels: usize,
 }
 
-impl Scopes<'_> {
+impl<'a> Scopes<'a> {
     pub fn new(text_size: usize) -> Self {
         Self {
             keys: Map::default(),
+            by_suffix: Vec::new(),
+            named_count: 0,
             number_limit: 1024 + text_size as u64 / 32,
             values: Table::new(),
             labels: Table::new(),
@@ -102,6 +107,30 @@ impl Scopes<'_> {
             depth: 0,
             forward: Forward::default(),
         }
+    }
+
+    #[inline]
+    fn key_of(&mut self, name: &'a [u8]) -> Key {
+        let mut next = || {
+            self.named_count += 1;
+            Key(self.named_count * 2 - 1)
+        };
+        let digits = name.iter().rev().take(8).take_while(|byte| byte.is_ascii_digit()).count();
+        if let ([.., b'_'], suffix @ [_, ..]) = name.split_at(name.len() - digits) {
+            let number = suffix.iter().fold(0, |number, digit| number * 10 + usize::from(digit - b'0'));
+            if number >= self.by_suffix.len() && (number as u64) < self.number_limit {
+                self.by_suffix.resize(number + 1, (&[], Key(0)));
+            }
+            match self.by_suffix.get_mut(number) {
+                Some(free @ ([], _)) => {
+                    *free = (name, next());
+                    return free.1;
+                }
+                Some(&mut (first, key)) if first == name => return key,
+                _ => {}
+            }
+        }
+        *self.keys.entry(name).or_insert_with(next)
     }
 
     pub fn open_region(&mut self) -> Mark {
@@ -155,8 +184,7 @@ impl Parser<'_> {
     fn hashed_key(&mut self) -> Result<Key> {
         let name = self.prefixed_name()?;
         self.seek(self.position);
-        let next = Key(self.scopes.keys.len() as u32 * 2 + 1);
-        Ok(*self.scopes.keys.entry(name).or_insert(next))
+        Ok(self.scopes.key_of(name))
     }
 
     /// The name at an offset, with its `%` or `^`, for a message.

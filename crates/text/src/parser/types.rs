@@ -47,6 +47,7 @@ impl<'a> Parser<'a> {
             [b'f', b'3', b'2', next, ..] if !chars::is_in_word(next) => (Type::F32, 3),
             [b'i', b'3', b'2', next, ..] if !chars::is_in_word(next) => (Type::I32, 3),
             [b's', b'i', b'3', b'2', next, ..] if !chars::is_in_word(next) => (Type::SI32, 4),
+            [b'i', b'1', next, ..] if !chars::is_in_word(next) => (Type::I1, 2),
             _ => return self.cached_type(),
         };
         self.seek(self.position + length);
@@ -59,7 +60,7 @@ impl<'a> Parser<'a> {
         self.comma_separated(|this| this.ty().map(|ty| types.push(ty)))
     }
 
-    /// A guess at the text of the next type: a name, and the angle brackets right after it, on one line.
+    /// A guess at the text of the next type: a name, and the angle brackets right after it.
     fn type_text(&self) -> Option<&'a [u8]> {
         const LONGEST: usize = 1 << 14;
         let rest = self.rest();
@@ -67,13 +68,19 @@ impl<'a> Parser<'a> {
         if rest[name] != b'<' {
             return Some(&rest[..name]);
         }
+        // Eight bytes at a time: `<` and `>` differ in one bit, and each leaves a top bit set in `brackets`.
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
         let mut depth = 0;
-        for (index, &byte) in rest[..rest.len().min(LONGEST)].iter().enumerate().skip(name) {
-            if byte | 2 == b'>' {
-                depth += i32::from(b'=') - i32::from(byte);
+        for (index, &chunk) in rest[name..rest.len().min(LONGEST).max(name)].as_chunks().0.iter().enumerate() {
+            let others = (u64::from_le_bytes(chunk) | (ONES * 2)) ^ (ONES * u64::from(b'>'));
+            let mut brackets = !(((others & (ONES * 0x7F)) + ONES * 0x7F) | others) & (ONES * 0x80);
+            while brackets != 0 {
+                let at = brackets.trailing_zeros() as usize / 8;
+                depth += if chunk[at] == b'<' { 1 } else { -1 };
                 if depth == 0 {
-                    return Some(&rest[..=index]);
+                    return Some(&rest[..=name + index * 8 + at]);
                 }
+                brackets &= brackets - 1;
             }
         }
         None
@@ -81,7 +88,7 @@ impl<'a> Parser<'a> {
 
     fn cached_type(&mut self) -> Result<Type> {
         // Deep inside another type, the guess would scan the same text again at each level.
-        let is_cacheable = self.nesting < 3 && self.open_structs.is_empty() && !self.is_in_alias && self.peek() != b'(';
+        let is_cacheable = self.nesting < 2 && self.open_structs.is_empty() && !self.is_in_alias && self.peek() != b'(';
         let (start, text) = (self.position, if is_cacheable { self.type_text() } else { None });
         if let Some((text, &ty)) = text.and_then(|text| self.type_cache.get_key_value(text)) {
             self.seek(start + text.len());

@@ -268,6 +268,6 @@ impl Outer {
 #[inline(always)]
 fn push_next(text: &mut Vec<u8>, prefix: &[u8], counter: &mut u32) {
     text.extend_from_slice(prefix);
-    itoa::Buffer::new().format(*counter).bytes().for_each(|digit| text.push(digit));
+    snippet::append_number(text, *counter);
     *counter += 1;
 }

@@ -35,7 +35,13 @@ impl Printer<'_> {
 
     pub fn label(&mut self, block: Block) -> &mut Self {
         let number = self.names.block(block);
-        self.put("^bb").number(number)
+        self.numbered_label(number)
+    }
+
+    #[inline]
+    fn numbered_label(&mut self, number: u32) -> &mut Self {
+        super::snippet::append_number(&mut self.put("^bb").out, number);
+        self
     }
 
     /// ` {…}` with the op's attributes but these. Nothing if there are no others.
@@ -201,6 +207,6 @@ impl Printer<'_> {
             1 => self.put(":  // pred: "),
             count => self.put(":  // ").number(count).put(" preds: "),
         };
-        self.list(predecessors, |this, &number| this.put("^bb").number(number)).put("\n");
+        self.list(predecessors, |this, &number| this.numbered_label(number)).put("\n");
     }
 }

@@ -16,6 +16,20 @@ pub fn append(out: &mut Vec<u8>, padded: &[u8], length: usize) {
     }
 }
 
+/// Appends a number in decimal.
+#[inline(always)]
+pub fn append_number(out: &mut Vec<u8>, mut number: u32) {
+    let (mut digits, mut end) = (0u128, out.len());
+    loop {
+        (digits, number, end) = (digits << 8 | u128::from(b'0' + (number % 10) as u8), number / 10, end + 1);
+        if number == 0 {
+            break;
+        }
+    }
+    out.extend_from_slice(&digits.to_le_bytes());
+    out.truncate(end);
+}
+
 pub struct Snippet {
     padded: Box<[u8]>,
     length: usize,
