@@ -42,7 +42,13 @@ impl Parser<'_> {
     pub(super) fn execution_mode(&mut self, state: &mut OpState) -> Result {
         state.set(names::FN, self.symbol_attr()?);
         state.set(names::EXECUTION_MODE, self.quoted_enum(EnumKind::ExecutionMode)?);
-        state.set(names::VALUES, self.further_items(Self::i32_attr)?);
+        state.set(
+            names::VALUES,
+            self.further_items(|this| match this.peek() {
+                b'0'..=b'9' | b'-' => this.i32_attr(),
+                _ => Err(this.missing("a number")),
+            })?,
+        );
         Ok(())
     }
 }

@@ -138,6 +138,9 @@ impl Parser<'_> {
     pub(super) fn entries(&mut self, entries: &mut SmallVec<[NamedAttr; 4]>) -> Result {
         let (start, first) = (self.position, entries.len());
         self.list(b"{}", |this| {
+            if this.peek() != b'"' && !crate::chars::starts_word(this.peek()) {
+                return Err(this.missing("the name of an attribute"));
+            }
             let (position, name) = (this.position, this.name("the name of an attribute")?);
             // Names that start with a NUL are the IR's own.
             if matches!(this.context.bytes(name), [] | [0, ..]) {

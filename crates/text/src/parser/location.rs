@@ -93,6 +93,9 @@ impl Parser<'_> {
             let child = if self.peek() == b'(' { self.within(b"()", Self::location)? } else { self.unknown_location() };
             return Ok(self.context.record(Record::NameLoc, &[name, Some(child)]));
         }
+        if self.peek() == b'-' {
+            return self.fail("a line cannot be negative");
+        }
         let (line, column) = (self.i32_attr()?, if self.eat(b':') { self.i32_attr()? } else { Attr::i32(0) });
         let (mut end_line, mut end_column) = (None, None);
         if self.eat_token("to") {

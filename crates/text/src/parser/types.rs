@@ -4,7 +4,7 @@ use super::{Parser, Result};
 use crate::chars;
 use crate::float::NAMES as FLOATS;
 use smallvec::SmallVec;
-use spirula_ir::{AttrKind, Container, Record, Signedness, Type, TypeKind};
+use spirula_ir::{AttrKind, Container, Diagnostic, Record, Signedness, Type, TypeKind};
 
 pub(crate) type Types = SmallVec<[Type; 4]>;
 
@@ -163,8 +163,9 @@ impl<'a> Parser<'a> {
         let (start, name) = (self.position, self.prefixed_name()?);
         let (has_body, spelled) = (self.peek() == b'<', &self.text[start..self.position]);
         if let Some(mnemonic) = name.strip_prefix(b"spirv.") {
+            let open = self.position;
             self.skip();
-            return spirv(self, start, mnemonic);
+            return spirv(self, start, mnemonic).map_err(|fault| self.blame_brackets(open, fault));
         }
         if name == b"spirv" && has_body {
             return self.within(b"<>", |this| this.word("a name").and_then(|mnemonic| spirv(this, start, mnemonic)));
@@ -177,6 +178,18 @@ impl<'a> Parser<'a> {
         self.check_foreign(start, if spelled[0] == b'!' { "type" } else { "attribute" }, spelled)?;
         let text = self.opaque_text(start)?;
         foreign(self, text)
+    }
+
+    /// MLIR matches the brackets before it reads what is in them, so a missing one is the error that it shows.
+    #[cold]
+    fn blame_brackets(&mut self, open: usize, fault: Box<Diagnostic>) -> Box<Diagnostic> {
+        const OUTERMOST_LEVELS: usize = 4;
+        self.position = open;
+        let is_checked = self.peek() == b'<' && self.nesting <= OUTERMOST_LEVELS && fault.notes.is_empty();
+        match is_checked.then(|| self.skip_brackets()) {
+            Some(Err(unbalanced)) => unbalanced.with_note(fault.origin, fault.message),
+            _ => fault,
+        }
     }
 
     fn dialect_type(&mut self) -> Result<Type> {

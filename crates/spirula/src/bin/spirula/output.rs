@@ -44,6 +44,15 @@ fn open(path: &Path) -> io::Result<Destination> {
     Ok(Destination::Staged(staged, target))
 }
 
+/// Renaming over a file makes ext4 write the new one to disk at once, which can take longer than making it.
+/// Swapping the two is as atomic and does not wait; the old file is then deleted under the staged name.
+#[cfg(target_os = "linux")]
+fn swap_if_large(staged: &NamedTempFile, target: &Path) -> bool {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    staged.as_file().metadata().is_ok_and(|metadata| metadata.len() >= 1 << 18)
+        && renameat_with(CWD, staged.path(), CWD, target, RenameFlags::EXCHANGE).is_ok()
+}
+
 fn failure(name: &str, error: io::Error) -> Failure {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::PipeClosed,
@@ -94,6 +103,8 @@ impl Output {
     /// Puts the file in its place.
     pub fn commit(self) -> Result {
         match self.destination {
+            #[cfg(target_os = "linux")]
+            Destination::Staged(staged, target) if swap_if_large(&staged, &target) => Ok(()),
             Destination::Staged(staged, target) => {
                 staged.persist(target).map(drop).map_err(|error| failure(&self.name, error.error))
             }

@@ -122,7 +122,7 @@ spirv.func @f(%f: f32, %v: vector<4xf32>, %v3: vector<3xf32>, %i: i32, %iv: vect
 // -----
 // Cast
 !pp = !spirv.ptr<i32, PhysicalStorageBuffer>
-spirv.func @f(%f: f32, %i: i32, %l: i64, %pi: !spirv.ptr<i32, Workgroup>, %pg: !spirv.ptr<i32, Generic>, %pp: !pp) "None" {
+spirv.func @f(%f: f32, %i: i32, %l: i64, %pi: !spirv.ptr<i32, Workgroup>, %pg: !spirv.ptr<i32, Generic>, %pp: !pp {spirv.decoration = #spirv.decoration<Aliased>}) "None" {
   %0 = spirv.Bitcast %f {tag} : f32 to i32
   %1 = spirv.ConvertFToS %f {tag} : f32 to i32
   %2 = spirv.ConvertFToU %f : f32 to i32
@@ -268,15 +268,15 @@ spirv.func @f(%f: f32, %v: vector<4xf32>, %v2: vector<2xf32>, %v3: vector<3xf32>
 
 // -----
 // Integer dot products
-spirv.func @f(%i: i32, %l: i64, %iv: vector<4xi32>) "None" {
-  %0 = spirv.SDot %iv, %iv {tag} : vector<4xi32> -> i32
+spirv.func @f(%i: i32, %l: i64, %pair: vector<2xi16>) "None" {
+  %0 = spirv.SDot %pair, %pair {tag} : vector<2xi16> -> i32
   %1 = spirv.SDot %i, %i, <PackedVectorFormat4x8Bit> : i32 -> i64
-  %2 = spirv.SDotAccSat %iv, %iv, %l {tag} : vector<4xi32> -> i64
+  %2 = spirv.SDotAccSat %pair, %pair, %l {tag} : vector<2xi16> -> i64
   %3 = spirv.SDotAccSat %i, %i, %i, <PackedVectorFormat4x8Bit> : i32 -> i32
-  %4 = spirv.SUDot %iv, %iv : vector<4xi32> -> i32
-  %5 = spirv.SUDotAccSat %iv, %iv, %l : vector<4xi32> -> i64
-  %6 = spirv.UDot %iv, %iv : vector<4xi32> -> i32
-  %7 = spirv.UDotAccSat %iv, %iv, %l : vector<4xi32> -> i64
+  %4 = spirv.SUDot %pair, %pair : vector<2xi16> -> i32
+  %5 = spirv.SUDotAccSat %pair, %pair, %l : vector<2xi16> -> i64
+  %6 = spirv.UDot %pair, %pair : vector<2xi16> -> i32
+  %7 = spirv.UDotAccSat %pair, %pair, %l : vector<2xi16> -> i64
   spirv.Return
 }
 

@@ -8,7 +8,7 @@ spirv.module @shader Logical GLSL450 requires #spirv.vce<v1.3, [Shader], [SPV_KH
   spirv.GlobalVariable @"0 count" initializer(@n) : !spirv.ptr<i32, Private>
   spirv.GlobalVariable @id built_in("LocalInvocationIndex") {flat} : !spirv.ptr<i32, Input>
   spirv.GlobalVariable @data bind(1, 2) : !spirv.ptr<!spirv.struct<Data, (i32 [0, NonWritable]), Block>, StorageBuffer>
-  spirv.func @pick(%on: i1, %x: i32 {role = "key"}) -> (i32 {unit = "px"}) "Inline|Pure" attributes {hot} {
+  spirv.func @pick(%on: i1, %x: i32 {my.role = "key"}) -> (i32 {my.unit = "px"}) "Inline|Pure" attributes {hot} {
     %zero = spirv.Constant 0 : i32
     %both:2 = spirv.mlir.selection control(Flatten) -> i32, i1 {
       spirv.Switch %x : i32, [default: ^done(%x : i32), 1: ^one, -2: ^never, 3: ^kill] {tag}
@@ -74,4 +74,15 @@ module @outer attributes {my.flag} {
     %late = spirv.Undef : f32
     spirv.Branch ^use
   }
+}
+
+// -----
+// An attribute needs the generic form here, which shows the yield.
+spirv.func @yield() "None" {
+  %c = spirv.Constant 1 : i32
+  %0 = "spirv.SpecConstantOperation"() ({
+    %1 = spirv.Not %c : i32
+    spirv.mlir.yield %1 : i32
+  }) {tag} : () -> i32
+  spirv.Return
 }

@@ -1,0 +1,85 @@
+//! Text that is large, deep or shared many times over.
+
+use crate::Folder;
+
+fn function(index: usize) -> String {
+    let adds: String =
+        (1..40).map(|at| format!("  %{at} = spirv.IAdd %{}, %k_{index} : i32 loc(#late)\n", at - 1)).collect();
+    format!(
+        "spirv.func @f{index}(%0: i32) \"None\" {{\n  %k_{index} = spirv.Constant {index} : i32\n{adds}  spirv.Return\n}}\n"
+    )
+}
+
+#[test]
+fn threads_change_neither_the_text_nor_the_error() {
+    let folder = Folder::new();
+    let functions: String = (0..700).map(function).collect();
+    let text = format!("spirv.module Logical GLSL450 {{\n{functions}}}\n#late = loc(\"a\":1:2)");
+    folder.write("many.mlir", &text);
+    folder.write("bad.mlir", text.replace("Constant 650", "Constant x").replace("Constant 300", "Constant y"));
+    for args in [
+        &["many.mlir"][..],
+        &["many.mlir", "--mlir-print-op-generic"],
+        &["many.mlir", "--mlir-print-debuginfo"],
+        &["bad.mlir"],
+    ] {
+        let [one, four] = ["1", "4"].map(|threads| folder.run(&[&["opt", "--threads", threads], args].concat()));
+        assert_eq!(one.status.success(), args[0] == "many.mlir");
+        assert!(one == four, "{args:?}");
+    }
+}
+
+#[test]
+fn parts_that_double_at_each_step_print_as_aliases() {
+    let folder = Folder::new();
+    let steps = |step: fn(usize, usize) -> String| (0..64).map(|at| step(at + 1, at)).collect::<String>();
+    let types = steps(|new, old| format!("!t{new} = !spirv.struct<(!t{old}, !t{old})>\n"));
+    let attrs = steps(|new, old| format!("#a{new} = [#a{old}, #a{old}]\n"));
+    let locations = steps(|new, old| format!("#l{new} = loc(callsite(#l{old} at #l{old}))\n"));
+    let first = "!t0 = f32\n#a0 = 1\n#l0 = loc(\"a\")\n";
+    folder.write(
+        "shared.mlir",
+        format!("{first}{types}{attrs}{locations}func.func private @f(!t64) attributes {{a = #a64}} loc(#l64)"),
+    );
+    assert!(
+        folder
+            .output(&["opt", "--verify-roundtrip", "--mlir-print-debuginfo", "--mlir-print-local-scope", "shared.mlir"])
+            .len()
+            < 4 << 20
+    );
+}
+
+#[test]
+fn structs_that_all_point_at_each_other_print_as_aliases() {
+    let folder = Folder::new();
+    let members: Vec<_> =
+        (0..20).map(|at| format!("!spirv.ptr<!spirv.struct<S{at}>, PhysicalStorageBuffer>")).collect();
+    let structs: String =
+        (0..20).map(|at| format!("!s{at} = !spirv.struct<S{at}, ({})>\n", members.join(", "))).collect();
+    folder.write("cyclic.mlir", format!("{structs}func.func private @f(!s0)"));
+    assert!(folder.output(&["opt", "--verify-roundtrip", "cyclic.mlir"]).len() < 1 << 16);
+}
+
+#[test]
+fn nesting_past_the_limits_is_refused() {
+    let folder = Folder::new();
+    let chain: String = (0..2000).map(|at| format!("!t{} = !spirv.array<1 x !t{at}>\n", at + 1)).collect();
+    for text in [
+        format!("#a = {}", "[".repeat(100_000)),
+        format!("!t = {}", "!spirv.ptr<".repeat(50_000)),
+        format!("#l = loc({}", "\"a\"(".repeat(50_000)),
+        format!("!t0 = f32\n{chain}"),
+        "module {".repeat(100_000),
+        "%0 = spirv.SpecConstantOperation wraps \"spirv.Not\"() ({".repeat(10_000),
+    ] {
+        folder.write("deep.mlir", text);
+        folder.fails(&["opt", "deep.mlir"], "deeper than the limit");
+    }
+}
+
+#[test]
+fn a_huge_splat_stays_one_element() {
+    let folder = Folder::new();
+    folder.write("splat.mlir", "%0 = spirv.Constant dense<7> : !spirv.arm.tensor<2147483648xi32>");
+    assert!(String::from_utf8(folder.output(&["opt", "splat.mlir"])).unwrap().contains("dense<7>"));
+}

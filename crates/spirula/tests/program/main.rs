@@ -1,0 +1,77 @@
+//! Tests of the program that need more than one input and its text: files, links, pipes and generated input.
+
+mod flags;
+mod input;
+mod large;
+mod output;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+const SHADER: &str = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+  // The entry point.
+  spirv.func @main() "None" {
+    spirv.Return
+  }
+  spirv.EntryPoint "Vertex" @main
+}
+"#;
+
+/// A temporary folder to run the program in.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    /// It starts with [`SHADER`] in `shader.mlir`.
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("shader.mlir", SHADER);
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_spirula"));
+        command.args(args).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Output {
+        self.command(args).output().unwrap()
+    }
+
+    /// What a run that must succeed prints.
+    #[track_caller]
+    fn output(&self, args: &[&str]) -> Vec<u8> {
+        let done = self.run(args);
+        assert!(done.status.success(), "{args:?}: {}", String::from_utf8_lossy(&done.stderr));
+        done.stdout
+    }
+
+    /// Checks that a run exits with 1, and that its error has these words.
+    #[track_caller]
+    fn fails(&self, args: &[&str], words: &str) {
+        let done = self.run(args);
+        let error = String::from_utf8_lossy(&done.stderr);
+        assert_eq!(done.status.code(), Some(1), "{args:?}: {error}");
+        assert!(error.contains(words), "{args:?}: {error}");
+    }
+}
