@@ -5,9 +5,10 @@ use crate::instruction::Order;
 use crate::sections::Section;
 use crate::writer::{Words, Writer};
 use smallvec::smallvec;
+use spirula_ir::constants::constituents;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
-use spirula_ir::{Attr, AttrKind, Container, Context, Map, Record, Signedness, Type, TypeKind, limits};
+use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Type, TypeKind, limits};
 
 #[derive(Default)]
 pub struct Constants {
@@ -20,28 +21,9 @@ pub struct Constants {
     expanded: u64,
 }
 
-/// The type and the number of the constituents of a composite constant. A tensor's are its rows.
-fn constituents(context: &Context, ty: Type, position: usize) -> Option<(Type, Option<u64>)> {
-    match &context[ty] {
-        TypeKind::Shaped { container: Container::ArmTensor, element, shape: Some(shape), .. } => {
-            let (&count, inner) = shape.split_first()?;
-            let row = TypeKind::Shaped {
-                container: Container::ArmTensor,
-                element: *element,
-                shape: Some(inner.into()),
-                trailer: Box::default(),
-            };
-            Some((if inner.is_empty() { *element } else { context.intern_type(row) }, count.try_into().ok()))
-        }
-        TypeKind::CooperativeMatrix { element, .. } => Some((*element, Some(1))),
-        TypeKind::Grammar { operands, .. } => Some((operands.first()?.as_type()?, None)),
-        _ => Some((context.element_type(ty, position)?, context.element_count(ty))),
-    }
-}
-
 impl Writer<'_> {
     #[cold]
-    fn misfit(&self) -> Box<spirula_ir::Diagnostic> {
+    pub fn misfit(&self) -> Box<spirula_ir::Diagnostic> {
         self.error("a constant's value does not fit its type")
     }
 
@@ -142,7 +124,7 @@ impl Writer<'_> {
             AttrKind::Record(Record::Null, _) => ConstantNull,
             AttrKind::Record(Record::Undef, _) => Undef,
             AttrKind::Record(Record::Replicate, &[Some(inner)]) => {
-                let (element, _) = constituents(context, ty, 0).ok_or_else(|| self.misfit())?;
+                let (element, _) = constituents(context, ty).ok_or_else(|| self.misfit())?;
                 words.push(self.constant_id(element, inner)?);
                 ConstantCompositeReplicateEXT
             }
@@ -162,7 +144,7 @@ impl Writer<'_> {
             }
             return Ok(());
         }
-        let (element, count) = constituents(context, ty, 0).ok_or_else(|| self.misfit())?;
+        let (element, count) = constituents(context, ty).ok_or_else(|| self.misfit())?;
         if count.is_some_and(|count| count != items.len() as u64) {
             return Err(self.error(format!(
                 "a constant has {} elements, and its type has {}",
@@ -198,7 +180,7 @@ impl Writer<'_> {
         elements: &mut impl Iterator<Item = u64>,
         words: &mut Words,
     ) -> Result<()> {
-        let found = constituents(self.context, ty, 0).filter(|_| self.context.struct_body(ty).is_none());
+        let found = constituents(self.context, ty).filter(|_| self.context.struct_body(ty).is_none());
         let Some((element, Some(count))) = found else { return Err(self.misfit()) };
         if !self.has_long_composites {
             self.first_word(ConstantComposite, count.saturating_add(2).try_into().unwrap_or(usize::MAX - 1))?;
@@ -245,30 +227,5 @@ impl Writer<'_> {
         words[1] = self.new_id();
         self.emit_continued(ConstantComposite, &words)?;
         Ok(words[1])
-    }
-
-    /// Whether a value is a constant of a type, as far as its first scalar tells.
-    fn fits(&self, mut value: Attr, mut ty: Type) -> bool {
-        let context = self.context;
-        while let Some(&first) = context.items(value).and_then(<[_]>::first) {
-            let Some((element, _)) = constituents(context, ty, 0) else {
-                return matches!(context[ty], TypeKind::Grammar { .. });
-            };
-            (value, ty) = (first, element);
-        }
-        context.type_of_attr(value).is_none_or(|own| own == ty)
-    }
-
-    /// The attribute for `spirv.EXT.ConstantCompositeReplicate`, whose value may be repeated several levels down.
-    pub fn replicated(&self, ty: Type, value: Attr) -> Result<Attr> {
-        let (mut whole, mut level) = (value, ty);
-        for _ in 0..limits::TYPE_DEPTH {
-            (level, _) = constituents(self.context, level, 0).ok_or_else(|| self.misfit())?;
-            whole = self.context.record(Record::Replicate, &[Some(whole)]);
-            if self.fits(value, level) {
-                return Ok(whole);
-            }
-        }
-        Err(self.misfit())
     }
 }

@@ -30,7 +30,7 @@ pub struct Symbols {
     /// The names that some value has as its anchor. Found when first needed.
     placed_anchors: Option<Set<Attr>>,
     /// Where the latest function or graph went. Debug instructions that follow it in the text follow it there.
-    latest_routine: Option<Section>,
+    pub latest_routine: Option<Section>,
 }
 
 fn is_extended(kind: OpKind) -> bool {
@@ -354,7 +354,7 @@ impl Writer<'_> {
             interface.iter().map(|&symbol| self.declared_later(Some(symbol))).collect::<Result<_>>()?;
         match module.kind(op) {
             op::EntryPoint => self.emit_with_string(Section::EntryPoints, EntryPoint, &before, name, &interface),
-            _ => self.emit_with_string(Section::GraphEntryPoints, GraphEntryPointARM, &before, name, &interface),
+            _ => self.emit_with_string(Section::Graphs, GraphEntryPointARM, &before, name, &interface),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::writer::Writer;
 use spirula_ir::grammar::opcode::{ExtInst, ExtInstWithForwardRefsKHR};
-use spirula_ir::grammar::{InstructionSet, OperandKind};
+use spirula_ir::grammar::{InstructionSet, OperandKind, Version};
 use spirula_ir::operands::{self, Word};
 use spirula_ir::{Attr, AttrKind, Body, Op, Record, Traits, Type, names, op};
 
@@ -81,6 +81,14 @@ impl Writer<'_> {
             }
             operands::walk(self.context, body, op, |word| list.push(word))
                 .map_err(|why| self.error(format!("'{}': {why}", def.name)))?;
+        }
+        // Before 1.4 a copy has one set of memory operands, for both sides. MLIR prints that set twice.
+        if body.kind(op) == op::CopyMemory
+            && self.version < Version::new(1, 4)
+            && let [_, _, masks @ ..] = &list[..]
+        {
+            let (target, source) = masks.split_at(masks.len() / 2);
+            list.truncate(list.len() - if target == source { source.len() } else { 0 });
         }
         let mut head = Head {
             opcode: instruction.opcode,

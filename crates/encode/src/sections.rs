@@ -18,7 +18,7 @@ pub enum Section {
     Declarations,
     Definitions,
     GraphLine,
-    GraphEntryPoints,
+
     Graphs,
 }
 

@@ -28,6 +28,7 @@ pub struct Writer<'a> {
     pub symbols: Symbols,
     /// The op being written, which is where an error points.
     pub origin: Origin,
+    pub version: Version,
     pub addressing_model: u32,
     /// Whether a struct or a constant that is too long for one instruction may be continued.
     pub has_long_composites: bool,
@@ -62,6 +63,7 @@ impl<'a> Writer<'a> {
             constants: Constants::default(),
             symbols: Symbols::default(),
             origin,
+            version: Version::new(1, vce[0].and_then(|version| version.as_enum(EnumKind::Version)).unwrap_or(0) as u8),
             addressing_model,
             has_long_composites: false,
             has_decorate_string: false,
@@ -78,8 +80,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_requirements(&mut self, vce: &[Option<Attr>]) -> Result<()> {
-        let context = self.context;
-        let version = Version::new(1, vce[0].and_then(|version| version.as_enum(EnumKind::Version)).unwrap_or(0) as u8);
+        let (context, version) = (self.context, self.version);
         self.sections[Section::Capabilities].extend([MAGIC, version.to_word(), 0, 0, 0]);
         self.has_decorate_string = version >= Version::new(1, 4);
         let mut seen = Set::default();

@@ -9,6 +9,7 @@
 mod attributes;
 pub mod availability;
 mod body;
+pub mod constants;
 mod context;
 pub mod decorations;
 mod diagnostic;

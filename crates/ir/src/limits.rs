@@ -22,3 +22,19 @@ pub const INPUT_BYTES: usize = u32::MAX as usize - 1;
 pub const INLINING_OPS: usize = 1 << 19;
 /// How many more it may add for each op that the module has.
 pub const INLINING_FACTOR: usize = 8;
+/// How long an LLVM struct type may be as text. LLVM's literal types spell out their parts.
+pub const LLVM_TYPE_TEXT: usize = 1 << 20;
+/// How many scalars a value may have that is lowered, or run, scalar by scalar.
+pub const LLVM_SCALARS: u64 = 1 << 16;
+/// How deep the calls of a kernel that is run may nest.
+pub const CALL_DEPTH: usize = 1024;
+/// How many bytes of LLVM IR a kernel that is run may have once its calls are inlined.
+pub const KERNEL_TEXT: usize = 1 << 26;
+/// How many bytes an invocation's variables may have.
+pub const INVOCATION_BYTES: u64 = 1 << 22;
+/// How many bytes a workgroup variable may have.
+pub const WORKGROUP_BYTES: u64 = 1 << 26;
+/// How many invocations a workgroup may have.
+pub const WORKGROUP_INVOCATIONS: u64 = 1 << 16;
+/// How many bytes a buffer may have.
+pub const BUFFER_BYTES: usize = i32::MAX as usize;

@@ -17,6 +17,14 @@ pub fn set_threads(count: usize) {
     }
 }
 
+/// How many threads to use, without starting any.
+pub fn thread_count() -> usize {
+    match THREADS.load(Ordering::Relaxed) {
+        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        count => count,
+    }
+}
+
 /// Whether to spread work on about this many ops over rayon's threads.
 pub fn is_worthwhile(ops: usize) -> bool {
     ops >= WORTHWHILE_OPS && THREADS.load(Ordering::Relaxed) != 1 && rayon::current_num_threads() > 1

@@ -16,7 +16,7 @@
 //! # Ok::<(), spirula::Error>(())
 //! ```
 //!
-//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode` and `passes`. The default, `cli`, is all of them and
+//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes` and `llvm`. The default, `cli`, is all of them and
 //! the program. Nothing here panics on bad input: it gives an [`Error`] that says where the fault is.
 
 #![warn(missing_docs)]
@@ -29,6 +29,8 @@ mod encode;
 mod error;
 #[doc(hidden)]
 pub mod internal;
+#[cfg(feature = "llvm")]
+mod llvm;
 #[cfg(feature = "passes")]
 mod passes;
 #[cfg(feature = "text")]

@@ -56,6 +56,8 @@ impl<'a> Writer<'a> {
         let ty = module.attr(op, names::FUNCTION_TYPE).and_then(Attr::as_type);
         let parts = ty.and_then(|ty| Some((ty, context.signature(ty)?, module.nested(op)?)));
         let (ty, (inputs, results), body) = parts.ok_or_else(|| self.unwritable(module, op))?;
+        // MLIR names a graph after its id when it reads one back, so ids are taken in its order.
+        self.id_of_global(op);
         let (is_graph, type_id) = (module.kind(op) == op::GraphARM, self.type_id(ty)?);
         let section = match body.entry() {
             None if is_graph => return Err(self.error("a graph without a body cannot be written to a binary")),
@@ -66,7 +68,7 @@ impl<'a> Writer<'a> {
         let (id, line) = (self.annotate_symbol(op)?, self.line_of(module.origin(op))?);
         match section {
             // No line may stand among graphs, but one that ends the declarations reaches the first.
-            Section::Graphs if self.sections[section].is_empty() => {
+            Section::Graphs if self.symbols.latest_routine != Some(section) => {
                 set_line(&mut self.sections[Section::GraphLine], &mut None, line)
             }
             Section::Graphs => {}

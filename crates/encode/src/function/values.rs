@@ -6,7 +6,7 @@ use crate::instruction::Order;
 use crate::writer::set_line;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, NamedAttr, Op, OpKind, Record, Type, Value, decorations, names, op};
+use spirula_ir::{Attr, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
 
 /// Whether an op only stands for something at module scope, and so takes no room in its block.
 #[inline]
@@ -76,7 +76,9 @@ impl FunctionWriter<'_, '_> {
                 return self.writer.emit_shared(GraphConstantARM, &mut words, 1);
             }
             op::Undef => context.record(Record::Undef, &[]),
-            op::EXTConstantCompositeReplicate => self.writer.replicated(ty, attr(names::VALUE)?)?,
+            op::EXTConstantCompositeReplicate => {
+                constants::replicated(context, ty, attr(names::VALUE)?).ok_or_else(|| self.writer.misfit())?
+            }
             _ => attr(names::VALUE)?,
         };
         if !self.is_annotated(op) {

@@ -10,6 +10,7 @@ mod parallel;
 mod sizes;
 mod snippet;
 mod spirv_attrs;
+mod template;
 mod types;
 
 pub(crate) use dense::{Shape, static_shape};

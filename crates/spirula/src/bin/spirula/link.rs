@@ -19,7 +19,7 @@ pub struct Args {
     library: bool,
 }
 
-fn read(input: &Input) -> Result<Module> {
+pub fn read(input: &Input) -> Result<Module> {
     let module =
         if input.is_binary() { input.decode(&Default::default())? } else { input.parse(&Default::default())? };
     report::verify(&module).map(|()| module)

@@ -1,15 +1,18 @@
 //! The `spirula` program. Each verb is a file; all read through `input` and write through `output`.
 
+mod arrays;
 mod expectations;
 mod export;
 mod import;
 mod input;
 mod link;
+mod llvm;
 mod mlir_flags;
 mod opt;
 mod opt_passes;
 mod output;
 mod report;
+mod run;
 mod split;
 mod translate;
 
@@ -47,6 +50,10 @@ enum Verb {
     Translate(translate::Args),
     /// Join modules into one, and bind their imports to their exports
     Link(link::Args),
+    /// Lower a module to LLVM IR
+    Llvm(llvm::Args),
+    /// Run a compute shader on the CPU
+    Run(run::Args),
 }
 
 /// The verb that the program acts as when it is called through a link such as `mlir-opt` or `mlir-opt-22`.
@@ -81,6 +88,8 @@ fn run(verb: Verb, pass_flags: &[String]) -> Result {
         Verb::Export(args) => export::run(&args),
         Verb::Opt(args) => opt::run(&args, pass_flags),
         Verb::Link(args) => link::run(&args),
+        Verb::Llvm(args) => llvm::run(&args),
+        Verb::Run(args) => run::run(&args),
         Verb::Translate(args) => translate::run(&args),
     }
 }

@@ -8,7 +8,7 @@ use spirula_text::print_to_string;
 
 /// Every pass that the program has. One from another crate is added here.
 fn registry() -> Vec<Registration> {
-    PASSES.to_vec()
+    [PASSES, &[spirula_llvm::CONVERT_TO_LLVM]].concat()
 }
 
 fn list_passes() -> String {

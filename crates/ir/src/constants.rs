@@ -1,0 +1,46 @@
+//! How the attribute of a constant lines up with its type.
+
+use crate::{Attr, Container, Context, Record, Type, TypeKind, limits};
+
+/// The type and the number of the constituents of a composite constant. A tensor's are its rows; a struct gives its first.
+pub fn constituents(context: &Context, ty: Type) -> Option<(Type, Option<u64>)> {
+    match &context[ty] {
+        TypeKind::Shaped { container: Container::ArmTensor, element, shape: Some(shape), .. } => {
+            let (&count, inner) = shape.split_first()?;
+            let row = TypeKind::Shaped {
+                container: Container::ArmTensor,
+                element: *element,
+                shape: Some(inner.into()),
+                trailer: Box::default(),
+            };
+            Some((if inner.is_empty() { *element } else { context.intern_type(row) }, count.try_into().ok()))
+        }
+        TypeKind::CooperativeMatrix { element, .. } => Some((*element, Some(1))),
+        TypeKind::Grammar { operands, .. } => Some((operands.first()?.as_type()?, None)),
+        _ => Some((context.element_type(ty, 0)?, context.element_count(ty))),
+    }
+}
+
+/// Whether a value is a constant of a type, as far as its first scalar tells.
+fn fits(context: &Context, mut value: Attr, mut ty: Type) -> bool {
+    while let Some(&first) = context.items(value).and_then(<[_]>::first) {
+        let Some((element, _)) = constituents(context, ty) else {
+            return matches!(context[ty], TypeKind::Grammar { .. });
+        };
+        (value, ty) = (first, element);
+    }
+    context.type_of_attr(value).is_none_or(|own| own == ty)
+}
+
+/// The constant that `spirv.EXT.ConstantCompositeReplicate` stands for. Its value may be repeated several levels down.
+pub fn replicated(context: &Context, ty: Type, value: Attr) -> Option<Attr> {
+    let (mut whole, mut level) = (value, ty);
+    for _ in 0..limits::TYPE_DEPTH {
+        (level, _) = constituents(context, level)?;
+        whole = context.record(Record::Replicate, &[Some(whole)]);
+        if fits(context, value, level) {
+            return Some(whole);
+        }
+    }
+    None
+}

@@ -1,0 +1,155 @@
+//! Cuts a module down to one compute entry point, and reads what a dispatch of it needs.
+
+use crate::lower::{Lowered, Result};
+use crate::simd::{Resource, Variable};
+use spirula_ir::grammar::{EnumKind, decoration, execution_mode, execution_model, storage_class};
+use spirula_ir::symbols::{SymbolTable, UseFinder};
+use spirula_ir::{Attr, AttrKind, Body, Context, Diagnostic, Map, Op, Origin, Set, Str, TypeKind, limits, names, op};
+
+/// The function of the compute entry point with this name; without a name, of `main` or of the only one.
+pub fn find(context: &Context, module: &Body, origin: Origin, wanted: Option<&str>) -> Result<Str> {
+    let describe = |entry: Op| {
+        let function = module.attr(entry, names::FN)?.as_symbol()?;
+        let name = context.text(module.attr(entry, names::NAME).and_then(Attr::as_string).unwrap_or(function));
+        Some((name, function, module.attr(entry, names::EXECUTION_MODEL)?.as_enum(EnumKind::ExecutionModel)?, entry))
+    };
+    let entries: Vec<_> =
+        module.top_ops().filter(|&op| module.kind(op) == op::EntryPoint).filter_map(describe).collect();
+    let chosen =
+        entries.iter().filter(|entry| entry.0 == wanted.unwrap_or("main") || wanted.is_none() && entries.len() == 1);
+    match chosen.min_by_key(|entry| entry.2 != execution_model::GLCompute) {
+        Some(&(_, function, execution_model::GLCompute, _)) => Ok(function),
+        Some((name, _, model, entry)) => {
+            let model = EnumKind::ExecutionModel.describe(*model);
+            Err(Diagnostic::new(
+                module.origin(*entry),
+                format!("'{name}' is a {model} entry point; only a compute shader (GLCompute) can be run"),
+            ))
+        }
+        None => {
+            let known: Vec<String> = entries.iter().map(|entry| format!("'{}'", entry.0)).collect();
+            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+            Err(Diagnostic::new(
+                origin,
+                format!("there is no entry point '{}'; the module has {known}", wanted.unwrap_or("main")),
+            ))
+        }
+    }
+}
+
+fn built_in(context: &Context, module: &Body, op: Op) -> Option<u32> {
+    Some(EnumKind::BuiltIn.named(context.bytes(module.attr(op, names::BUILT_IN)?.as_string()?))?.value)
+}
+
+/// The `WorkgroupSize` constant if there is one, else the execution mode. Specialization constants must be frozen.
+pub fn workgroup_size(context: &Context, module: &Body, origin: Origin, function: Str) -> Result<[u32; 3]> {
+    let symbols = SymbolTable::new(module);
+    let resolved = |attr: Attr| {
+        symbols.resolve(Some(attr)).and_then(|constant| module.attr(constant, names::VALUE)).unwrap_or(attr)
+    };
+    let is_size = |&op: &Op| {
+        module.kind(op) == op::GlobalConstant
+            && built_in(context, module, op) == Some(spirula_ir::grammar::built_in::WorkgroupSize)
+    };
+    let is_mode = |&op: &Op| {
+        let mode = module.attr(op, names::EXECUTION_MODE).and_then(|mode| mode.as_enum(EnumKind::ExecutionMode));
+        matches!(mode, Some(execution_mode::LocalSize | execution_mode::LocalSizeId))
+            && module.attr(op, names::FN) == Some(Attr::symbol(function))
+    };
+    let given = module.top_ops().find(is_size).and_then(|op| module.attr(op, names::VALUE));
+    let sizes: Vec<u64> = match given
+        .or_else(|| module.attr(module.top_ops().find(is_mode)?, names::VALUES))
+        .map(|sizes| context.attr(sizes))
+    {
+        Some(AttrKind::Dense { ty, data }) => context.dense_bits(ty, data).cycle().take(3).collect(),
+        Some(AttrKind::Array(items)) => items.iter().filter_map(|&size| context.int_bits(resolved(size))).collect(),
+        _ => Vec::new(),
+    };
+    match (&*sizes, sizes.iter().fold(1u64, |product, &size| product.saturating_mul(size))) {
+        (&[x, y, z], 1..=limits::WORKGROUP_INVOCATIONS) => Ok([x, y, z].map(|size| size as u32)),
+        ([_, _, _], count) => Err(Diagnostic::new(
+            origin,
+            format!(
+                "a workgroup of {count} invocations is outside the limits of 1 and {}",
+                limits::WORKGROUP_INVOCATIONS
+            ),
+        )),
+        _ => Err(Diagnostic::new(origin, "the entry point has no workgroup size")),
+    }
+}
+
+/// Removes all that a function does not lead to, so that another entry point's images are no obstacle.
+pub fn keep_reachable(context: &Context, module: &mut Body, function: Str) {
+    let (symbols, mut finder) = (SymbolTable::new(module), UseFinder::new(context));
+    let (mut kept, mut pending) = (Set::default(), vec![function]);
+    while let Some(name) = pending.pop() {
+        if let Some(symbol) = symbols.get(name).filter(|&symbol| kept.insert(symbol)) {
+            finder.in_tree(module, symbol, &mut |used| pending.push(used));
+        }
+    }
+    module.top_ops().filter(|op| !kept.contains(op)).collect::<Vec<_>>().into_iter().for_each(|op| module.detach(op));
+}
+
+/// Refuses a variable that is an image, a sampler or the like, by name.
+pub fn require_buffers(context: &Context, module: &Body) -> Result<()> {
+    let is_opaque = |&op: &Op| {
+        module
+            .attr(op, names::TYPE)
+            .and_then(|ty| context.pointee(ty.as_type()?))
+            .is_some_and(|(_, storage)| storage == storage_class::UniformConstant)
+    };
+    match module.top_ops().find(is_opaque).and_then(|op| Some((op, module.symbol_name(op)?))) {
+        Some((op, name)) => Err(Diagnostic::new(
+            module.origin(op),
+            format!(
+                "@{} is an image, a sampler or another opaque resource; only a kernel that uses buffers can be run",
+                context.text(name)
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// What each lowered global is. `module` is the one that was lowered.
+pub fn variables(
+    context: &Context,
+    module: &Body,
+    lowered: &Lowered,
+    size_of: impl Fn(Str) -> u64,
+) -> Map<Str, Variable> {
+    let pointer = |op: Op| module.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?));
+    let is_shared_block = |op: Op| {
+        pointer(op).is_some_and(|(ty, storage)| {
+            storage == storage_class::Workgroup
+                && context.struct_body(ty).is_some_and(|body| body.has(decoration::Block))
+        })
+    };
+    let has_aliased_blocks = lowered.variables.iter().filter(|&&(_, op)| is_shared_block(op)).count() > 1;
+    let classify = |lowered_name: Str, op: Op| {
+        let (name, (ty, storage)) = module.symbol_name(op).zip(pointer(op))?;
+        let number = |name: Str| module.attr(op, name).and_then(Attr::as_u32).unwrap_or(0);
+        let unsupported = |what: &str| Variable::Unsupported(format!("@{}, {what},", context.text(name)));
+        Some(match (storage, built_in(context, module, op)) {
+            (storage_class::Input, Some(kind)) => Variable::BuiltIn(kind),
+            (storage_class::Private, _) => Variable::Private,
+            (storage_class::Workgroup, _) if has_aliased_blocks && is_shared_block(op) => {
+                unsupported("one of several blocks that share workgroup memory")
+            }
+            (storage_class::Workgroup, _) if size_of(lowered_name) > limits::WORKGROUP_BYTES => {
+                unsupported("a variable past the limit on workgroup memory")
+            }
+            (storage_class::Workgroup, _) => Variable::Resource(Resource::Workgroup(name, size_of(lowered_name))),
+            (storage_class::PushConstant, _) => Variable::Resource(Resource::PushConstants(name)),
+            (storage_class::StorageBuffer | storage_class::Uniform, _) => match context[ty] {
+                TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. }
+                    if context.struct_body(element).is_some() =>
+                {
+                    unsupported("an array of buffers")
+                }
+                _ => Variable::Resource(Resource::Buffer(number(names::DESCRIPTOR_SET), number(names::BINDING), name)),
+            },
+            _ => unsupported(&format!("a variable in {}", EnumKind::StorageClass.describe(storage))),
+        })
+    };
+    lowered.variables.iter().filter_map(|&(name, op)| Some((name, classify(name, op)?))).collect()
+}

@@ -1,0 +1,125 @@
+//! Lowers SPIR-V to the LLVM dialect and to LLVM IR, and runs compute kernels on the CPU. Nothing here links LLVM.
+//!
+//! One lowering (`lower`) makes ops of the LLVM dialect. They are printed as MLIR text, written as LLVM IR
+//! (`ir_text`), or written as vector code for a whole subgroup (`simd`), which clang then compiles (`run`).
+//!
+//! This crate is a part of `spirula`, whose API is the stable one.
+
+#![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
+
+mod dialect;
+mod entry;
+mod ir_text;
+mod lower;
+mod run;
+mod simd;
+mod syntax;
+mod types;
+
+pub use run::{Dispatch, find_clang};
+
+use lower::{Flavor, Lowered, Result};
+use spirula_ir::{Attr, Diagnostic, Map, Module, NamedAttr, Op, names, op};
+use spirula_passes::{
+    Outcome, Pass, PassOptions, Registration, Surroundings, Target, fold_once, freeze_spec_constants,
+};
+use std::time::Duration;
+
+/// `--convert-spirv-to-llvm`.
+pub const CONVERT_TO_LLVM: Registration = Registration {
+    name: "convert-spirv-to-llvm",
+    summary: "Lower to the LLVM dialect (client-api=OpenCL maps address spaces)",
+    create: create_pass,
+};
+
+fn create_pass(options: &mut PassOptions) -> std::result::Result<Box<dyn Pass>, String> {
+    let opencl = match options.text("client-api") {
+        Some("OpenCL") => true,
+        None | Some("Unknown" | "Metal" | "Vulkan" | "WebGPU") => false,
+        Some(other) => return Err(format!("client-api is Unknown, Metal, OpenCL, Vulkan or WebGPU, not '{other}'")),
+    };
+    Ok(Box::new(move |target: &mut Target| convert(target, Flavor::Dialect { opencl })))
+}
+
+/// The LLVM dialect has no specialization constants, so they take their defaults.
+fn freeze_all(target: &mut Target) -> Outcome {
+    let is_specialized = |op: Op| {
+        target.body.def(op).instruction.is_some_and(|instruction| instruction.name().starts_with("SpecConstant"))
+    };
+    if target.kind == op::Module && target.body.top_ops().any(is_specialized) {
+        return freeze_spec_constants(target, &[]);
+    }
+    target.for_each_child(
+        |kind| kind == op::Module || kind == op::BuiltinModule,
+        |inner| spirula_ir::grow_stack(|| freeze_all(inner)),
+    )
+}
+
+fn convert(target: &mut Target, flavor: Flavor) -> Outcome {
+    if !matches!(target.kind, op::Module | op::BuiltinModule) {
+        return Err(target.error("convert-spirv-to-llvm runs on a module"));
+    }
+    freeze_all(target)?;
+    target.for_each_body(&fold_once)?;
+    let name = target.attr(names::SYM_NAME).and_then(Attr::as_string).filter(|_| target.kind == op::Module);
+    *target.body = Lowered::new(flavor).module(target.context, name, target.body)?;
+    if std::mem::replace(&mut target.kind, op::BuiltinModule) == op::Module {
+        target.attrs.retain(|entry| entry.name == names::SYM_NAME);
+    }
+    Ok(())
+}
+
+/// The one `spirv.module` of an input, with its specialization constants given these values, and the others their defaults.
+fn specialized<'a>(module: &'a mut Module, values: &[(&str, &str)]) -> Result<Target<'a>> {
+    let (mut op, Module { context, top }) = (module.root(), module);
+    let (context, mut parent) = (&*context, top);
+    while parent.kind(op) != op::Module {
+        let error = Diagnostic::new(parent.origin(op), "this needs an input with exactly one spirv.module");
+        let Some(inner) = parent.nested_mut(op) else { return Err(error) };
+        let only = inner.top_ops().next().filter(|&only| inner.next_op(only).is_none());
+        (parent, op) = (inner, only.ok_or(error)?);
+    }
+    let (origin, attrs): (_, Vec<NamedAttr>) = (parent.origin(op), parent.attrs(op).to_vec());
+    let body = parent.nested_mut(op).ok_or_else(|| Diagnostic::new(origin, "the module has no body"))?;
+    let mut target = Target {
+        context,
+        around: Surroundings::new(context),
+        kind: op::Module,
+        origin,
+        attrs,
+        body,
+        messages: Vec::new(),
+    };
+    freeze_spec_constants(&mut target, values)?;
+    Ok(target)
+}
+
+/// LLVM IR for a module that verifies. Its specialization constants are frozen at their defaults.
+pub fn to_llvm_ir(module: &mut Module) -> Result<String> {
+    let target = specialized(module, &[])?;
+    let mut lowered = Lowered::new(Flavor::Exact);
+    let body = lowered.module(target.context, target.attr(names::SYM_NAME).and_then(Attr::as_string), target.body)?;
+    Ok(ir_text::write(target.context, &lowered, &body))
+}
+
+/// Runs a compute entry point of a module that verifies, and gives the time of the fastest dispatch.
+/// The module is cut down to that entry point.
+pub fn run(module: &mut Module, dispatch: &mut Dispatch) -> Result<Duration> {
+    let values: Vec<(&str, &str)> =
+        dispatch.spec_constants.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+    let Target { context, body, origin, .. } = specialized(module, &values)?;
+    let function = entry::find(context, body, origin, dispatch.entry.as_deref())?;
+    let workgroup_size = entry::workgroup_size(context, body, origin, function)?;
+    entry::keep_reachable(context, body, function);
+    entry::require_buffers(context, body)?;
+    let mut lowered = Lowered::new(Flavor::Exact);
+    let new = lowered.module(context, None, body)?;
+    let size_of = |op: Op| match dialect::describe(context, &new, op).1 {
+        [name, ty, ..] => Some((name.as_symbol()?, lowered.types.extent(context, ty.as_type()?).size)),
+        _ => None,
+    };
+    let sizes: Map<_, _> = new.top_ops().filter_map(size_of).collect();
+    let variables = entry::variables(context, body, &lowered, |name| sizes.get(&name).copied().unwrap_or(0));
+    let kernel = simd::compile(context, &lowered, &new, &variables, function, workgroup_size)?;
+    run::execute(context, &kernel, dispatch)
+}

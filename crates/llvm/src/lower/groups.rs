@@ -1,0 +1,92 @@
+//! Barriers and group operations. They become calls of the built-ins of SPIR-V's representation in LLVM IR.
+
+use super::{Builtin, Lowering, Result};
+use spirula_ir::grammar::Instruction;
+use spirula_ir::operands::Word;
+use spirula_ir::{Attr, Body, Context, FloatKind, Op, Type, TypeKind, Value, op};
+
+const ATTRIBUTES: &str = "{convergent, no_unwind, will_return}";
+
+/// A type in Itanium's mangling. As in MLIR, integers count as unsigned.
+fn mangled(context: &Context, ty: Type) -> String {
+    let code = match context[ty] {
+        TypeKind::Vector { element, count } => return format!("Dv{count}_{}", mangled(context, element)),
+        TypeKind::Int { width: 1, .. } => "b",
+        TypeKind::Int { width: 8, .. } => "c",
+        TypeKind::Int { width: 16, .. } => "t",
+        TypeKind::Int { width: 32, .. } => "j",
+        TypeKind::Int { .. } => "m",
+        TypeKind::Float(FloatKind::F16) => "Dh",
+        TypeKind::Float(FloatKind::F32) => "f",
+        TypeKind::Float(FloatKind::F64) => "d",
+        TypeKind::Float(_) => "DF16b",
+        _ => "Pv",
+    };
+    code.to_owned()
+}
+
+impl Lowering<'_> {
+    /// Any operand as a value: a literal or an enumerant becomes a constant.
+    pub(super) fn operand(&mut self, word: Word) -> Result<Value> {
+        match word {
+            Word::Value(value) => self.value(value),
+            Word::Literal(bits) | Word::Enum(_, bits) => Ok(self.build(|builder| builder.int(Type::I32, bits.into()))),
+            Word::Id(attr) => match self.context.attr(attr) {
+                spirula_ir::AttrKind::Enum(kind, value) => self.operand(Word::Enum(kind, value)),
+                _ => self.constant(
+                    attr,
+                    self.context.type_of_attr(attr).ok_or_else(|| self.error("an operand here is not a value"))?,
+                ),
+            },
+            Word::String(_) => Err(self.error("a string has no lowering to LLVM")),
+        }
+    }
+
+    pub(super) fn group_call(
+        &mut self,
+        op: Op,
+        instruction: &Instruction,
+        words: &[Word],
+        ty: Option<Type>,
+    ) -> Result<Option<Value>> {
+        if instruction.name().contains("Async") || instruction.name().contains("Block") {
+            return Err(self.unsupported(op));
+        }
+        let arguments: Vec<Value> = words.iter().map(|&word| self.operand(word)).collect::<Result<_>>()?;
+        let name = format!("__spirv_{}", instruction.name());
+        let mut symbol = format!("_Z{}{name}", name.len());
+        for (&argument, operand) in arguments.iter().zip(instruction.operands) {
+            let is_enumerant = operand.kind != spirula_ir::grammar::OperandKind::Id;
+            symbol += &if is_enumerant { "i".to_owned() } else { mangled(self.context, self.new.type_of(argument)) };
+        }
+        Ok(self.call_builtin(&symbol, Builtin::Instruction(instruction.opcode), &arguments, ty))
+    }
+
+    pub(super) fn call_builtin(
+        &mut self,
+        symbol: &str,
+        builtin: Builtin,
+        arguments: &[Value],
+        ty: Option<Type>,
+    ) -> Option<Value> {
+        let symbol = self.context.string(symbol);
+        if self.shared.builtins.insert(symbol, builtin).is_none() {
+            let inputs: Vec<Type> = arguments.iter().map(|&argument| self.new.type_of(argument)).collect();
+            self.shared.undeclared.push((symbol, self.context.function_type(&inputs, ty.as_slice())));
+        }
+        let template = format!(" spir_funccc @0($*) {ATTRIBUTES} : (#*) -> {}", if ty.is_some() { "#r" } else { "()" });
+        let call = self
+            .build(|builder| builder.op(op::Unregistered, "call", &template, &[Attr::symbol(symbol)], arguments, ty));
+        self.new.result(call)
+    }
+
+    /// In a module's body, declares the built-ins that have been called since the last time.
+    pub(super) fn declare_builtins(&mut self) {
+        if std::ptr::eq(self.old, self.scope.body) {
+            for (symbol, ty) in std::mem::take(&mut self.shared.undeclared) {
+                let function = self.function_op(" spir_funccc", symbol, ty, ATTRIBUTES, Body::new());
+                self.move_to_front(function);
+            }
+        }
+    }
+}
