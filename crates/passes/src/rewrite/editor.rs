@@ -32,13 +32,23 @@ pub struct Editor<'a> {
     uses: Vec<Use>,
     pub(super) worklist: Vec<Op>,
     is_queued: Vec<bool>,
+    /// How many uses have moved to another value since the worklist was last put in order.
+    moved: usize,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(around: Surroundings<'a>, body: &'a mut Body) -> Self {
         let (uses, worklist) = (Vec::with_capacity(body.op_count() * 2), Vec::with_capacity(body.op_count()));
-        let mut editor =
-            Self { context: around.context, around, body, values: Vec::new(), uses, worklist, is_queued: Vec::new() };
+        let mut editor = Self {
+            context: around.context,
+            around,
+            body,
+            values: Vec::new(),
+            uses,
+            worklist,
+            is_queued: Vec::new(),
+            moved: 0,
+        };
         editor.recount();
         editor
     }
@@ -173,6 +183,12 @@ impl<'a> Editor<'a> {
                 self.enqueue(link.user);
             }
             first = link.next;
+        }
+        // Folding a chain from its end moves the same uses at every link. From its start, each moves once.
+        self.moved += count as usize;
+        if self.moved > 8 * self.uses.len() + 1024 {
+            self.worklist.sort_unstable_by(|x, y| y.cmp(x));
+            self.moved = 0;
         }
     }
 
