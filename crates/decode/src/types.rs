@@ -146,13 +146,19 @@ impl<'a> Globals<'a> {
         let (id, context) = (inst.words[0], self.reader.context);
         self.force_decoration_ids(id)?;
         let decorations = self.reader.decorations_of(id, Spelling::Struct, &mut self.constants)?;
-        let body =
+        let mut body =
             StructBody { members: self.members(inst)?, decorations: decorations.into_iter().map(in_struct).collect() };
         let reader = &self.reader;
         let is_name = |note| matches!(reader.note(note).opcode, Name | MemberName);
         let is_named =
             reader.options.all_debug_info() && reader.annotations.of(id).any(is_name) || self.first_name(id)?.is_some();
         let body = if is_named || self.types.forward.contains(&id) {
+            if self.reader.options.mlir_compatible {
+                // MLIR leaves an identified struct's decorations in the order of its hash table.
+                body.members
+                    .iter_mut()
+                    .for_each(|member| member.decorations.sort_by_key(|found| found.kind.wrapping_mul(37) % 64));
+            }
             body
         } else {
             let literal = context.intern_type(TypeKind::Struct(body));

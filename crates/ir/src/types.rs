@@ -67,14 +67,14 @@ pub struct Member {
     pub ty: Type,
     /// All members of a struct have one, or none has.
     pub offset: Option<u32>,
-    /// Sorted by kind.
+    /// Sorted by kind, unless the struct is identified.
     pub decorations: Box<[Decoration]>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StructBody {
     pub members: Box<[Member]>,
-    /// Sorted by kind.
+    /// Sorted by kind, unless the struct is identified.
     pub decorations: Box<[Decoration]>,
 }
 

@@ -16,19 +16,26 @@ impl Lowering<'_> {
         self.converted(ty, self.is_exact(), 0).ok_or_else(|| self.no_such_type(ty))
     }
 
-    fn no_such_type(&self, ty: Type) -> Box<spirula_ir::Diagnostic> {
+    fn no_such_type(&self, mut ty: Type) -> Box<spirula_ir::Diagnostic> {
+        let has_failed = |part: Type| {
+            [false, true].iter().any(|&is_stored| self.shared.converted.get(&(part, is_stored)) == Some(&None))
+        };
+        for _ in 0..limits::TYPE_DEPTH {
+            self.context.for_each_type_part(ty, |part| ty = if has_failed(part) { part } else { ty }, |_| {});
+        }
         let what = match &self.context[ty] {
+            TypeKind::Float(_) => "an 8-bit float".to_owned(),
+            TypeKind::Shaped { .. } => "a tensor".to_owned(),
             TypeKind::Image(_) | TypeKind::SampledImage(_) => "an image".to_owned(),
             TypeKind::CooperativeMatrix { .. } => "a cooperative matrix".to_owned(),
             TypeKind::Grammar { opcode, .. } => {
                 format!("an Op{}", spirula_ir::grammar::Instruction::core(*opcode).map_or("", |row| row.name()))
             }
-            _ => format!(
-                "one that holds an opaque type, or is past the limit of {} bytes of text",
-                limits::LLVM_TYPE_TEXT
-            ),
+            _ => {
+                format!("a type of another dialect, or one past the limit of {} bytes of text", limits::LLVM_TYPE_TEXT)
+            }
         };
-        self.error(format!("a type here has no lowering to LLVM: it is {what}"))
+        self.error(format!("a type here has no lowering to LLVM: it is or holds {what}"))
     }
 
     pub(super) fn address_space(&self, storage: u32) -> u32 {

@@ -1,0 +1,125 @@
+//! `spirula run` on kernels whose results are worked out here. Each `.spv` is its `.comp` after
+//! `glslang -V --target-env vulkan1.1`. Without clang these tests are ignored; `--include-ignored` insists on them.
+
+use libtest_mimic::{Arguments, Trial};
+use std::path::Path;
+use std::process::Command;
+
+fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// Runs a kernel in a folder with these files. Gives the file `result` if it succeeds, and else what it said.
+fn run(kernel: &str, flags: &str, files: &[(&str, &[u8])], result: &str) -> Result<Vec<u8>, String> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    let kernel = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels").join(kernel).with_extension("spv");
+    let done = Command::new(env!("CARGO_BIN_EXE_spirula"))
+        .arg("run")
+        .arg(kernel)
+        .args(flags.split(' '))
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    match done.status.code() {
+        Some(0) => Ok(std::fs::read(folder.path().join(result)).unwrap()),
+        Some(1) => Err(String::from_utf8(done.stderr).unwrap()),
+        other => panic!("exit {other:?}"),
+    }
+}
+
+fn check(kernel: &str, flags: &str, input: &[u32], expected: &[u32]) {
+    let flags = format!("{flags} --buffer 0.0=in --out 0.0=out");
+    assert_eq!(run(kernel, &flags, &[("in", &bytes(input))], "out"), Ok(bytes(expected)));
+}
+
+fn divergence() {
+    let steps = |n: u32| {
+        std::iter::successors(Some(n), |&n| (n > 1).then_some(if n % 2 == 0 { n / 2 } else { 3 * n + 1 })).count()
+            as u32
+            - 1
+    };
+    let input: Vec<u32> = (0..60).map(|i| i * 37 % 101).collect();
+    let term = |i: u32, k: u32| ((i + k) % 4 + 1) * steps(input[i as usize] + k) + if k == 2 { 100 } else { 0 };
+    let expected: Vec<u32> = (0..60).map(|i| (0..i % 7).filter(|&k| k != 1).map(|k| term(i, k)).sum()).collect();
+    check("divergence", "--groups 3", &input, &expected);
+}
+
+fn barriers() {
+    let values: Vec<u32> = (1..=120).collect();
+    let sums = values.chunks(40).flat_map(|group| (1..=40).map(|end| 3 * group[..end].iter().sum::<u32>()));
+    let expected: Vec<u32> = [3 * values.iter().sum::<u32>()].into_iter().chain(sums).collect();
+    check("barriers", "--groups 3 --spec 0=40 --spec SCALE=3", &[&[0], &values[..]].concat(), &expected);
+}
+
+fn subgroups() {
+    let lane = |i: u32| [(0..i).filter(|lane| lane % 3 != 0).sum(), 1, 0b1011_0110, (15 - i) * (15 - i)];
+    let expected: Vec<u32> = (0..16).flat_map(|i| if i % 3 == 0 { [0; 4] } else { lane(i) }).collect();
+    check("subgroups", "--entry main", &[0; 64], &expected);
+}
+
+fn layout() {
+    let rows =
+        |rows: &[[f32; 2]]| rows.iter().flat_map(|&[x, y]| [x, y, 0.0, 0.0].map(f32::to_bits)).collect::<Vec<u32>>();
+    let matrix = [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]];
+    let results = matrix.map(|[x, y]| [x + 10.0 * y + 4.0 * y, 0.0]);
+    check(
+        "layout",
+        "--repeat 2",
+        &rows(&[&matrix[..], &[[0.0; 2]; 4]].concat()),
+        &rows(&[&matrix[..], &results, &[[0.0; 2]]].concat()),
+    );
+}
+
+fn wild_accesses_are_harmless() {
+    check("wild", "--groups 1", &[0; 20], &[7; 20]);
+}
+
+fn numpy_arrays_keep_their_shape() {
+    let header = |order: char| format!("{{'descr': '{order}i4', 'fortran_order': False, 'shape': (2,2,), }}");
+    let file = |order: char, data: &[u8]| {
+        [b"\x93NUMPY\x01\x00\x76\x00", format!("{:117}\n", header(order)).as_bytes(), data].concat()
+    };
+    let files = [("in.npy", &*file('>', &[0; 16])), ("other", &*bytes(&[7, 7, 9, 7]))];
+    assert_eq!(run("wild", "--buffer 0.0=in.npy --out 0.0=out.npy", &files, "out.npy"), Ok(file('<', &bytes(&[7; 4]))));
+    let said = run("wild", "--buffer 0.0=in.npy --expect 0.0=other", &files, "other").unwrap_err();
+    assert!(said.contains("1 of 4 elements differ\n  element 2 is 7, expected 9"), "{said}");
+    assert!(run("wild", "--buffer 0.0=in.npy --expect 0.0=other --tolerance 0.25", &files, "other").is_ok());
+}
+
+fn refusals_name_their_cause() {
+    for (flags, cause) in [
+        ("--groups 1", "binding 0.0"),
+        ("--entry other", "no entry point 'other'; the module has 'main'"),
+        ("--spec WIDTH=1", "no specialization constant 'WIDTH'"),
+        ("--out 1.2=out", "binding 1.2"),
+    ] {
+        let said = run("barriers", flags, &[], "out").unwrap_err();
+        assert!(said.contains(cause), "{said}");
+    }
+}
+
+fn main() {
+    macro_rules! trial {
+        ($test:ident) => {
+            Trial::test(stringify!($test), || {
+                $test();
+                Ok(())
+            })
+        };
+    }
+    let compiled = [
+        trial!(divergence),
+        trial!(barriers),
+        trial!(subgroups),
+        trial!(layout),
+        trial!(wild_accesses_are_harmless),
+        trial!(numpy_arrays_keep_their_shape),
+    ];
+    let trials = compiled.map(|trial| trial.with_ignored_flag(spirula_llvm::find_clang().is_none()));
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        trials.into_iter().chain([trial!(refusals_name_their_cause)]).collect(),
+    )
+    .exit();
+}
