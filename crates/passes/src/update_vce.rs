@@ -112,9 +112,10 @@ impl Deduction {
             preferred.iter().chain(capabilities).copied().filter(|&capability| self.allowed.has_capability(capability));
         let chosen =
             allowed.min_by_key(|&capability| EnumKind::Capability.enumerant(capability).map(|found| found.name));
+        // An instruction that names no extension comes with that of its capability.
         if let (Subject::Instruction(instruction), Some(own), []) =
             (need.subject, chosen.and_then(Need::of_capability), extensions)
-            && (min_version.is_none() || min_version == own.availability.min_version)
+            && min_version.is_none_or(|first| first.minor > 0 && min_version == own.availability.min_version)
         {
             extensions =
                 if instruction.opcode == opcode::GroupNonUniformRotateKHR { &[] } else { own.availability.extensions };

@@ -95,16 +95,17 @@ pub const BFLOAT_DOT: Need = feature("a dot product of bf16", Source::Op, &any_o
 pub const WIDE_ATOMIC: Need = feature("a 64-bit atomic", Source::Detail, &any_of(&[Int64Atomics], &[]));
 pub const REPLICATED: Need = feature("a replicated constant", Source::Detail, &any_of(&[ReplicatedCompositesEXT], &[]));
 
+const GLSL: Need = or(feature("a GLSL function", Source::Op, &any_of(&[Shader], &[])), &ANY_MODULE);
 const OPENCL: Need = or(feature("an OpenCL function", Source::Op, &any_of(&[Kernel], &[])), &ANY_MODULE);
 const NON_SEMANTIC: Need =
     feature("a non-semantic instruction", Source::Detail, &since(6, &[], &["SPV_KHR_non_semantic_info"]));
 
 /// What it takes to use any instruction of a set.
 pub fn of_set(set: InstructionSet) -> Option<Need> {
-    if set == InstructionSet::CL {
-        Some(OPENCL)
-    } else {
-        set.import_name().starts_with("NonSemantic.").then_some(NON_SEMANTIC)
+    match set {
+        InstructionSet::GL => Some(GLSL),
+        InstructionSet::CL => Some(OPENCL),
+        _ => set.import_name().starts_with("NonSemantic.").then_some(NON_SEMANTIC),
     }
 }
 
