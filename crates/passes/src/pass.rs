@@ -71,13 +71,12 @@ pub enum Message {
     Remark(String),
 }
 
-/// The module, function or graph that a pass runs on.
+/// The module, function or graph that a pass runs on. Its kind, origin and attributes are written back afterwards.
 pub struct Target<'a> {
     pub context: &'a Context,
     pub around: Surroundings<'a>,
     pub kind: OpKind,
     pub origin: Origin,
-    /// The op's attributes. Changes are written back after the pass.
     pub attrs: Vec<NamedAttr>,
     pub body: &'a mut Body,
     pub messages: Vec<Message>,
@@ -138,15 +137,16 @@ pub(crate) fn for_each_child(
             let is_quiet = outcome.is_ok()
                 && target.messages.is_empty()
                 && target.attrs == attrs
-                && target.origin == outer.origin(op);
-            (!is_quiet).then_some((op, target.attrs, target.origin, target.messages, outcome))
+                && (target.kind, target.origin) == (outer.kind(op), outer.origin(op));
+            (!is_quiet).then_some((op, target.kind, target.attrs, target.origin, target.messages, outcome))
         };
         match nested.len() > 1 && parallel::is_worthwhile(nested.iter().map(|(_, body)| body.op_count()).sum()) {
             true => nested.par_iter_mut().filter_map(run).collect(),
             false => nested.iter_mut().filter_map(run).collect(),
         }
     });
-    for (op, attrs, origin, said, _) in &mut results {
+    for (op, kind, attrs, origin, said, _) in &mut results {
+        body.set_kind(*op, *kind);
         body.set_origin(*op, *origin);
         body.set_attrs(*op, attrs);
         messages.append(said);
