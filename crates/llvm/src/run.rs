@@ -54,7 +54,7 @@ pub fn find_clang() -> Option<PathBuf> {
 }
 
 const INSTALL_CLANG: &str =
-    "install clang 20 or later (Debian and Ubuntu: `apt install clang-22`), or set SPIRULA_CLANG to one";
+    "install clang 19 or later (Debian and Ubuntu: `apt install clang-22`), or set SPIRULA_CLANG to one";
 
 fn compile(folder: &Path, kernel: &Kernel) -> Result<()> {
     let clang = find_clang().ok_or_else(|| {

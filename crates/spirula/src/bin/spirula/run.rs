@@ -12,7 +12,7 @@ type Binding = (u32, u32);
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  spirula run relu.spv --groups 4 --buffer 0.0=x.npy --out 0.0=y.npy\n\n\
-                        It needs clang 20 or later: $SPIRULA_CLANG, else clang, else the newest clang-N on the PATH.")]
+                        It needs clang 19 or later: $SPIRULA_CLANG, else clang, else the newest clang-N on the PATH.")]
 pub struct Args {
     /// The module, as a binary or as text; - is standard input
     input: PathBuf,

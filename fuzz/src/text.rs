@@ -1,0 +1,7 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(module) = spirula::Module::from_text(bytes, &Default::default()) {
+        spirula_fuzz::use_in_every_way(module);
+    }
+});
