@@ -168,7 +168,10 @@ impl Parser<'_> {
 
     fn struct_type(&mut self) -> Result<Type> {
         if self.peek() == b'(' {
-            let body = self.struct_body()?;
+            // MLIR sorts the decorations only of a struct that has no name.
+            let mut body = self.struct_body()?;
+            let lists = body.members.iter_mut().map(|member| &mut member.decorations).chain([&mut body.decorations]);
+            lists.for_each(|list| list.sort_by_key(|decoration| decoration.kind));
             return Ok(self.context.intern_type(TypeKind::Struct(body)));
         }
         let (position, name) = (self.position, self.name("'(' or the name of a struct")?);
@@ -221,14 +224,14 @@ impl Parser<'_> {
             if members.first().is_some_and(|first| first.offset.is_some() != offset.is_some()) {
                 return this.fail_at(position, "either all members have an offset, or none has");
             }
-            members.push(Member { ty, offset, decorations: sorted(decorations) });
+            members.push(Member { ty, offset, decorations: decorations.into() });
             Ok(())
         })?;
         let mut decorations = Vec::new();
         while self.eat(b',') {
             decorations.push(self.decoration()?);
         }
-        Ok(StructBody { members: members.into(), decorations: sorted(decorations) })
+        Ok(StructBody { members: members.into(), decorations: decorations.into() })
     }
 
     fn decoration(&mut self) -> Result<Decoration> {
@@ -268,9 +271,4 @@ impl Parser<'_> {
         }
         Ok(self.context.intern_type(TypeKind::Grammar { opcode: instruction.opcode, operands: operands.into(), extra }))
     }
-}
-
-fn sorted(mut decorations: Vec<Decoration>) -> Box<[Decoration]> {
-    decorations.sort_by_key(|decoration| decoration.kind);
-    decorations.into()
 }

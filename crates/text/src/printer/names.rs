@@ -238,16 +238,15 @@ impl Namer<'_> {
         let text = &mut self.names.text;
         if text[start + 1].is_ascii_digit() || !text[start + 1..].iter().all(|&byte| chars::is_in_local_name(byte)) {
             let hint = text.split_off(start + 1);
-
+            if hint[0].is_ascii_digit() || hint[0] != b' ' && !chars::is_in_local_name(hint[0]) {
+                text.push(b'_');
+            }
             for byte in hint {
                 match byte {
                     _ if chars::is_in_local_name(byte) => text.push(byte),
                     b' ' => text.push(b'_'),
                     _ => text.extend(&chars::to_hex(byte)[usize::from(byte < 16)..]),
                 }
-            }
-            if text[start + 1].is_ascii_digit() {
-                text.insert(start + 1, b'_');
             }
         }
         let (hint, span) = (&text[start..], Span(start as u32, (text.len() - start) as u32));
