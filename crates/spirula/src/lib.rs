@@ -22,6 +22,8 @@
 #![warn(missing_docs)]
 
 pub mod availability;
+#[cfg(feature = "encode")]
+pub mod builder;
 #[cfg(feature = "decode")]
 mod decode;
 #[cfg(feature = "encode")]

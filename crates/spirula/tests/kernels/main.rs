@@ -1,6 +1,8 @@
 //! `spirula run` on kernels whose results are worked out here. Each `.spv` is its `.comp` after
 //! `glslang -V --target-env vulkan1.1`. Without clang these tests are ignored; `--include-ignored` insists on them.
 
+mod builder;
+
 use libtest_mimic::{Arguments, Trial};
 use std::path::Path;
 use std::process::Command;
@@ -101,7 +103,7 @@ fn refusals_name_their_cause() {
 
 fn main() {
     macro_rules! trial {
-        ($test:ident) => {
+        ($test:path) => {
             Trial::test(stringify!($test), || {
                 $test();
                 Ok(())
@@ -113,13 +115,15 @@ fn main() {
         trial!(barriers),
         trial!(subgroups),
         trial!(layout),
+        trial!(builder::operators_follow_their_types),
+        trial!(builder::a_workgroup_shares_memory_and_loops),
         trial!(wild_accesses_are_harmless),
         trial!(numpy_arrays_keep_their_shape),
     ];
     let trials = compiled.map(|trial| trial.with_ignored_flag(spirula_llvm::find_clang().is_none()));
     libtest_mimic::run(
         &Arguments::from_args(),
-        trials.into_iter().chain([trial!(refusals_name_their_cause)]).collect(),
+        trials.into_iter().chain([trial!(refusals_name_their_cause), trial!(builder::mistakes_are_errors)]).collect(),
     )
     .exit();
 }
