@@ -64,8 +64,12 @@ impl Pipeline {
 
     /// Adds a pass of the registry, as its flag does.
     pub fn add_named(&mut self, registry: &[Registration], name: &str, options: &str) -> Result<(), String> {
-        let found =
-            registry.iter().find(|found| found.name == name).ok_or_else(|| format!("there is no pass '{name}'"))?;
+        let found = registry.iter().find(|found| found.name == name).ok_or_else(|| {
+            format!(
+                "there is no pass '{name}'{}",
+                spirula_ir::did_you_mean(name, registry.iter().map(|pass| pass.name))
+            )
+        })?;
         let mut options = PassOptions::parse(options)?;
         let pass = (found.create)(&mut options).map_err(|why| format!("{name}: {why}"))?;
         if let Some(unknown) = options.rest().first() {

@@ -22,6 +22,11 @@ pub(crate) struct OpState {
     pub nested: Option<Box<Body>>,
 }
 
+#[cold]
+fn unknown_op(name: &[u8]) -> String {
+    format!("unknown op '{}'{}", name.escape_ascii(), spirula_ir::did_you_mean(name, OpKind::all().map(OpKind::name)))
+}
+
 impl OpState {
     #[inline]
     pub fn new(position: usize) -> Self {
@@ -111,7 +116,7 @@ impl Parser<'_> {
         }
         let name = String::from_utf8_lossy(name);
         match name.split_once('.') {
-            None | Some(("spirv", _)) => self.fail(format!("unknown op '{name}'")),
+            None | Some(("spirv", _)) => self.fail(unknown_op(name.as_bytes())),
             Some((dialect, _)) => self.fail(format!(
                 "the op '{name}' of the dialect '{dialect}' is not supported; its generic form is, with \
                  --allow-unregistered-dialect"
@@ -178,7 +183,7 @@ impl Parser<'_> {
             None => {
                 let dialect = name.split(|&byte| byte == b'.').next().unwrap_or_default();
                 if matches!(dialect, b"" | b"spirv" | b"builtin") || name.contains(&0) {
-                    return self.fail_at(state.position, format!("unknown op '{}'", name.escape_ascii()));
+                    return self.fail_at(state.position, unknown_op(&name));
                 }
                 self.check_foreign(state.position, "op", &name)?;
                 state.set(names::OP_NAME, self.context.string_attr(name));

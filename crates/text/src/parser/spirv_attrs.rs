@@ -20,7 +20,10 @@ impl Parser<'_> {
     fn unknown_enumerant<T>(&self, position: usize, kind: EnumKind, name: &[u8]) -> Result<T> {
         match name {
             [] => self.fail_at(position, format!("expected a {}", kind.info().name)),
-            _ => self.fail_at(position, format!("unknown {} '{}'", kind.info().name, name.escape_ascii())),
+            _ => {
+                let hint = spirula_ir::did_you_mean(name, kind.info().enumerants.iter().map(|known| known.name));
+                self.fail_at(position, format!("unknown {} '{}'{hint}", kind.info().name, name.escape_ascii()))
+            }
         }
     }
 
@@ -136,7 +139,9 @@ impl Parser<'_> {
         self.list(b"[]", |this| {
             let word = this.peek_word();
             if !word.is_empty() && !spirula_grammar::is_known_extension(word) {
-                return this.fail(format!("unknown extension '{}'; in quotes, any name is taken", word.escape_ascii()));
+                let hint = spirula_ir::did_you_mean(word, spirula_grammar::EXTENSIONS.iter().copied());
+                let hint = if hint.is_empty() { "; in quotes, any name is taken" } else { &hint };
+                return this.fail(format!("unknown extension '{}'{hint}", word.escape_ascii()));
             }
             this.name("an extension").map(|name| extensions.push(Attr::string(name)))
         })?;
