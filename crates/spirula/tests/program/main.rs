@@ -1,8 +1,13 @@
 //! Tests of the program that need more than one input and its text: files, links, pipes and generated input.
 
+mod conventions;
 mod flags;
+mod graphs;
 mod input;
 mod large;
+#[cfg(unix)]
+mod manual;
+mod op_reference;
 mod output;
 
 use std::fs;
@@ -18,6 +23,11 @@ const SHADER: &str = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [
 }
 "#;
 
+/// The root of the checkout.
+fn project() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
 /// A temporary folder to run the program in.
 struct Folder(tempfile::TempDir);
 
@@ -26,6 +36,16 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("shader.mlir", SHADER);
+        folder
+    }
+
+    /// It also has a copy of the project's `examples`.
+    fn with_examples() -> Self {
+        let folder = Self::new();
+        fs::create_dir(folder.path("examples")).unwrap();
+        for entry in fs::read_dir(project().join("examples")).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), folder.path("examples").join(entry.file_name())).unwrap();
+        }
         folder
     }
 

@@ -1,25 +1,21 @@
 //! `spirula import`: a binary to lossless text.
 
+use crate::batch::{Conversion, Files};
 use crate::input::Input;
 use crate::output::Output;
 use crate::report::Result;
+use spirula_ir::Module;
 use spirula_text::{Locations, PrintOptions};
-use std::path::PathBuf;
+use std::path::Path;
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The SPIR-V binary; - is standard input
-    input: PathBuf,
-    /// The file to write [default: standard output]
-    #[arg(short, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-pub fn run(args: &Args) -> Result {
-    let module = Input::open(&args.input)?.decode(&Default::default())?;
-    let mut output = Output::open(args.output.as_deref())?;
+fn convert(input: &Input, output: Option<&Path>) -> Result<Module> {
+    let module = input.decode(&Default::default())?;
+    let mut output = Output::open(output)?;
     output
         .write_text(&module, &PrintOptions { locations: Locations::Explicit, lossless: true, ..Default::default() })?;
-    crate::abandon(module);
-    output.commit()
+    output.commit().map(|()| module)
+}
+
+pub fn run(files: &Files) -> Result {
+    Conversion { extensions: ["spv", "mlir"], convert }.run(files)
 }

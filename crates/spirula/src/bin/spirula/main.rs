@@ -1,12 +1,14 @@
 //! The `spirula` program. Each verb is a file; all read through `input` and write through `output`.
 
 mod arrays;
+mod batch;
 mod expectations;
 mod export;
 mod import;
 mod input;
 mod link;
 mod llvm;
+mod manual;
 mod mlir_flags;
 mod opt;
 mod opt_passes;
@@ -16,7 +18,7 @@ mod run;
 mod split;
 mod translate;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use report::Result;
 use std::ffi::OsString;
 use std::path::Path;
@@ -39,9 +41,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Verb {
     /// Turn a SPIR-V binary into MLIR text, losing nothing
-    Import(import::Args),
+    Import(batch::Files),
     /// Verify MLIR text and turn it into a SPIR-V binary
-    Export(export::Args),
+    Export(batch::Files),
     /// Run passes, with the flags of mlir-opt
     #[command(args_override_self = true)]
     Opt(opt::Args),
@@ -54,6 +56,14 @@ enum Verb {
     Llvm(llvm::Args),
     /// Run a compute shader on the CPU
     Run(run::Args),
+    /// Print a script that completes commands, flags and passes in a shell
+    Completions(manual::CompletionArgs),
+    /// Print the manual page
+    Man(manual::ManArgs),
+}
+
+fn program() -> clap::Command {
+    Cli::command().mut_subcommands(manual::add_examples)
 }
 
 /// The verb that the program acts as when it is called through a link such as `mlir-opt` or `mlir-opt-22`.
@@ -68,8 +78,10 @@ fn main() -> ExitCode {
         words.insert(1, verb.into());
     }
     let mlir_verb = mlir_flags::find_verb(&words);
-    let pass_flags = mlir_verb.map_or_else(Vec::new, |index| mlir_flags::normalize(&mut words, index, &Cli::command()));
-    let cli = match Cli::try_parse_from(words) {
+    let program = program();
+    let pass_flags = mlir_verb.map_or_else(Vec::new, |index| mlir_flags::normalize(&mut words, index, &program));
+    let cli = match program.try_get_matches_from(words).and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
+    {
         Ok(cli) => cli,
         Err(error) => {
             _ = error.print();
@@ -90,6 +102,8 @@ fn run(verb: Verb, pass_flags: &[String]) -> Result {
         Verb::Link(args) => link::run(&args),
         Verb::Llvm(args) => llvm::run(&args),
         Verb::Run(args) => run::run(&args),
+        Verb::Completions(args) => manual::completions(&args, program()),
+        Verb::Man(args) => manual::man(&args, program()),
         Verb::Translate(args) => translate::run(&args),
     }
 }

@@ -7,7 +7,7 @@ use spirula_passes::{Event, Message, PASSES, Registration};
 use spirula_text::print_to_string;
 
 /// Every pass that the program has. One from another crate is added here.
-fn registry() -> Vec<Registration> {
+pub fn registry() -> Vec<Registration> {
     [PASSES, &[spirula_llvm::CONVERT_TO_LLVM]].concat()
 }
 
@@ -51,7 +51,12 @@ impl<'a> Pipeline<'a> {
             let (name, options) = flag.split_once('=').unwrap_or((flag, ""));
             let name = name.trim_start_matches('-');
             if !registry.iter().any(|pass| pass.name == name) {
-                return Err(Failure::Message(format!("unknown flag or pass '--{name}'")));
+                let opt = <crate::opt::Args as clap::Args>::augment_args(clap::Command::new("opt"));
+                let own = opt.get_arguments().filter_map(clap::Arg::get_long);
+                let known: Vec<_> =
+                    registry.iter().map(|pass| pass.name).chain(own).map(|name| format!("--{name}")).collect();
+                let hint = spirula_ir::did_you_mean(format!("--{name}"), known.iter().map(String::as_str));
+                return Err(Failure::Message(format!("unknown flag or pass '--{name}'{hint}")));
             }
             passes.add_named(&registry, name, options).map_err(Failure::Message)?;
         }

@@ -60,6 +60,11 @@ fn failure(name: &str, error: io::Error) -> Failure {
     }
 }
 
+/// Makes a folder for outputs, and those above it.
+pub fn create_folder(path: &Path) -> Result {
+    fs::create_dir_all(path).map_err(|error| failure(&format!("in '{}'", path.display()), error))
+}
+
 impl Output {
     /// Opens a file, or standard output for none or `-`. Nothing changes at the path before [`Self::commit`].
     pub fn open(path: Option<&Path>) -> Result<Self> {

@@ -1,7 +1,10 @@
 //! How a verb fails, and how errors are shown.
 
 use crate::input::Input;
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
 use spirula_ir::{Context, Diagnostic, Origin};
+use std::cell::RefCell;
 use std::io::Write as _;
 use std::process::ExitCode;
 
@@ -12,6 +15,8 @@ pub enum Failure {
     Faults(Vec<Fault>),
     /// An error that has no place, and has not been shown.
     Message(String),
+    /// The command line is wrong, in a way that clap cannot tell.
+    Usage(String),
     /// The errors have been shown.
     Reported,
     /// Nobody reads the output any more.
@@ -57,15 +62,52 @@ pub fn verify(module: &spirula_ir::Module) -> Result {
     if errors.is_empty() { Ok(()) } else { Err(Failure::in_module(&module.context, errors)) }
 }
 
-/// Writes to standard error, whether anyone reads it or not.
+thread_local! {
+    /// What [`show`] has been given within [`errors_of`].
+    static HELD: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Writes to standard error, whether anyone reads it or not. Colour is for a terminal, unless `NO_COLOR` is set.
 pub fn show(text: &str) {
-    _ = std::io::stderr().write_all(text.as_bytes());
+    if HELD.with_borrow_mut(|held| held.as_mut().map(|held| held.push_str(text))).is_some() {
+        return;
+    }
+    _ = match AutoStream::choice(&std::io::stderr()) {
+        ColorChoice::Never => std::io::stderr().write_all(text.as_bytes()),
+        _ => anstream::stderr().write_all(text.split_inclusive('\n').map(colour).collect::<String>().as_bytes()),
+    };
+}
+
+/// Colours a line that starts with a severity, or with a place and a severity.
+fn colour(line: &str) -> String {
+    use AnsiColor::{Blue, Cyan, Red, Yellow};
+    let severities = [("error:", Red), ("warning:", Yellow), ("note:", Cyan), ("remark:", Blue)].into_iter();
+    let found = severities.filter_map(|(word, colour)| Some((line.split_once(word)?, word, colour)));
+    match found.min_by_key(|((place, _), ..)| place.len()) {
+        Some(((place, rest), word, colour)) if place.is_empty() || place.ends_with(": ") && !place.starts_with(' ') => {
+            let (bold, coloured) = (Style::new().bold(), colour.on_default().bold());
+            format!("{bold}{place}{bold:#}{coloured}{word}{coloured:#}{rest}")
+        }
+        _ => line.into(),
+    }
+}
+
+/// Does a job, and if it fails gives what it would have shown.
+pub fn errors_of(job: impl FnOnce() -> Result) -> Option<String> {
+    // A thread that waits within one job may take up another.
+    let outer = HELD.replace(Some(String::new()));
+    let failed = exit_code(job()) != ExitCode::SUCCESS;
+    HELD.replace(outer).filter(|_| failed)
 }
 
 pub fn exit_code(outcome: Result) -> ExitCode {
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
         Err(Failure::Reported) => {}
+        Err(Failure::Usage(message)) => {
+            show(&format!("error: {message}\n"));
+            return ExitCode::from(2);
+        }
         Err(Failure::Message(message)) => show(&format!("error: {message}\n")),
         Err(Failure::Faults(faults)) => faults.iter().for_each(|fault| show(&format!("error: {}\n", fault.diagnostic))),
     }
