@@ -148,10 +148,10 @@ impl<'a> Globals<'a> {
         let decorations = self.reader.decorations_of(id, Spelling::Struct, &mut self.constants)?;
         let mut body =
             StructBody { members: self.members(inst)?, decorations: decorations.into_iter().map(in_struct).collect() };
-                let reader = &self.reader;
+        let reader = &self.reader;
         if reader.options.mlir_compatible && body.members.is_empty() {
             // MLIR cannot read it on an empty struct, and both writers add it to the struct of a buffer.
-            body.decorations.retain(|found| found.kind != decoration::Block);
+            body.decorations = body.decorations.into_iter().filter(|found| found.kind != decoration::Block).collect();
         }
         let is_name = |note| matches!(reader.note(note).opcode, Name | MemberName);
         let is_named =
