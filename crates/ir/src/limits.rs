@@ -18,7 +18,7 @@ pub const BRANCH_ARGUMENTS: usize = 1 << 22;
 pub const ATTRIBUTES_PER_OP: usize = u16::MAX as usize;
 /// The size of one input, in bytes.
 pub const INPUT_BYTES: usize = u32::MAX as usize - 1;
-/// How many ops inlining may add to any module. Past the limit, calls stay calls.
+/// How many ops inlining may add to any module.
 pub const INLINING_OPS: usize = 1 << 19;
 /// How many more it may add for each op that the module has.
 pub const INLINING_FACTOR: usize = 8;

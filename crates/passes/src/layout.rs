@@ -24,7 +24,8 @@ struct Rules {
 
 pub struct Layouts<'a> {
     context: &'a Context,
-    known: Map<(Type, Rules), Laid>,
+    /// An error while the type is being laid out, which ends a cycle.
+    known: Map<(Type, Rules), Result<Laid, &'static str>>,
 }
 
 impl<'a> Layouts<'a> {
@@ -45,8 +46,15 @@ impl<'a> Layouts<'a> {
 
     fn lay_out(&mut self, ty: Type, rules: Rules) -> Result<Laid, &'static str> {
         if let Some(&laid) = self.known.get(&(ty, rules)) {
-            return Ok(laid);
+            return laid;
         }
+        self.known.insert((ty, rules), Err("a type contains itself"));
+        let laid = self.lay_out_anew(ty, rules);
+        self.known.insert((ty, rules), laid);
+        laid
+    }
+
+    fn lay_out_anew(&mut self, ty: Type, rules: Rules) -> Result<Laid, &'static str> {
         let context = self.context;
         let scalar = context.element_bytes(context.scalar_of(ty)) as u32;
         let plain = |size: u32, alignment: u32| Laid { ty, size: Some(size), alignment, matrix_stride: None };
@@ -83,7 +91,6 @@ impl<'a> Layouts<'a> {
                 grow_stack(|| self.structure(ty, body, rules.least))?
             }
         };
-        self.known.insert((ty, rules), laid);
         Ok(laid)
     }
 

@@ -207,6 +207,12 @@ impl<'a> Globals<'a> {
             _ if inst.result().is_none_or(|id| self.reader.entity(id).is_some()) || self.is_always_symbol(inst)? => {
                 self.read_symbol(inst)?
             }
+            // Constants are read where they are used, but a cycle or a missing part is an error in an unused one too.
+            ConstantComposite | ConstantCompositeReplicateEXT
+                if inst.operands().iter().any(|&id| !(1..inst.offset).contains(&self.reader.index.offset_of(id))) =>
+            {
+                self.reader.constant(inst, &mut self.constants)?;
+            }
             _ => {}
         }
         Ok(())

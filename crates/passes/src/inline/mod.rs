@@ -7,12 +7,12 @@ mod splice;
 use crate::canonicalize::canonicalize;
 use crate::effects;
 use crate::options::PassOptions;
-use crate::pass::{self, Message, Outcome, Pass, Target};
+use crate::pass::{self, Outcome, Pass, Target};
 use crate::pipeline::Pipeline;
 use crate::registry::PASSES;
 use legality::Summary;
 use spirula_ir::symbols::{SymbolTable, UseFinder};
-use spirula_ir::{Body, Op, OpKind, Traits, grow_stack, limits, op};
+use spirula_ir::{Body, Diagnostic, Op, OpKind, Traits, grow_stack, limits, op};
 
 /// A function with more ops than this is not copied into one that is about to be copied and erased itself. The
 /// function at the top of such a chain takes in all of its links, and so each op is copied a bounded number of times.
@@ -135,7 +135,8 @@ impl Inliner {
     fn inline_module(&self, target: &mut Target) -> Outcome {
         let mut functions = Functions::new(target);
         let size: usize = target.body.top_ops().filter_map(|op| target.body.nested(op)).map(Body::op_count).sum();
-        let mut budget = splice::Budget { left: limits::INLINING_OPS + limits::INLINING_FACTOR * size, ran_out: false };
+        let allowed = limits::INLINING_OPS + limits::INLINING_FACTOR * size;
+        let mut budget = splice::Budget { left: allowed, ran_out: false };
         for (function, is_recursive) in call_graph::callees_first(&functions.symbols, target.body) {
             // As in MLIR, the calls of a function that was dead all along still count.
             if functions.is_dead(function) {
@@ -145,7 +146,14 @@ impl Inliner {
             let is_link = functions.is_discardable[function.index()] && functions.calls[function.index()] == 1;
             let largest = if is_link { CHAIN_LINK_OPS } else { usize::MAX };
             let plan = splice::Plan { functions: &functions, largest, threshold: self.threshold };
-            if let Some((mut body, inlined)) = splice::inline_calls(target.body, function, plan, &mut budget) {
+            let outcome = splice::inline_calls(target.body, function, plan, &mut budget);
+            if budget.ran_out {
+                let message = format!(
+                    "inlining here grows the module past the limit of {allowed} ops; inlining-threshold=N inlines less"
+                );
+                return Err(Diagnostic::new(target.body.origin(function), message));
+            }
+            if let Some((mut body, inlined)) = outcome {
                 if self.cleans_after {
                     pass::run_detached(target, function, &mut body, &|function| self.clean(function))?;
                 }
@@ -161,11 +169,6 @@ impl Inliner {
             if !is_recursive && functions.calls[function.index()] > 0 {
                 functions.summaries[function.index()] = Summary::of(target.context, target.body, function);
             }
-        }
-        if budget.ran_out {
-            target
-                .messages
-                .push(Message::Remark("inline: some calls stay, since the limit on inlining growth is reached".into()));
         }
         Ok(())
     }

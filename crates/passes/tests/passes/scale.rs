@@ -1,7 +1,6 @@
 //! Large and deep inputs.
 
 use crate::{optimize, parse, print, run};
-use spirula_ir::{Body, limits};
 
 /// Functions that each call the one before, `calls` times.
 fn chain(length: usize, calls: usize, visibility: &str) -> String {
@@ -28,11 +27,8 @@ fn a_long_private_chain_becomes_one_function() {
 #[test]
 fn inlining_that_doubles_at_each_step_stops_at_the_limit() {
     let mut module = parse(&chain(64, 2, "public"));
-    let (said, error) = run("inline{default-pipeline=}", &mut module);
-    assert!(said.contains("limit on inlining growth") && error.is_none(), "{said}");
-    let functions = module.top.nested(module.root()).unwrap();
-    let ops: usize = functions.top_ops().filter_map(|op| functions.nested(op)).map(Body::op_count).sum();
-    assert!(ops < 2 * limits::INLINING_OPS);
+    let (_, error) = run("inline{default-pipeline=}", &mut module);
+    assert!(error.unwrap().contains("past the limit"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod flags;
 mod graphs;
 mod input;
 mod large;
+mod limits;
 #[cfg(unix)]
 mod manual;
 mod op_reference;

@@ -2,6 +2,9 @@
 
 use spirula_ir::{Attr, AttrKind, Context, Map, Type, TypeKind};
 
+/// How many structs of a cycle are spelled out within each other. A longer cycle gets aliases.
+const OPEN_STRUCTS: usize = 32;
+
 #[derive(Clone, Copy, Default)]
 pub struct Size {
     pub bytes: u32,
@@ -104,6 +107,9 @@ impl<'a> Sizes<'a> {
         })?;
         if !size.is_cyclic || is_open {
             return Some(());
+        }
+        if open.len() > OPEN_STRUCTS {
+            return None;
         }
         let (mut parts, mut attrs, depth) = (Vec::new(), Vec::new(), open.len());
         self.context.for_each_type_part(ty, |part| parts.push(part), |attr| attrs.push(attr));
