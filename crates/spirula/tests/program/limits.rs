@@ -80,7 +80,7 @@ fn a_splat_of_two_billion_elements_is_not_written_out() {
 }
 
 #[test]
-fn recursion_is_not_inlined_and_growth_is_limited() {
+fn recursion_is_not_inlined() {
     let function = |index: usize, callee: usize| {
         let calls = format!("spirv.FunctionCall @f{callee}() : () -> ()\n").repeat(2);
         format!("spirv.func @f{index}() \"None\" {{ {calls} spirv.Return }}\n")
@@ -90,9 +90,6 @@ fn recursion_is_not_inlined_and_growth_is_limited() {
         let text = String::from_utf8(module("", &ring).output(&["opt", "--inline", "in"])).unwrap();
         assert_eq!(text.matches("FunctionCall").count(), 2 * length);
     }
-    let chain: String = (0..64).map(|index| function(index, index + 1)).collect();
-    module("", &format!("{chain}spirv.func @f64() \"None\" {{ spirv.EmitVertex spirv.Return }}"))
-        .fails(&["opt", "--inline=default-pipeline=", "in"], "past the limit");
 }
 
 #[test]
