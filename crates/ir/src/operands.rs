@@ -98,6 +98,7 @@ struct Walker<'a, F> {
     attrs: &'a [NamedAttr],
     values: std::slice::Iter<'a, Value>,
     visit: F,
+    def: &'static OpDef,
 }
 
 impl<F: FnMut(Word)> Walker<'_, F> {
@@ -106,9 +107,25 @@ impl<F: FnMut(Word)> Walker<'_, F> {
         format!("'{}' {what}", self.context.text(name))
     }
 
+    /// The cause may be an earlier attribute that was left out, as its id then takes an operand.
+    #[cold]
+    fn too_few_operands(&self, name: Str) -> String {
+        let takes_one = |slot: &Slot| {
+            slot.binding == Binding::Either
+                && slot.quantifier == Quantifier::One
+                && NamedAttr::find(self.attrs, slot.name).is_none()
+        };
+        let earlier = slots(self.def).take_while(|slot| slot.name != name).filter(takes_one);
+        let earlier: Vec<_> = earlier.map(|slot| format!("'{}'", self.context.text(slot.name))).collect();
+        match earlier[..] {
+            [] => self.problem(name, "needs an operand, and none is left"),
+            _ => self.problem(name, &format!("needs an operand, and none is left after {}", earlier.join(", "))),
+        }
+    }
+
     #[inline]
     fn value(&mut self, name: Str) -> Result<(), String> {
-        let &value = self.values.next().ok_or_else(|| self.problem(name, "needs an operand, and none is left"))?;
+        let &value = self.values.next().ok_or_else(|| self.too_few_operands(name))?;
         (self.visit)(Word::Value(value));
         Ok(())
     }
@@ -171,7 +188,8 @@ impl<F: FnMut(Word)> Walker<'_, F> {
 /// Visits the operands of an op's instruction in order, or says why the op does not make one.
 #[inline]
 pub fn walk(context: &Context, body: &Body, op: Op, visit: impl FnMut(Word)) -> Result<(), String> {
-    let mut walker = Walker { context, attrs: body.attrs(op), values: body.operands(op).iter(), visit };
+    let mut walker =
+        Walker { context, attrs: body.attrs(op), values: body.operands(op).iter(), visit, def: body.def(op) };
     let mut left_out: Option<Slot> = None;
     for slot in slots(body.def(op)) {
         if slot.binding == Binding::ResultStorage {

@@ -5,6 +5,7 @@ use crate::{Error, ErrorKind, Module};
 use spirula_ir::{Attr, Body, NewOp, OpKind, Traits};
 use spirula_passes::rewrite::{Editor, lanes};
 use spirula_passes::{Event, Message, PASSES, Pipeline, Target};
+use std::marker::PhantomData;
 
 fn error(kind: ErrorKind, message: String) -> Error {
     Error { kind, position: None, message }
@@ -81,54 +82,67 @@ fn run_custom(target: &mut Target, pass: Custom) -> spirula_passes::Outcome {
     outcome.map_err(|failure| target.error(failure.message))
 }
 
-/// An op of the function that is being edited. It means nothing in any other function.
+/// An op of the function that is being edited. Its lifetime keeps it from reaching any other function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct OpId(spirula_ir::Op);
+pub struct OpId<'f>(spirula_ir::Op, PhantomData<&'f ()>);
 
-/// A value of the function that is being edited. It means nothing in any other function.
+/// A value of the function that is being edited. Its lifetime keeps it from reaching any other function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ValueId(spirula_ir::Value);
+pub struct ValueId<'f>(spirula_ir::Value, PhantomData<&'f ()>);
+
+fn op_id<'f>(op: spirula_ir::Op) -> OpId<'f> {
+    OpId(op, PhantomData)
+}
+
+fn value_id<'f>(value: spirula_ir::Value) -> ValueId<'f> {
+    ValueId(value, PhantomData)
+}
 
 /// One function or graph, as a pass of your own sees it. What the pass leaves is verified.
 pub struct FunctionEditor<'a>(Editor<'a>);
 
-impl FunctionEditor<'_> {
+impl<'f> FunctionEditor<'f> {
     /// Every op, in the order of the text.
-    pub fn ops(&self) -> Vec<OpId> {
-        self.0.body.walk(Body::ROOT).map(OpId).collect()
+    pub fn ops(&self) -> Vec<OpId<'f>> {
+        self.0.body.walk(Body::ROOT).map(op_id).collect()
     }
 
     /// An op's name, such as `spirv.IAdd`. It is empty for an op of an unknown dialect.
-    pub fn name(&self, op: OpId) -> &'static str {
+    pub fn name(&self, op: OpId<'f>) -> &'static str {
         self.0.body.kind(op.0).name()
     }
 
     /// An op's operands. Those of a branch end with what it passes to its targets.
-    pub fn operands(&self, op: OpId) -> Vec<ValueId> {
-        self.0.body.operands(op.0).iter().copied().map(ValueId).collect()
+    pub fn operands(&self, op: OpId<'f>) -> Vec<ValueId<'f>> {
+        self.0.body.operands(op.0).iter().copied().map(value_id).collect()
     }
 
     /// An op's results.
-    pub fn results(&self, op: OpId) -> Vec<ValueId> {
-        self.0.body.results(op.0).map(ValueId).collect()
+    pub fn results(&self, op: OpId<'f>) -> Vec<ValueId<'f>> {
+        self.0.body.results(op.0).map(value_id).collect()
     }
 
     /// The op that gives a value; `None` for an argument.
-    pub fn definition(&self, value: ValueId) -> Option<OpId> {
-        self.0.body.defining_op(value.0).map(OpId)
+    pub fn definition(&self, value: ValueId<'f>) -> Option<OpId<'f>> {
+        self.0.body.defining_op(value.0).map(op_id)
     }
 
     /// The bits of a scalar constant, or of each component of a constant vector if they are all the same.
-    pub fn constant_bits(&self, value: ValueId) -> Option<u64> {
+    pub fn constant_bits(&self, value: ValueId<'f>) -> Option<u64> {
         self.0.splat(value.0)
     }
 
     /// Gives an op a decoration that takes no parameters, such as `relaxed_precision`.
-    pub fn decorate(&mut self, op: OpId, name: &str) {
+    pub fn decorate(&mut self, op: OpId<'f>, name: &str) {
         self.0.body.set_attr(op.0, self.0.context.string(name), Attr::UNIT);
     }
 
-    fn placed(&self, op: OpId) -> Result<spirula_ir::Op, Error> {
+    /// An error for the pass to return, which stops the run.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        error(ErrorKind::Pass, message.into())
+    }
+
+    fn placed(&self, op: OpId<'f>) -> Result<spirula_ir::Op, Error> {
         self.0
             .body
             .block_of(op.0)
@@ -137,27 +151,33 @@ impl FunctionEditor<'_> {
     }
 
     /// Creates an op before another, with one result of the type that `like` has.
-    pub fn insert(&mut self, before: OpId, name: &str, operands: &[ValueId], like: ValueId) -> Result<ValueId, Error> {
+    pub fn insert(
+        &mut self,
+        before: OpId<'f>,
+        name: &str,
+        operands: &[ValueId<'f>],
+        like: ValueId<'f>,
+    ) -> Result<ValueId<'f>, Error> {
         let kind =
             OpKind::named(name.as_bytes()).ok_or_else(|| error(ErrorKind::Pass, format!("there is no op '{name}'")))?;
         let operands: Vec<_> = operands.iter().map(|operand| operand.0).collect();
         let op = self
             .0
             .insert(self.placed(before)?, NewOp::new(kind).operands(&operands).results(&[self.0.body.type_of(like.0)]));
-        Ok(self.results(OpId(op))[0])
+        Ok(self.results(op_id(op))[0])
     }
 
     /// Creates a scalar constant before an op, or a vector of one value, of the type that `like` has.
-    pub fn insert_constant(&mut self, before: OpId, like: ValueId, bits: u64) -> Result<ValueId, Error> {
+    pub fn insert_constant(&mut self, before: OpId<'f>, like: ValueId<'f>, bits: u64) -> Result<ValueId<'f>, Error> {
         let (context, ty) = (self.0.context, self.0.body.type_of(like.0));
         if context.bit_width(context.scalar_of(ty)).is_none() {
             return Err(error(ErrorKind::Pass, "a constant of this type is not made of one number".into()));
         }
-        Ok(ValueId(self.0.build_constant(self.placed(before)?, lanes::splat(context, ty, bits), ty)))
+        Ok(value_id(self.0.build_constant(self.placed(before)?, lanes::splat(context, ty, bits), ty)))
     }
 
     /// Erases an op, and puts one value in the place of each of its results.
-    pub fn replace(&mut self, op: OpId, values: &[ValueId]) -> Result<(), Error> {
+    pub fn replace(&mut self, op: OpId<'f>, values: &[ValueId<'f>]) -> Result<(), Error> {
         let results = self.0.body.results(self.placed(op)?);
         if results.len() != values.len() {
             return Err(error(ErrorKind::Pass, format!("the op has {} results, not {}", results.len(), values.len())));

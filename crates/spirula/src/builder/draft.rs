@@ -36,24 +36,31 @@ impl Draft {
         let (context, (function, entry), (globals, globals_block)) =
             (Context::new(), Body::with_block(), Body::with_block());
         let mistake = workgroup_size.contains(&0).then(|| "a workgroup's size is at least 1 along each axis".into());
-        let (name, built_ins, push_constants) = (context.string(name), Vec::new(), Vec::new());
-        Self {
+        let mut draft = Self {
+            name: context.string(name),
             context,
             function,
             block: entry,
             entry,
-            name,
             workgroup_size,
             globals,
             globals_block,
-            built_ins,
-            push_constants,
+            built_ins: Vec::new(),
+            push_constants: Vec::new(),
             mistake,
-        }
+        };
+        draft.check_name(name);
+        draft
     }
 
     pub fn fail(&mut self, mistake: &str) {
         self.mistake.get_or_insert_with(|| mistake.into());
+    }
+
+    fn check_name(&mut self, name: &str) {
+        if name.is_empty() || name.contains('\0') {
+            self.fail("a name cannot be empty, or have a NUL in it");
+        }
     }
 
     pub fn append(&mut self, new: NewOp<'_>) -> Op {
@@ -67,6 +74,7 @@ impl Draft {
 
     /// Adds a symbol to the module, and gives a reference to it.
     pub fn declare(&mut self, kind: OpKind, name: &str, attrs: &[NamedAttr]) -> Attr {
+        self.check_name(name);
         let (op, name) =
             (self.globals.push(self.globals_block, NewOp::new(kind).attrs(attrs)), self.context.string(name));
         self.globals.set_attr(op, names::SYM_NAME, Attr::string(name));
@@ -110,6 +118,7 @@ impl Draft {
 
     /// Gives the address of the struct of push constants, and the index of the new one in it.
     pub fn add_push_constant(&mut self, name: &str, ty: Type) -> (Value, u32) {
+        self.check_name(name);
         let address = self.address_of(Attr::symbol(self.context.string(PUSH_CONSTANTS)), Type::NONE);
         self.push_constants.push((self.context.string_attr(name), ty, address));
         (address, self.push_constants.len() as u32 - 1)

@@ -68,6 +68,7 @@ pub fn mistakes_are_errors() {
         (mistake(1, |kernel| _ = kernel.shared::<f32>("empty", 0)), "at least one element"),
         (mistake(1, |kernel| _ = kernel.buffer::<f32>("main", 0, 0)), "main"),
         (mistake(1, |kernel| _ = kernel.variable(Kernel::new("other", [1; 3]).global_id()[2])), "another kernel"),
+        (mistake(1, |kernel| _ = kernel.buffer::<f32>("a\0b", 0, 0)), "name"),
         (mistake(1, escape), "operand"),
     ] {
         assert!(error.contains(words), "{error}");

@@ -3,6 +3,14 @@
 use crate::Folder;
 
 #[test]
+fn an_attribute_that_is_left_out_is_named() {
+    let folder = Folder::with_examples();
+    let text = String::from_utf8(folder.read("examples/convnet.mlir")).unwrap();
+    folder.write("bad.mlir", text.replace("min_val = 0.0 : f32, ", ""));
+    folder.fails(&["opt", "bad.mlir"], "'min_val'");
+}
+
+#[test]
 fn the_example_network_keeps_its_ops_and_their_attributes() {
     let folder = Folder::with_examples();
     folder.output(&["opt", "--spirv-lower-abi-attrs", "examples/convnet.mlir", "-o", "net.spv"]);
