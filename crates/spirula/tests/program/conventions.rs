@@ -9,9 +9,9 @@ fn every_verb_has_examples_completions_and_a_page() {
     let text = |args: &[&str]| String::from_utf8(folder.output(args)).unwrap();
     assert_eq!(text(&["--version"]), format!("spirula {}\n", env!("CARGO_PKG_VERSION")));
     let help = text(&["--help"]);
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
-    let verbs: Vec<_> = listed.filter(|&verb| verb != "help").collect();
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.strip_prefix("  "));
+    let verbs: Vec<_> =
+        listed.filter_map(|line| line.split(' ').next()).filter(|verb| !matches!(*verb, "" | "help")).collect();
     assert!(verbs.contains(&"import"), "{help}");
     folder.output(&["man", "--out-dir", "man1"]);
     assert_eq!(folder.read("man1/spirula.1"), folder.output(&["man"]));
