@@ -38,3 +38,7 @@ pub const WORKGROUP_BYTES: u64 = 1 << 26;
 pub const WORKGROUP_INVOCATIONS: u64 = 1 << 16;
 /// How many bytes a buffer may have.
 pub const BUFFER_BYTES: usize = i32::MAX as usize;
+/// How many struct members reflection lists for one module. Structs past the limit are listed without theirs.
+pub const REFLECTED_MEMBERS: usize = 1 << 18;
+/// How many levels of structs reflection opens.
+pub const REFLECTED_DEPTH: usize = 32;

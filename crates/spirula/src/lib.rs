@@ -35,6 +35,8 @@ pub mod internal;
 mod llvm;
 #[cfg(feature = "passes")]
 mod passes;
+#[cfg(feature = "reflect")]
+pub mod reflect;
 #[cfg(feature = "text")]
 mod text;
 

@@ -2,9 +2,12 @@
 
 mod arrays;
 mod batch;
+mod check;
+mod diff;
 mod expectations;
 mod export;
 mod import;
+mod info;
 mod input;
 mod link;
 mod llvm;
@@ -17,6 +20,7 @@ mod report;
 mod run;
 mod split;
 mod translate;
+mod view;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use report::Result;
@@ -56,6 +60,14 @@ enum Verb {
     Llvm(llvm::Args),
     /// Run a compute shader on the CPU
     Run(run::Args),
+    /// Verify files and folders, against a target environment if one is given
+    Check(check::Args),
+    /// List a module's entry points, bindings, constants and requirements
+    Info(info::Args),
+    /// Show what differs in meaning between two modules
+    Diff(diff::Args),
+    /// Make an HTML page of a module, with links, folding and drawn graphs
+    View(view::Args),
     /// Print a script that completes commands, flags and passes in a shell
     Completions(manual::CompletionArgs),
     /// Print the manual page
@@ -101,6 +113,10 @@ fn run(verb: Verb, pass_flags: &[String]) -> Result {
         Verb::Opt(args) => opt::run(&args, pass_flags),
         Verb::Link(args) => link::run(&args),
         Verb::Llvm(args) => llvm::run(&args),
+        Verb::Check(args) => check::run(&args),
+        Verb::Info(args) => info::run(&args),
+        Verb::Diff(args) => diff::run(&args),
+        Verb::View(args) => view::run(&args),
         Verb::Run(args) => run::run(&args),
         Verb::Completions(args) => manual::completions(&args, program()),
         Verb::Man(args) => manual::man(&args, program()),

@@ -16,6 +16,17 @@ const EXAMPLES: &[(&str, &[&str])] = &[
         "run",
         &["relu.spv --groups 4 --buffer 0.0=x.npy --out 0.0=y.npy", "relu.spv --buffer 0.0=x.npy --expect 0.0=y.npy"],
     ),
+    (
+        "check",
+        &[
+            "shaders/",
+            "--target-env vulkan1.1 a.spv b.mlir",
+            "--target-env '#spirv.vce<v1.3, [Shader, Float16], []>' --format json shaders/",
+        ],
+    ),
+    ("info", &["shader.spv", "--format json shader.spv | jq '.bindings[] | [.set, .binding, .descriptor_type]'"]),
+    ("diff", &["before.spv after.spv", "--ignore-debug shader.mlir stripped.spv"]),
+    ("view", &["shader.spv -o shader.html", "--format dot shader.spv | dot -Tsvg -o shader.svg"]),
     ("completions", &["bash > ~/.local/share/bash-completion/completions/spirula", "fish | source"]),
     ("man", &["| man -l -", "--out-dir ~/.local/share/man/man1"]),
 ];

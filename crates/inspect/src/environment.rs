@@ -1,0 +1,147 @@
+//! Holds a module to what it declares, and to a target environment.
+
+use spirula_ir::availability::{Need, NeedFinder};
+use spirula_ir::grammar::{EnumKind, Version, capability};
+use spirula_ir::target::{Shortfall, TargetEnv, Vce};
+use spirula_ir::{Body, Context, Diagnostic, Module, Op, Set, names, op};
+
+/// Where a module is to run.
+#[derive(Clone, Debug)]
+pub enum Environment {
+    /// Any capability and extension, up to this version.
+    Spirv(Version),
+    /// The same, without what only OpenCL has.
+    Vulkan(String, Version),
+    /// Only what is listed.
+    Listed(Vce),
+}
+
+impl std::str::FromStr for Environment {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let vulkan = |minor| Ok(Self::Vulkan(text.into(), Version::new(1, minor)));
+        match text.as_bytes() {
+            b"vulkan1.0" => vulkan(0),
+            b"vulkan1.1" => vulkan(3),
+            b"vulkan1.1spv1.4" => vulkan(4),
+            b"vulkan1.2" => vulkan(5),
+            b"vulkan1.3" | b"vulkan1.4" => vulkan(6),
+            [b's', b'p', b'v', b'1', b'.', minor @ b'0'..=b'6'] => Ok(Self::Spirv(Version::new(1, minor - b'0'))),
+            [b'#', ..] => {
+                let holder = format!("module attributes {{spirv.wanted = {text}}} {{}}");
+                let module =
+                    spirula_text::parse(holder.as_bytes(), &Default::default()).map_err(|fault| fault.message)?;
+                let attrs = module.top.attrs(module.root());
+                let triple = attrs.iter().find_map(|entry| Vce::from_attr(&module.context, entry.value));
+                triple.map(Self::Listed).ok_or_else(|| "expected a #spirv.target_env or a #spirv.vce".into())
+            }
+            _ => Err("expected vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or a #spirv.target_env".into()),
+        }
+    }
+}
+
+impl Environment {
+    fn name(&self) -> String {
+        match self {
+            Self::Spirv(version) => format!("spv{version}"),
+            Self::Vulkan(name, _) => name.clone(),
+            Self::Listed(_) => "the target environment".into(),
+        }
+    }
+
+    fn version(&self) -> Version {
+        match self {
+            Self::Spirv(version) | Self::Vulkan(_, version) | Self::Listed(Vce { version, .. }) => *version,
+        }
+    }
+
+    /// What it lacks for a need. The module's own declarations, if any, say which extensions are in use.
+    fn shortfall(&self, offered: Option<&TargetEnv>, need: &Need) -> Option<Shortfall> {
+        let wanted = need.availability;
+        let lack = match offered {
+            Some(offered) => offered.shortfall(need),
+            None => (wanted.extensions.is_empty() && wanted.min_version > Some(self.version()))
+                .then_some(Shortfall::VersionOrExtension(wanted.min_version, &[])),
+        };
+        let is_opencl = !wanted.capabilities.is_empty() && wanted.capabilities.iter().all(|&any| is_beyond_vulkan(any));
+        let is_refused = matches!(self, Self::Vulkan(..)) && is_opencl && need.substitutes.is_none();
+        lack.or((is_refused && !need.is_capability()).then_some(Shortfall::Capability(wanted.capabilities)))
+    }
+
+    /// What a module declares that it may not.
+    fn refusals(&self, declared: &Vce) -> Vec<String> {
+        let (name, mut found) = (self.name(), Vec::new());
+        if declared.version > self.version() {
+            found.push(format!(
+                "the module is SPIR-V {}, but {name} takes {} at most",
+                declared.version,
+                self.version()
+            ));
+        }
+        let listed = if let Self::Listed(triple) = self { Some(TargetEnv::new(triple)) } else { None };
+        let is_lacking = |&&capability: &&u32| match &listed {
+            Some(listed) => !listed.has_capability(capability),
+            None => matches!(self, Self::Vulkan(..)) && is_beyond_vulkan(capability),
+        };
+        let capabilities = declared.capabilities.iter().filter(is_lacking);
+        let capabilities = capabilities.map(|&value| format!("capability {}", EnumKind::Capability.describe(value)));
+        let extensions =
+            declared.extensions.iter().filter(|own| listed.as_ref().is_some_and(|env| !env.has_extension(own)));
+        let lacking = capabilities.chain(extensions.map(|own| format!("extension {}", own.escape_debug())));
+        found.extend(lacking.map(|what| format!("the module declares the {what}, which {name} lacks")));
+        found
+    }
+}
+
+fn is_beyond_vulkan(capability: u32) -> bool {
+    matches!(capability, capability::Kernel | capability::Addresses | capability::Linkage)
+        || spirula_ir::target::implied_by(capability).iter().any(|&implied| is_beyond_vulkan(implied))
+}
+
+/// Visits the needs of a `spirv.module` and of everything in it.
+pub(crate) fn for_each_need(context: &Context, parent: &Body, module: Op, visit: &mut dyn FnMut(&Body, Op, &Need)) {
+    let mut finder = NeedFinder::new(context);
+    finder.of_op(parent, module).iter().for_each(|need| visit(parent, module, need));
+    parent.nested(module).into_iter().for_each(|body| finder.in_body(body, visit));
+}
+
+pub(crate) fn declared(context: &Context, parent: &Body, module: Op) -> Option<Vce> {
+    Vce::from_attr(context, parent.attr(module, names::VCE_TRIPLE)?)
+}
+
+/// Each use of something that its `spirv.module` does not declare, or that the environment lacks.
+pub fn check(module: &Module, environment: Option<&Environment>) -> Vec<Diagnostic> {
+    let (context, mut errors) = (&module.context, Vec::new());
+    crate::for_each_module(&module.top, &mut |parent, root| {
+        let triple = declared(context, parent, root);
+        let own = triple.as_ref().map(TargetEnv::new);
+        let refusals = environment.zip(triple.as_ref()).map(|(environment, triple)| environment.refusals(triple));
+        errors.extend(refusals.into_iter().flatten().map(|message| *Diagnostic::new(parent.origin(root), message)));
+        let offered = environment.and_then(|environment| match environment {
+            Environment::Listed(listed) => Some(TargetEnv::new(listed)),
+            _ => triple
+                .clone()
+                .map(|triple| TargetEnv::new(&Vce { version: triple.version.min(environment.version()), ..triple })),
+        });
+        let mut seen = Set::default();
+        for_each_need(context, parent, root, &mut |body, op, need| {
+            let undeclared = own.as_ref().and_then(|own| own.shortfall(need));
+            let undeclared = undeclared.map(|lack| (lack, "the module does not declare".to_string()));
+            let unoffered = || {
+                // A module of an earlier version may use what the environment's version has removed.
+                let is_old = |lack: &Shortfall| matches!(lack, Shortfall::Removed(_)) && own.is_some();
+                let lack = environment?.shortfall(offered.as_ref(), need).filter(|lack| !is_old(lack))?;
+                Some((lack, format!("{} lacks", environment?.name())))
+            };
+            let Some((lack, why)) = undeclared.or_else(unoffered) else { return };
+            let place =
+                if body.kind(op) == op::Module { String::new() } else { format!("'{}': ", body.kind(op).name()) };
+            let message = format!("{place}{} needs {lack}, which {why}", need.subject);
+            if seen.insert((body.origin(op).offset(), message.clone())) {
+                errors.push(*Diagnostic::new(body.origin(op), message));
+            }
+        });
+    });
+    errors
+}

@@ -1,0 +1,216 @@
+//! The printer's output as lines of tokens, with each name tied to what it stands for.
+//!
+//! It relies on the printer's layout: an op to a line, a region opening at a line's end and closing at a line's start.
+
+use spirula_ir::{Map, OpKind, Traits};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Value,
+    Block,
+    Symbol,
+    /// The string after `sym_name =`.
+    SymbolName,
+    Alias,
+    /// A struct's identifier.
+    Struct,
+    /// The string that names a value for debug instructions.
+    Anchor,
+    Op,
+    /// A type or an attribute of a dialect.
+    Dialect,
+    Word,
+    String,
+    Number,
+    Comment,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub kind: Kind,
+    /// The same number for all tokens that name the same thing.
+    pub entity: Option<usize>,
+    pub defines: bool,
+}
+
+pub struct Line {
+    pub tokens: Range<usize>,
+    /// The line that closes the region that this one opens.
+    pub closed_at: Option<usize>,
+    /// The line that opens the region that this one is in.
+    pub parent: Option<usize>,
+}
+
+pub struct Listing<'a> {
+    pub tokens: Vec<Token<'a>>,
+    pub lines: Vec<Line>,
+    /// For each entity, the line that defines it. Structs and anchors have none.
+    pub definitions: Vec<Option<usize>>,
+}
+
+impl<'a> Token<'a> {
+    /// What tokens that name the same thing have in common.
+    pub fn key(&self) -> (Kind, &'a str) {
+        match self.kind {
+            Kind::Symbol | Kind::SymbolName => {
+                let name = self.text.strip_prefix('@').unwrap_or(self.text);
+                (Kind::Symbol, name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name))
+            }
+            kind => (kind, self.text),
+        }
+    }
+}
+
+fn string_length(text: &[u8]) -> usize {
+    let mut end = 1;
+    while let Some(&byte) = text.get(end) {
+        end += if byte == b'\\' && text.get(end + 1).is_some_and(u8::is_ascii) { 2 } else { 1 };
+        if byte == b'"' {
+            break;
+        }
+    }
+    end
+}
+
+/// The token at the start of `rest`, which follows `before` on its line.
+fn next_token(before: &str, rest: &str) -> (Kind, usize) {
+    let bytes = rest.as_bytes();
+    let run = |more: &[u8]| {
+        1 + bytes[1..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || more.contains(byte)).count()
+    };
+    let word = || run(b"_$.");
+    let names_struct = before.ends_with("!spirv.struct<");
+    match bytes {
+        [b'/', b'/', ..] => (Kind::Comment, bytes.len()),
+        [b'%', ..] => (Kind::Value, run(b"_$.-")),
+        [b'^', ..] => (Kind::Block, word()),
+        [b'@', b'"', ..] => (Kind::Symbol, 1 + string_length(&bytes[1..])),
+        [b'@', ..] => (Kind::Symbol, word()),
+        [b'!' | b'#', first, ..] if first.is_ascii_alphabetic() || *first == b'_' => {
+            let is_dialect = rest[..word()].contains('.') || bytes.get(word()) == Some(&b'<');
+            (if is_dialect { Kind::Dialect } else { Kind::Alias }, word())
+        }
+        [b'"', ..] if names_struct => (Kind::Struct, string_length(bytes)),
+        [b'"', ..] if before.ends_with("{sym_name = ") || before.ends_with(" sym_name = ") => {
+            (Kind::SymbolName, string_length(bytes))
+        }
+        [b'"', ..] if before.ends_with("debug.anchor = ") || before.ends_with("#spirv.anchor<") => {
+            (Kind::Anchor, string_length(bytes))
+        }
+        [b'"', ..] => (Kind::String, string_length(bytes)),
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (if names_struct { Kind::Struct } else { Kind::Word }, word()),
+        [b'0'..=b'9', ..] => (Kind::Number, run(b".+-")),
+        _ => {
+            let starts_token = |letter: char| letter.is_ascii_alphanumeric() || "_/%^@!#\"".contains(letter);
+            let end = rest.char_indices().skip(1).find(|&(_, letter)| starts_token(letter));
+            (Kind::Other, end.map_or(rest.len(), |(end, _)| end))
+        }
+    }
+}
+
+/// Marks a line's op, and the names that it defines. Returns how many tokens come before the op.
+fn mark(tokens: &mut [Token<'_>]) -> usize {
+    let Some(first) = tokens.iter().position(|token| !token.text.trim_start().is_empty()) else { return 0 };
+    let assigns = matches!(tokens[first].kind, Kind::Value | Kind::Alias);
+    let equals =
+        tokens.iter().position(|token| token.kind == Kind::Other && token.text.contains('=')).filter(|_| assigns);
+    let start = equals.map_or(first, |equals| equals + 1);
+    let is_definition = equals.is_some() || tokens[first].kind == Kind::Block;
+    tokens[first].defines = is_definition;
+    let mut wants_symbol = false;
+    let is_op =
+        tokens[first].kind != Kind::Alias && tokens.get(start + 1).is_none_or(|next| !next.text.starts_with(':'));
+    if let Some(name) = tokens.get_mut(start).filter(|token| is_op && matches!(token.kind, Kind::Word | Kind::String)) {
+        let has_symbol = |kind: OpKind| kind.is(Traits::SYMBOL) || kind.is(Traits::SYMBOL_TABLE);
+        wants_symbol = name.kind == Kind::Word && OpKind::named(name.text.as_bytes()).is_some_and(has_symbol);
+        name.kind = Kind::Op;
+    }
+    for index in start..tokens.len() {
+        let is_argument = tokens.get(index + 1).is_some_and(|next| next.text.starts_with(':'));
+        tokens[index].defines |= match tokens[index].kind {
+            Kind::Value => is_argument,
+            Kind::Symbol => std::mem::take(&mut wants_symbol),
+            kind => kind == Kind::SymbolName,
+        };
+    }
+    start
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut listing = Self { tokens: Vec::new(), lines: Vec::new(), definitions: Vec::new() };
+        let mut open: Vec<usize> = Vec::new();
+        // The tokens that define names, by the line that opens their region.
+        let mut defined: Map<Option<usize>, Vec<usize>> = Map::default();
+        for (number, line) in text.split_terminator('\n').enumerate() {
+            let (first, mut at) = (listing.tokens.len(), 0);
+            while at < line.len() {
+                let (kind, length) = next_token(&line[..at], &line[at..]);
+                listing.tokens.push(Token { text: &line[at..at + length], kind, entity: None, defines: false });
+                at += length;
+            }
+            let tokens = &mut listing.tokens[first..];
+            let before_op = mark(tokens);
+            if line.trim_start().starts_with('}')
+                && let Some(opener) = open.pop()
+            {
+                listing.lines[opener].closed_at = Some(number);
+            }
+            let (parent, opens) = (
+                open.last().copied(),
+                tokens.last().is_some_and(|last| last.kind == Kind::Other && last.text.ends_with('{')),
+            );
+            for (index, token) in tokens.iter_mut().enumerate().filter(|(_, token)| token.defines) {
+                let is_inner = opens && token.kind == Kind::Value && index >= before_op;
+                defined.entry(if is_inner { Some(number) } else { parent }).or_default().push(first + index);
+                token.entity = Some(listing.definitions.len());
+                listing.definitions.push(Some(number));
+            }
+            open.extend(opens.then_some(number));
+            listing.lines.push(Line { tokens: first..listing.tokens.len(), closed_at: None, parent });
+        }
+        listing.resolve(&defined);
+        listing
+    }
+
+    fn resolve(&mut self, defined: &Map<Option<usize>, Vec<usize>>) {
+        let mut visible: Map<(Kind, &str), Vec<usize>> = Map::default();
+        let in_region = |region: Option<usize>| defined.get(&region).into_iter().flatten().copied();
+        let (mut entered, mut open) = (Some(None), Vec::new());
+        for (number, line) in self.lines.iter().enumerate() {
+            for token in entered.take().into_iter().flat_map(in_region).map(|index| self.tokens[index]) {
+                visible.entry(token.key()).or_default().extend(token.entity);
+            }
+            if let Some(opener) = open.pop_if(|opener: &mut usize| self.lines[*opener].closed_at == Some(number)) {
+                in_region(Some(opener))
+                    .for_each(|index| _ = visible.entry(self.tokens[index].key()).or_default().pop());
+            }
+            for token in self.tokens[line.tokens.clone()].iter_mut().filter(|token| !token.defines) {
+                match token.kind {
+                    Kind::Value | Kind::Block | Kind::Symbol | Kind::Alias => {
+                        token.entity = visible.get(&token.key()).and_then(|stack| stack.last().copied());
+                    }
+                    Kind::Struct | Kind::Anchor => {
+                        let known = visible.entry(token.key()).or_insert_with(|| {
+                            self.definitions.push(None);
+                            vec![self.definitions.len() - 1]
+                        });
+                        token.entity = known.last().copied();
+                    }
+                    _ => {}
+                }
+            }
+            if line.closed_at.is_some() {
+                open.push(number);
+                entered = Some(Some(number));
+            }
+        }
+    }
+
+    pub fn line(&self, number: usize) -> &[Token<'a>] {
+        &self.tokens[self.lines[number].tokens.clone()]
+    }
+}

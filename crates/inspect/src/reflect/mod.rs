@@ -1,0 +1,391 @@
+//! Reflection: what a host program must know in order to use a module. The structs are the JSON of `spirula info`.
+
+mod needs;
+mod table;
+mod types;
+
+pub use needs::{Requirements, Triple};
+pub use types::Field;
+
+use serde::Serialize;
+use spirula_ir::grammar::{EnumKind, decoration, dim, execution_mode, opcode, storage_class};
+use spirula_ir::symbols::{self, SymbolTable};
+use spirula_ir::{Attr, AttrKind, Body, Container, Context, Map, Op, Str, Type, TypeKind, names, op};
+use types::Types;
+
+#[derive(Serialize)]
+pub struct Reflection {
+    pub addressing_model: Option<String>,
+    pub memory_model: Option<String>,
+    pub entry_points: Vec<EntryPoint>,
+    /// By set, then by binding.
+    pub bindings: Vec<Binding>,
+    pub push_constants: Vec<Variable>,
+    pub inputs: Vec<Interface>,
+    pub outputs: Vec<Interface>,
+    pub spec_constants: Vec<SpecConstant>,
+    pub graphs: Vec<Graph>,
+    pub requirements: Requirements,
+}
+
+#[derive(Serialize)]
+pub struct EntryPoint {
+    pub name: String,
+    pub execution_model: String,
+    /// With specialization constants at their defaults.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The `SpecId` that sets each dimension.
+    pub workgroup_size_spec_ids: [Option<u32>; 3],
+    pub execution_modes: Vec<String>,
+    /// The symbols of the variables that it lists.
+    pub interface: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Variable {
+    pub symbol: String,
+    pub name: Option<String>,
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub size: Option<u64>,
+    pub members: Vec<Field>,
+}
+
+#[derive(Serialize)]
+pub struct Binding {
+    pub set: Option<u32>,
+    pub binding: Option<u32>,
+    pub descriptor_type: &'static str,
+    /// `None` if it is not known until the pipeline is made.
+    pub count: Option<u64>,
+    pub access: &'static str,
+    #[serde(flatten)]
+    pub variable: Variable,
+}
+
+#[derive(Serialize)]
+pub struct Interface {
+    pub location: Option<u32>,
+    pub component: Option<u32>,
+    pub built_in: Option<String>,
+    #[serde(flatten)]
+    pub variable: Variable,
+}
+
+#[derive(Serialize)]
+pub struct SpecConstant {
+    pub id: Option<u32>,
+    pub symbol: String,
+    pub name: Option<String>,
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// As the text writes it.
+    pub default: String,
+}
+
+#[derive(Serialize)]
+pub struct Graph {
+    pub name: String,
+    pub is_entry_point: bool,
+    pub inputs: Vec<Tensor>,
+    pub outputs: Vec<Tensor>,
+    pub constants: Vec<Tensor>,
+}
+
+#[derive(Serialize)]
+pub struct Tensor {
+    /// An input's or an output's position, or a constant's id.
+    pub index: u32,
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub element: Option<String>,
+    pub shape: Option<Vec<Option<i64>>>,
+}
+
+struct Reflector<'a> {
+    context: &'a Context,
+    module: &'a Body,
+    symbols: &'a SymbolTable,
+    types: Types<'a>,
+}
+
+/// Reflects a `spirv.module`, which need not be valid.
+pub fn reflect(context: &Context, parent: &Body, root: Op) -> Reflection {
+    let empty = Body::new();
+    let module = parent.nested(root).unwrap_or(&empty);
+    let symbols = &SymbolTable::new(module);
+    let mut reflector = Reflector { context, module, symbols, types: Types::new(context, module, symbols) };
+    let mut found = Reflection {
+        addressing_model: parent.attr(root, names::ADDRESSING_MODEL).map(|model| reflector.word(model)),
+        memory_model: parent.attr(root, names::MEMORY_MODEL).map(|model| reflector.word(model)),
+        entry_points: reflector.entry_points(),
+        bindings: Vec::new(),
+        push_constants: Vec::new(),
+        inputs: Vec::new(),
+        outputs: Vec::new(),
+        spec_constants: module.top_ops().filter_map(|op| reflector.spec_constant(op)).collect(),
+        graphs: reflector.graphs(),
+        requirements: needs::requirements(context, parent, root),
+    };
+    module.top_ops().for_each(|op| _ = reflector.add_variable(op, &mut found));
+    found.bindings.sort_by_key(|found| (found.set, found.binding));
+    for list in [&mut found.inputs, &mut found.outputs] {
+        list.sort_by_key(|found| (found.location.is_none(), found.location, found.component));
+    }
+    found.spec_constants.sort_by_key(|found| (found.id.is_none(), found.id));
+    found
+}
+
+impl Reflector<'_> {
+    /// An enumerant, a string or a constant, without quotes or a type.
+    fn word(&self, attr: Attr) -> String {
+        match self.context.attr(attr) {
+            AttrKind::Enum(kind, value) => kind.describe(value),
+            AttrKind::String(text) => self.context.text(text).into(),
+            _ => {
+                let text = spirula_text::attr_to_string(self.context, attr);
+                text.rsplit_once(" : ").map_or(&*text, |(value, _)| value).into()
+            }
+        }
+    }
+
+    fn list(&self, op: Op, name: Str) -> &[Attr] {
+        self.module.attr(op, name).and_then(|list| self.context.items(list)).unwrap_or_default()
+    }
+
+    fn decoration(&self, op: Op, kind: u32) -> Option<Attr> {
+        let is_it = |name| spirula_ir::decorations::named(self.context, name).is_some_and(|named| named.kind == kind);
+        let value = self.module.attrs(op).iter().find(|entry| is_it(entry.name))?.value;
+        spirula_ir::decorations::applications(self.context, kind, &value).first().copied()
+    }
+
+    fn number(&self, op: Op, kind: u32) -> Option<u32> {
+        self.decoration(op, kind)?.as_u32()
+    }
+
+    fn symbol(&self, op: Op) -> String {
+        self.module.symbol_name(op).map(|name| self.context.text(name).into()).unwrap_or_default()
+    }
+
+    /// Its `OpName`.
+    fn name(&self, op: Op) -> Option<String> {
+        match self.module.attr(op, names::DEBUG_NAME) {
+            Some(given) => types::first_name(self.context, given),
+            None if self.module.attr(op, names::DEBUG_UNNAMED).is_some() => None,
+            None => Some(self.symbol(op)).filter(|symbol| !names::is_made_up(symbol.as_bytes())),
+        }
+    }
+
+    fn entry_name(&self, entry: Op) -> String {
+        let function = || self.module.attr(entry, names::FN)?.as_symbol();
+        let name = self.module.attr(entry, names::NAME).and_then(Attr::as_string).or_else(function);
+        name.map(|name| self.context.text(name).into()).unwrap_or_default()
+    }
+
+    /// The parts of the constant that is decorated as `WorkgroupSize`, which overrides the execution modes.
+    fn workgroup_constant(&self) -> Option<Vec<Attr>> {
+        let is_it =
+            |&op: &Op| self.decoration(op, decoration::BuiltIn).is_some_and(|name| self.word(name) == "WorkgroupSize");
+        let op = self.module.top_ops().filter(|&op| self.module.kind(op) != op::GlobalVariable).find(is_it)?;
+        let value = [names::VALUE, names::CONSTITUENTS, names::CONSTITUENT]
+            .into_iter()
+            .find_map(|name| self.module.attr(op, name))?;
+        Some(match self.context.attr(value) {
+            AttrKind::Dense { ty, data } => {
+                self.context.dense_bits(ty, data).cycle().take(3).map(|bits| Attr::i32(bits as u32)).collect()
+            }
+            AttrKind::Array(parts) => parts.to_vec(),
+            _ => vec![value; 3],
+        })
+    }
+
+    fn entry_points(&self) -> Vec<EntryPoint> {
+        let module = self.module;
+        let mut modes: Map<Option<Attr>, Vec<(u32, Op)>> = Map::default();
+        for op in module.top_ops().filter(|&op| matches!(module.kind(op), op::ExecutionMode | op::ExecutionModeId)) {
+            let mode = module.attr(op, names::EXECUTION_MODE).and_then(|mode| mode.as_enum(EnumKind::ExecutionMode));
+            modes.entry(module.attr(op, names::FN)).or_default().extend(mode.map(|mode| (mode, op)));
+        }
+        let constant = self.workgroup_constant();
+        let entry_point = |entry: Op| {
+            let modes = modes.get(&module.attr(entry, names::FN)).map_or(&[][..], Vec::as_slice);
+            let execution_model =
+                module.attr(entry, names::EXECUTION_MODEL).map(|model| self.word(model)).unwrap_or_default();
+            let has_workgroups =
+                ["GLCompute", "Kernel", "Task", "Mesh"].iter().any(|kind| execution_model.starts_with(kind));
+            let local =
+                modes.iter().find(|mode| matches!(mode.0, execution_mode::LocalSize | execution_mode::LocalSizeId));
+            let parts =
+                constant.as_deref().filter(|_| has_workgroups).or(local.map(|mode| self.list(mode.1, names::VALUES)));
+            let part = |axis: usize| parts?.get(axis).copied();
+            let size = |axis| self.types.constant(part(axis)?)?.as_u32();
+            let describe = |&(mode, op): &(u32, Op)| {
+                let values = self.list(op, names::VALUES).iter().map(|&value| format!(" {}", self.word(value)));
+                EnumKind::ExecutionMode.describe(mode) + &values.collect::<String>()
+            };
+            let interface = self.list(entry, names::INTERFACE).iter().filter_map(|variable| variable.as_symbol());
+            EntryPoint {
+                name: self.entry_name(entry),
+                execution_model,
+                workgroup_size: size(0).zip(size(1)).zip(size(2)).map(|((x, y), z)| [x, y, z]),
+                workgroup_size_spec_ids: [0, 1, 2]
+                    .map(|axis| self.number(self.symbols.resolve(part(axis))?, decoration::SpecId)),
+                execution_modes: modes.iter().map(describe).collect(),
+                interface: interface.map(|name| self.context.text(name).into()).collect(),
+            }
+        };
+        module.top_ops().filter(|&op| module.kind(op) == op::EntryPoint).map(entry_point).collect()
+    }
+
+    fn spec_constant(&self, op: Op) -> Option<SpecConstant> {
+        let (default, id) = (self.module.attr(op, names::DEFAULT_VALUE), self.number(op, decoration::SpecId));
+        (default.is_some() || id.is_some()).then_some(())?;
+        Some(SpecConstant {
+            id,
+            symbol: self.symbol(op),
+            name: self.name(op),
+            ty: self.types.name(symbols::value_type(self.context, self.module, op)?),
+            default: default.or(self.module.attr(op, names::VALUE)).map(|value| self.word(value)).unwrap_or_default(),
+        })
+    }
+
+    fn tensor(&self, index: u32, ty: Type) -> Tensor {
+        let (element, shape) = match &self.context[ty] {
+            TypeKind::Shaped { element, shape, .. } => (Some(self.types.name(*element)), shape.as_deref()),
+            _ => (None, None),
+        };
+        let shape = shape.map(|shape| shape.iter().map(|&size| (size != Type::DYNAMIC).then_some(size)).collect());
+        Tensor { index, ty: self.types.name(ty), element, shape }
+    }
+
+    fn graphs(&self) -> Vec<Graph> {
+        let module = self.module;
+        let entries = module.top_ops().filter(|&op| module.kind(op) == op::GraphEntryPointARM);
+        let entries: Map<_, _> =
+            entries.map(|entry| (self.symbols.resolve(module.attr(entry, names::FN)), entry)).collect();
+        let tensors = |types: &[Type]| (0..).zip(types).map(|(index, &ty)| self.tensor(index, ty)).collect();
+        let graph = |op: Op| {
+            let ((inputs, outputs), body) = (symbols::signature(self.context, module, op)?, module.nested(op)?);
+            let constant = |op: Op| {
+                let named =
+                    || module.attr(self.symbols.resolve(body.attr(op, names::SPEC_CONST))?, names::GRAPH_CONSTANT_ID);
+                Some(
+                    self.tensor(
+                        body.attr(op, names::GRAPH_CONSTANT_ID).or_else(named)?.as_u32()?,
+                        body.result_type(op)?,
+                    ),
+                )
+            };
+            let mut constants: Vec<_> = body.top_ops().filter_map(constant).collect();
+            constants.sort_by_key(|constant| constant.index);
+            constants.dedup_by_key(|constant| constant.index);
+            let entry = entries.get(&Some(op));
+            Some(Graph {
+                name: entry.map_or_else(|| self.symbol(op), |&entry| self.entry_name(entry)),
+                is_entry_point: entry.is_some() || module.attr(op, names::ENTRY_POINT) == Some(Attr::bool(true)),
+                inputs: tensors(inputs),
+                outputs: tensors(outputs),
+                constants,
+            })
+        };
+        module.top_ops().filter(|&op| module.kind(op) == op::GraphARM).filter_map(graph).collect()
+    }
+
+    /// Vulkan's name for the kind of descriptor, in lower case.
+    fn descriptor_type(&self, ty: Type, storage: u32) -> &'static str {
+        let is_texel_buffer =
+            |image: Type| matches!(self.context[image], TypeKind::Image(image) if image.dim == dim::Buffer);
+        match (storage, &self.context[ty]) {
+            (storage_class::StorageBuffer, _) => "storage_buffer",
+            (storage_class::Uniform, _) => match self.context.struct_body(ty) {
+                Some(body) if body.has(decoration::BufferBlock) => "storage_buffer",
+                _ => "uniform_buffer",
+            },
+            (_, TypeKind::Image(image)) => match (image.dim, image.sampled) {
+                (dim::SubpassData, _) => "input_attachment",
+                (dim::Buffer, 2) => "storage_texel_buffer",
+                (dim::Buffer, _) => "uniform_texel_buffer",
+                (_, 2) => "storage_image",
+                _ => "sampled_image",
+            },
+            (_, &TypeKind::SampledImage(image)) if is_texel_buffer(image) => "uniform_texel_buffer",
+            (_, TypeKind::SampledImage(_) | TypeKind::Grammar { opcode: opcode::TypeSampledImage, .. }) => {
+                "combined_image_sampler"
+            }
+            (_, TypeKind::Grammar { opcode: opcode::TypeSampler, .. }) => "sampler",
+            (_, TypeKind::Grammar { opcode: opcode::TypeAccelerationStructureKHR, .. }) => "acceleration_structure",
+            (
+                _,
+                TypeKind::Shaped { container: Container::ArmTensor, .. }
+                | TypeKind::Grammar { opcode: opcode::TypeTensorARM, .. },
+            ) => "tensor",
+            _ => "other",
+        }
+    }
+
+    /// A decoration counts if it is on the variable, or on every member of its block.
+    fn access(&self, op: Op, element: Type, descriptor_type: &str) -> &'static str {
+        let has = |kind: u32| {
+            let on_member = |member: &spirula_ir::Member| member.decorations.iter().any(|found| found.kind == kind);
+            self.decoration(op, kind).is_some()
+                || self.context.struct_body(element).is_some_and(|body| body.members.iter().all(on_member))
+        };
+        let can_write = descriptor_type.starts_with("storage") || ["tensor", "other"].contains(&descriptor_type);
+        match (!can_write || has(decoration::NonWritable), has(decoration::NonReadable)) {
+            (true, _) => "read",
+            (false, true) => "write",
+            (false, false) => "read_write",
+        }
+    }
+
+    fn variable(&mut self, op: Op, ty: Type, sized: Option<Type>) -> Variable {
+        let (size, members) = (sized.and_then(|ty| self.types.size(ty, None)), self.types.fields(ty, 0));
+        Variable { symbol: self.symbol(op), name: self.name(op), ty: self.types.name(ty), size, members }
+    }
+
+    fn add_variable(&mut self, op: Op, found: &mut Reflection) -> Option<()> {
+        let (context, module) = (self.context, self.module);
+        module.kind(op).opcode().filter(|&code| code == opcode::Variable || code == opcode::UntypedVariableKHR)?;
+        let (ty, storage) = context.pointee(symbols::value_type(context, module, op)?).or_else(|| {
+            let data = module.attr(op, context.string("data_type")).and_then(Attr::as_type);
+            Some((data.unwrap_or(Type::VOID), module.attr(op, names::STORAGE_CLASS)?.as_enum(EnumKind::StorageClass)?))
+        })?;
+        let (set, binding) = (self.number(op, decoration::DescriptorSet), self.number(op, decoration::Binding));
+        if set.is_some() || binding.is_some() {
+            let (mut element, mut count) = (ty, Some(1u64));
+            loop {
+                (element, count) = match context[element] {
+                    TypeKind::Array { element, length, .. } => {
+                        (element, count.zip(self.types.length(length)).and_then(|(outer, own)| outer.checked_mul(own)))
+                    }
+                    TypeKind::RuntimeArray { element, .. } => (element, None),
+                    _ => break,
+                };
+            }
+            let descriptor_type = self.descriptor_type(element, storage);
+            let access = self.access(op, element, descriptor_type);
+            found.bindings.push(Binding {
+                set,
+                binding,
+                descriptor_type,
+                count,
+                access,
+                variable: self.variable(op, ty, Some(element)),
+            });
+        }
+        match storage {
+            storage_class::PushConstant => found.push_constants.push(self.variable(op, ty, Some(ty))),
+            storage_class::Input | storage_class::Output => {
+                let list = if storage == storage_class::Input { &mut found.inputs } else { &mut found.outputs };
+                list.push(Interface {
+                    location: self.number(op, decoration::Location),
+                    component: self.number(op, decoration::Component),
+                    built_in: self.decoration(op, decoration::BuiltIn).map(|name| self.word(name)),
+                    variable: self.variable(op, ty, None),
+                });
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,191 @@
+//! The control-flow graph of a function, and the dataflow graph of an ARM graph.
+
+use spirula_ir::structured::{ExitTargets, is_construct, is_exit};
+use spirula_ir::{Block, Body, Context, Map, Op, Region, Value, grow_stack, names, op};
+
+/// How many lines a node shows, and how many characters of each.
+const ROWS: usize = 7;
+const COLUMNS: usize = 40;
+
+pub struct Node {
+    /// The line of the text that it starts at, from 0.
+    pub line: usize,
+    pub rows: Vec<String>,
+}
+
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub label: String,
+}
+
+pub struct Graph {
+    pub name: String,
+    pub line: usize,
+    pub is_dataflow: bool,
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+}
+
+/// A text, and the context of the module that was parsed from it.
+pub struct Source<'a> {
+    context: &'a Context,
+    text: &'a str,
+    line_starts: Vec<usize>,
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(COLUMNS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// Flattens regions. A construct's first block goes on from the ops before it, and the ops after it from its last.
+struct Flow<'a> {
+    body: &'a Body,
+    /// The ops of each basic block, and the block that it starts with.
+    nodes: Vec<(Block, Vec<Op>)>,
+    starts: Map<Block, usize>,
+    edges: Vec<(usize, Block, Op, usize)>,
+}
+
+impl Flow<'_> {
+    /// Returns the node that the region ends in.
+    fn region(&mut self, region: Region, mut open: Option<usize>, exits: ExitTargets) -> Option<usize> {
+        let (body, mut last) = (self.body, open);
+        for &block in body.blocks(region) {
+            let mut node = open.take().unwrap_or_else(|| {
+                self.nodes.push((block, Vec::new()));
+                self.nodes.len() - 1
+            });
+            self.starts.insert(block, node);
+            for op in body.ops(block) {
+                let kind = body.kind(op);
+                if let (true, &[inner]) = (is_construct(kind), body.regions(op)) {
+                    node = grow_stack(|| self.region(inner, Some(node), exits.enter(body, op))).unwrap_or(node);
+                    continue;
+                }
+                self.nodes[node].1.push(op);
+                let real = if matches!(kind, op::SelectionMerge | op::LoopMerge) { 1 } else { usize::MAX };
+                let targets = body.successors(op).iter().take(real).map(|edge| edge.block);
+                let targets = targets.chain(exits.of(kind).filter(|_| is_exit(kind)));
+                self.edges.extend(targets.enumerate().map(|(index, target)| (node, target, op, index)));
+            }
+            last = Some(node);
+        }
+        last
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(context: &'a Context, text: &'a str) -> Self {
+        Self {
+            context,
+            text,
+            line_starts: [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect(),
+        }
+    }
+
+    fn line_of(&self, body: &Body, op: Op) -> usize {
+        self.line_starts.partition_point(|&start| start <= body.origin(op).offset().unwrap_or(0)) - 1
+    }
+
+    fn line(&self, number: usize) -> &'a str {
+        let end = self.line_starts.get(number + 1).copied().unwrap_or(self.text.len());
+        self.text[self.line_starts[number]..end].trim()
+    }
+
+    /// An op's line without its dialect, its quotes and its types.
+    fn summary(&self, body: &Body, op: Op) -> String {
+        let line = self.line(self.line_of(body, op));
+        let line = line.split_once(" : ").map_or(line, |(before, _)| before);
+        shortened(&line.replace("spirv.", "").replace("mlir.", "").replace('"', ""))
+    }
+
+    fn edge_label(&self, body: &Body, branch: Op, index: usize) -> String {
+        match (body.kind(branch), index) {
+            (op::BranchConditional, _) => (index == 0).to_string(),
+            (op::Switch, 0) => "default".into(),
+            // The printer gives each case a line of its own.
+            (op::Switch, _) => {
+                let line = Some(self.line_of(body, branch) + 1 + index).filter(|&line| line < self.line_starts.len());
+                line.and_then(|line| self.line(line).split_once(": ^")).map_or("", |(literal, _)| literal).into()
+            }
+            (kind, _) if is_exit(kind) => kind.name().trim_start_matches("spirv.mlir.").into(),
+            _ => String::new(),
+        }
+    }
+
+    fn control_flow(&self, body: &Body, start: usize) -> (Vec<Node>, Vec<Edge>) {
+        let mut flow = Flow { body, nodes: Vec::new(), starts: Map::default(), edges: Vec::new() };
+        flow.region(Body::ROOT, None, ExitTargets::default());
+        let node = |(index, (block, ops)): (usize, &(Block, Vec<Op>))| {
+            let first = body.first_op(*block).filter(|_| index > 0);
+            let line = first.map_or(start, |first| self.line_of(body, first).saturating_sub(1));
+            let label = self.line(line).split([':', '(']).next().filter(|label| label.starts_with('^'));
+            let is_shown = |&op: &Op| !matches!(body.kind(op), op::Constant | op::AddressOf | op::Merge);
+            let shown: Vec<Op> = ops.iter().copied().filter(is_shown).collect();
+            let hidden = if shown.len() > ROWS { shown.len() - ROWS + 1 } else { 0 };
+            let (head, tail) = shown.split_at(if hidden > 0 { ROWS / 2 } else { 0 });
+            let mut rows = vec![label.unwrap_or("entry").to_string()];
+            rows.extend(head.iter().map(|&op| self.summary(body, op)));
+            rows.extend((hidden > 0).then(|| format!("… {hidden} more")));
+            rows.extend(tail[hidden..].iter().map(|&op| self.summary(body, op)));
+            Node { line, rows }
+        };
+        let edge = |&(from, target, branch, index): &(usize, Block, Op, usize)| {
+            Some(Edge { from, to: *flow.starts.get(&target)?, label: self.edge_label(body, branch, index) })
+        };
+        (flow.nodes.iter().enumerate().map(node).collect(), flow.edges.iter().filter_map(edge).collect())
+    }
+
+    fn dataflow(&self, body: &Body, start: usize) -> (Vec<Node>, Vec<Edge>) {
+        let (mut nodes, mut edges, mut makers) = (Vec::new(), Vec::new(), Map::default());
+        let type_of = |value: Value| {
+            shortened(&spirula_text::type_to_string(self.context, body.type_of(value)).replace("!spirv.arm.", ""))
+        };
+        for (index, &input) in body.entry().map_or(&[][..], |entry| body.arguments(entry)).iter().enumerate() {
+            makers.insert(input, nodes.len());
+            nodes.push(Node { line: start, rows: vec![format!("input {index}"), type_of(input)] });
+        }
+        // Plain constants are mostly zero points and shifts, and would bury the network.
+        for op in body.top_ops().filter(|&op| body.kind(op) != op::Constant) {
+            let line = self.line_of(body, op);
+            let mut add = |rows: Vec<String>, operands: &[Value]| {
+                let sources = operands.iter().filter_map(|operand| makers.get(operand));
+                edges.extend(sources.map(|&from| Edge { from, to: nodes.len(), label: String::new() }));
+                nodes.push(Node { line, rows });
+                makers.extend(body.results(op).map(|result| (result, nodes.len() - 1)));
+            };
+            if body.kind(op) == op::GraphOutputsARM {
+                for (index, &output) in body.operands(op).iter().enumerate() {
+                    add(vec![format!("output {index}"), type_of(output)], &[output]);
+                }
+            } else {
+                let id = body.attr(op, names::GRAPH_CONSTANT_ID).and_then(|id| id.as_u32());
+                let title = id.map_or_else(
+                    || body.kind(op).name().trim_start_matches("spirv.").into(),
+                    |id| format!("constant {id}"),
+                );
+                add([title].into_iter().chain(body.result(op).map(type_of)).collect(), body.operands(op));
+            }
+        }
+        (nodes, edges)
+    }
+
+    /// Adds the graph of each function and ARM graph in a body, however deep in modules.
+    pub fn add_graphs(&self, outer: &Body, graphs: &mut Vec<Graph>) {
+        for op in outer.top_ops() {
+            let Some(body) = outer.nested(op).filter(|body| body.entry().is_some()) else { continue };
+            if outer.attr(op, names::FUNCTION_TYPE).is_none() {
+                grow_stack(|| self.add_graphs(body, graphs));
+                continue;
+            }
+            let (line, is_dataflow) = (self.line_of(outer, op), outer.kind(op) == op::GraphARM);
+            let (nodes, edges) = if is_dataflow { self.dataflow(body, line) } else { self.control_flow(body, line) };
+            let name = outer.symbol_name(op).map(|name| self.context.text(name).into()).unwrap_or_default();
+            graphs.push(Graph { name, line, is_dataflow, nodes, edges });
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! `spirula info`: reflection.
+
+use crate::input::Input;
+use crate::output::Output;
+use crate::report::{Blame, Failure, Result};
+use spirula_ir::Module;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    #[value(alias = "table")]
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The module, as a binary or as text
+    input: PathBuf,
+    /// Tables, or JSON
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The file to write [default: standard output]
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+/// Reads a binary or a text. It does not verify it: a module that is nearly valid is worth looking at.
+pub fn read(input: &Input) -> Result<Module> {
+    let options = spirula_text::ParseOptions { implicit_module: true, ..Default::default() };
+    input.reporting(
+        Blame::Input,
+        if input.is_binary() { input.decode(&Default::default()) } else { input.parse(&options) },
+    )
+}
+
+pub fn run(args: &Args) -> Result {
+    let input = Input::open(&args.input)?;
+    let module = read(&input)?;
+    let (parent, root) =
+        input.reporting(Blame::Input, spirula::internal::spirv_module(&module).map_err(Failure::from))?;
+    let reflection = spirula_inspect::reflect::reflect(&module.context, parent, root);
+    let text = match args.format {
+        Format::Text => reflection.to_string(),
+        Format::Json => {
+            serde_json::to_string_pretty(&reflection).map_err(|error| Failure::Message(error.to_string()))? + "\n"
+        }
+    };
+    let mut output = Output::open(args.output.as_deref())?;
+    output.write(text.as_bytes())?;
+    output.commit()
+}

@@ -1,0 +1,45 @@
+//! `spirula view`: a module as a page, or its graphs for Graphviz.
+
+use crate::input::Input;
+use crate::output::Output;
+use crate::report::{Failure, Result};
+use spirula_inspect::view::View;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Html,
+    Dot,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The module, as a binary or as text
+    input: PathBuf,
+    /// A page that needs no other file, or the graphs alone for Graphviz
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The file to write [default: standard output]
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result {
+    let input = Input::open(&args.input)?;
+    let view = View::new(&crate::info::read(&input)?)
+        .map_err(|fault| Failure::Message(format!("cannot show '{}': {fault}", input.name)))?;
+    let text = match args.format {
+        Format::Html => view.html(
+            &args
+                .input
+                .file_name()
+                .filter(|&name| name != "-")
+                .map_or((&input.name).into(), |name| name.to_string_lossy()),
+        ),
+        Format::Dot => view.dot(),
+    };
+    let mut output = Output::open(args.output.as_deref())?;
+    output.write(text.as_bytes())?;
+    output.commit()
+}
