@@ -13,7 +13,7 @@ use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Type, TypeKind, limits
 #[derive(Default)]
 pub struct Constants {
     /// Scalars of one word, by their type's id and that word. This is the hot table of a module with weights.
-    narrow: Map<u64, u32>,
+    narrow: Map<(u32, u32), u32>,
     /// Composites and nulls.
     others: Map<(Type, Attr), u32>,
     /// Composites of one repeated scalar.
@@ -42,12 +42,12 @@ impl Writer<'_> {
         let ([low, _], 1) = self.literal(ty, bits) else {
             return self.emit_shared(Constant, &mut [type_id, 0, bits as u32, (bits >> 32) as u32], 1);
         };
-        let key = u64::from(type_id) << 32 | u64::from(low);
-        if let Some(&known) = self.constants.narrow.get(&key) {
-            return Ok(known);
+        let next_id = self.next_id;
+        let id = *self.constants.narrow.entry((type_id, low)).or_insert(next_id);
+        if id != next_id {
+            return Ok(id);
         }
-        let id = self.new_id();
-        self.constants.narrow.insert(key, id);
+        self.new_id();
         match self.context.bit_width(ty) {
             Some(1) => {
                 self.emit(Section::Globals, if bits == 0 { ConstantFalse } else { ConstantTrue }, &[type_id, id])?

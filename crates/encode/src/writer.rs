@@ -33,7 +33,7 @@ pub struct Writer<'a> {
     /// Whether a struct or a constant that is too long for one instruction may be continued.
     pub has_long_composites: bool,
     pub has_decorate_string: bool,
-    next_id: u32,
+    pub next_id: u32,
     strings: Map<Str, u32>,
     imports: Map<Str, u32>,
     /// The name under which each known set is imported, once it is asked for or used.

@@ -6,6 +6,8 @@ mod check;
 mod diff;
 mod expectations;
 mod export;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod huge_pages;
 mod import;
 mod info;
 mod input;
@@ -86,6 +88,8 @@ fn verb_of_link(program: &Path) -> Option<&'static str> {
 
 fn main() -> ExitCode {
     let mut words: Vec<OsString> = std::env::args_os().collect();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    huge_pages::restart_if_worthwhile(&words);
     if let Some(verb) = words.first().and_then(|program| verb_of_link(Path::new(program))) {
         words.insert(1, verb.into());
     }
