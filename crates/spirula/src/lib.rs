@@ -16,8 +16,8 @@
 //! # Ok::<(), spirula::Error>(())
 //! ```
 //!
-//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes` and `llvm`. The default, `cli`, is all of them and
-//! the program. Nothing here panics on bad input: it gives an [`Error`] that says where the fault is.
+//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm` and `reflect`. The default, `cli`, is all of
+//! them and the program. Nothing here panics on bad input: it gives an [`Error`] that says where the fault is.
 
 #![warn(missing_docs)]
 
