@@ -1,7 +1,7 @@
 //! Holds a module to what it declares, and to a target environment.
 
 use spirula_ir::availability::{Need, NeedFinder};
-use spirula_ir::grammar::{EnumKind, Version, capability};
+use spirula_ir::grammar::{Availability, EnumKind, Version, capability};
 use spirula_ir::target::{Shortfall, TargetEnv, Vce};
 use spirula_ir::{Body, Context, Diagnostic, Module, Op, Set, names, op};
 
@@ -56,14 +56,16 @@ impl Environment {
         }
     }
 
-    /// What it lacks for a need. The module's own declarations, if any, say which extensions are in use.
+    /// What it lacks for a need. `offered` is its own list, or else what the module declares at its version.
     fn shortfall(&self, offered: Option<&TargetEnv>, need: &Need) -> Option<Shortfall> {
         let wanted = need.availability;
-        let lack = match offered {
-            Some(offered) => offered.shortfall(need),
-            None => (wanted.extensions.is_empty() && wanted.min_version > Some(self.version()))
-                .then_some(Shortfall::VersionOrExtension(wanted.min_version, &[])),
-        };
+        let is_too_new = |it: &Availability| it.extensions.is_empty() && it.min_version > Some(self.version());
+        // A capability that an extension provides brings its instructions to earlier versions.
+        let mut enablers = wanted.capabilities.iter().filter_map(|&any| Need::of_capability(any));
+        let is_late = is_too_new(wanted) && (need.is_capability() || enablers.all(|any| is_too_new(any.availability)));
+        let late =
+            (is_late && need.substitutes.is_none()).then_some(Shortfall::VersionOrExtension(wanted.min_version, &[]));
+        let lack = late.or_else(|| offered?.shortfall(need));
         let is_opencl = !wanted.capabilities.is_empty() && wanted.capabilities.iter().all(|&any| is_beyond_vulkan(any));
         let is_refused = matches!(self, Self::Vulkan(..)) && is_opencl && need.substitutes.is_none();
         lack.or((is_refused && !need.is_capability()).then_some(Shortfall::Capability(wanted.capabilities)))

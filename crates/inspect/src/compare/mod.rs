@@ -195,9 +195,22 @@ fn align<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
 }
 
 /// The hunks of a unified diff, or `None` if the modules are the same.
-pub fn compare(modules: [Module; 2], options: Options) -> Option<String> {
-    let prepared = modules.map(|module| prepare::prepare(module, options.ignore_debug));
-    let [old, new] = prepared.each_ref().map(|(text, nameless)| Side::new(text, nameless, options.ignore_debug));
+pub fn compare(mut modules: [Module; 2], options: Options) -> Option<String> {
+    let nameless = modules.each_mut().map(|module| prepare::prepare(module, options.ignore_debug));
+    let changes = |hunks: &String| hunks.lines().filter(|line| line.starts_with(['+', '-'])).count();
+    let in_place = hunks(&modules, &nameless, options)?;
+    if changes(&in_place) <= 2 {
+        return Some(in_place);
+    }
+    // The text repeats a constant at each use. If they all changed, it is shorter to say so once.
+    modules.iter_mut().for_each(|module| prepare::share_constants(&mut module.top));
+    let shared = hunks(&modules, &nameless, options);
+    shared.filter(|shared| changes(shared) < changes(&in_place)).or(Some(in_place))
+}
+
+fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> Option<String> {
+    let texts = modules.each_ref().map(|module| prepare::print(module, options.ignore_debug));
+    let [old, new] = [0, 1].map(|side| Side::new(&texts[side], &nameless[side], options.ignore_debug));
     let (mut old_names, mut new_names, mut counts) =
         (vec![None; old.is_free.len()], vec![None; new.is_free.len()], Map::default());
     old.name_the_rest(&mut old_names, &mut counts, true);

@@ -2,7 +2,7 @@
 
 use spirula_ir::grammar::{Class, InstructionSet};
 use spirula_ir::target::Vce;
-use spirula_ir::{Attr, Body, Context, Module, Op, Set, Str, TypeKind, grow_stack, names, op};
+use spirula_ir::{Attr, Body, Context, Map, Module, Op, Set, Str, TypeKind, grow_stack, names, op};
 use spirula_text::{Locations, PrintOptions};
 
 /// The symbols and struct identifiers that stand for no name of their own, as the text spells them.
@@ -102,12 +102,31 @@ fn visit(context: &Context, body: &mut Body, ignore_debug: bool, nameless: &mut 
     }
 }
 
-pub fn prepare(mut module: Module, ignore_debug: bool) -> (String, Nameless) {
+/// Leaves each function one of each constant, at its start, in place of one at each use.
+pub fn share_constants(body: &mut Body) {
+    let Some(entry) = body.entry() else { return };
+    let (mut shared, mut replacements, mut kept) = (Map::default(), Map::default(), Vec::new());
+    for op in body.walk(Body::ROOT).collect::<Vec<_>>() {
+        if let Some(inner) = body.nested_mut(op) {
+            grow_stack(|| share_constants(inner));
+        } else if let (op::Constant, Some(value)) = (body.kind(op), body.result(op)) {
+            let first = *shared.entry((body.attrs(op).to_vec(), body.type_of(value))).or_insert(value);
+            replacements.insert(value, first);
+            kept.extend((first == value).then_some(op));
+            body.detach(op);
+        }
+    }
+    kept.into_iter().rev().for_each(|op| body.prepend(entry, op));
+    body.map_operands(|value| replacements.get(&value).copied().unwrap_or(value));
+}
+
+pub fn prepare(module: &mut Module, ignore_debug: bool) -> Nameless {
     let mut nameless = Nameless::default();
     visit(&module.context, &mut module.top, ignore_debug, &mut nameless);
+    nameless
+}
+
+pub fn print(module: &Module, ignore_debug: bool) -> String {
     let locations = if ignore_debug { Locations::None } else { Locations::Explicit };
-    (
-        spirula_text::print_to_string(&module, &PrintOptions { locations, lossless: true, ..Default::default() }),
-        nameless,
-    )
+    spirula_text::print_to_string(module, &PrintOptions { locations, lossless: true, ..Default::default() })
 }

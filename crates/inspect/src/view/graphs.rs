@@ -99,7 +99,10 @@ impl<'a> Source<'a> {
     /// An op's line without its dialect, its quotes and its types.
     fn summary(&self, body: &Body, op: Op) -> String {
         let line = self.line(self.line_of(body, op));
-        let line = line.split_once(" : ").map_or(line, |(before, _)| before);
+        // A branch's arguments have types among them.
+        let pieces = line.split('(').map(|piece| piece.split_once(')').map_or(piece, |(_, after)| after));
+        let line = if body.successors(op).is_empty() { line.into() } else { pieces.collect::<String>() };
+        let line = line.split_once(" : ").map_or(&*line, |(before, _)| before);
         shortened(&line.replace("spirv.", "").replace("mlir.", "").replace('"', ""))
     }
 
@@ -128,7 +131,7 @@ impl<'a> Source<'a> {
             let shown: Vec<Op> = ops.iter().copied().filter(is_shown).collect();
             let hidden = if shown.len() > ROWS { shown.len() - ROWS + 1 } else { 0 };
             let (head, tail) = shown.split_at(if hidden > 0 { ROWS / 2 } else { 0 });
-            let mut rows = vec![label.unwrap_or("entry").to_string()];
+            let mut rows = vec![format!("{} (line {})", label.unwrap_or("entry"), line + 1)];
             rows.extend(head.iter().map(|&op| self.summary(body, op)));
             rows.extend((hidden > 0).then(|| format!("… {hidden} more")));
             rows.extend(tail[hidden..].iter().map(|&op| self.summary(body, op)));

@@ -4,6 +4,7 @@ mod conventions;
 mod flags;
 mod graphs;
 mod input;
+mod inspect;
 mod large;
 mod limits;
 #[cfg(unix)]

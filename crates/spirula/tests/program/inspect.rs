@@ -1,0 +1,115 @@
+//! `check` on folders, and `diff`.
+
+use crate::{Folder, SHADER};
+
+const DECLARATIONS: [&str; 6] = [
+    "spirv.GlobalVariable @spirv_var_0 : !spirv.ptr<i32, Private>",
+    "spirv.GlobalVariable @spirv_var_1 : !spirv.ptr<i32, Private>",
+    "spirv.GlobalVariable @data bind(0, 1) : !spirv.ptr<!spirv.struct<Data, (i32 [0]), Block>, StorageBuffer>",
+    r#"spirv.func @main() "None" {
+      %a = spirv.mlir.addressof @spirv_var_0 : !spirv.ptr<i32, Private>
+      %x = spirv.Load "Private" %a : i32
+      %b = spirv.mlir.addressof @spirv_var_1 : !spirv.ptr<i32, Private>
+      %y = spirv.Load "Private" %b : i32
+      %c = spirv.Constant 41 : i32
+      %d = spirv.ISub %x, %y : i32
+      %e = spirv.IMul %d, %c : i32
+      spirv.Store "Private" %a, %e : i32
+      spirv.Return
+    }"#,
+    r#"spirv.EntryPoint "GLCompute" @main"#,
+    r#"spirv.ExecutionMode @main "LocalSize", 8, 1, 1"#,
+];
+
+fn module(declarations: &[&str]) -> String {
+    format!("spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {{\n{}\n}}", declarations.join("\n"))
+}
+
+/// The lines that are removed and added.
+fn changes(flags: &[&str], old: &str, new: &str) -> Vec<String> {
+    let folder = Folder::new();
+    folder.write("old.mlir", old);
+    folder.write("new.mlir", new);
+    let done = folder.run(&[&["diff", "old.mlir", "new.mlir"], flags].concat());
+    let text = String::from_utf8(done.stdout).unwrap();
+    let changed = text.lines().skip(2).filter(|line| line.starts_with(['+', '-']));
+    let changed: Vec<_> = changed.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(done.status.code(), Some(i32::from(!changed.is_empty())), "{}", String::from_utf8_lossy(&done.stderr));
+    changed
+}
+
+#[test]
+fn diff_ignores_order_and_made_up_names() {
+    let (old, mut declarations) = (module(&DECLARATIONS), DECLARATIONS);
+    declarations.reverse();
+    assert_eq!(changes(&[], &old, &module(&declarations).replace("var_0", "var_9")), [""; 0]);
+}
+
+#[test]
+fn diff_ignores_names_on_request() {
+    let old = module(&DECLARATIONS);
+    let new = old.replace("@data", "@buffer").replace("Data", "Buffer").replace("%y : i32", "%y : i32 loc(\"a\":1:2)");
+    assert_eq!(changes(&["--ignore-debug"], &old, &new), [""; 0]);
+    assert_ne!(changes(&[], &old, &new), [""; 0]);
+}
+
+#[test]
+fn diff_shows_one_change_as_one() {
+    let old = module(&DECLARATIONS);
+    assert_eq!(
+        changes(&[], &old, &old.replace("41", "42")),
+        ["- %4 = spirv.Constant 41 : i32", "+ %4 = spirv.Constant 42 : i32"]
+    );
+    assert_eq!(
+        changes(&[], &old, &old.replace("%b =", "%z = spirv.Not %x : i32\n%b =")),
+        ["+ %new0 = spirv.Not %1 : i32"]
+    );
+    let used_twice = old.replace("%x, %y", "%x, %c");
+    assert_eq!(changes(&[], &used_twice, &used_twice.replace("41", "42")).len(), 2);
+}
+
+#[test]
+fn diff_finds_each_change_of_meaning() {
+    let writable = module(&DECLARATIONS);
+    let without_version = writable.replace("requires #spirv.vce<v1.3, [Shader], []>", "");
+    let edits = [
+        ("%x, %y", "%y, %x"),
+        ("%a, %e", "%b, %e"),
+        ("addressof @spirv_var_1", "addressof @spirv_var_0"),
+        ("bind(0, 1)", "bind(1, 0)"),
+        ("[0]", "[4]"),
+        ("@main", "@other"),
+        ("8, 1", "1, 8"),
+        ("ISub %x, %y", "ISub %x, %y {no_signed_wrap}"),
+    ];
+    for old in [writable, without_version] {
+        for (from, to) in edits {
+            assert_ne!(changes(&["--ignore-debug"], &old, &old.replace(from, to)), [""; 0], "{from} to {to}");
+        }
+    }
+}
+
+#[test]
+fn diff_exits_with_2_on_trouble() {
+    let folder = Folder::new();
+    folder.write("bad.mlir", "spirv.module {");
+    for other in ["bad.mlir", "absent.spv"] {
+        assert_eq!(folder.run(&["diff", "shader.mlir", other]).status.code(), Some(2));
+    }
+}
+
+#[test]
+fn check_searches_folders_and_goes_on_after_errors() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path("deep/empty")).unwrap();
+    (0..10).for_each(|number| folder.write(&format!("deep/{number}.mlir"), SHADER));
+    folder.write("notes.txt", "not a module");
+    folder.output(&["export", "shader.mlir", "-o", "shader.spv"]);
+    assert_eq!(folder.output(&["check", "."]), b"12 files checked: no errors\n");
+
+    folder.write("cut.spv", &folder.read("shader.spv")[..24]);
+    folder.write("deep/3.mlir", "spirv.nonsense");
+    let done = folder.run(&["check", ".", "absent.spv"]);
+    assert_eq!((done.status.code(), &*done.stdout), (Some(1), &b"14 files checked: 3 errors in 3 files\n"[..]));
+    folder.fails(&["check", "deep/empty"], "no .spv or .mlir file");
+}
