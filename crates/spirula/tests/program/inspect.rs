@@ -58,7 +58,7 @@ fn diff_shows_one_change_as_one() {
     let old = module(&DECLARATIONS);
     assert_eq!(
         changes(&[], &old, &old.replace("41", "42")),
-        ["- %4 = spirv.Constant 41 : i32", "+ %4 = spirv.Constant 42 : i32"]
+        ["- %5 = spirv.Constant 41 : i32", "+ %5 = spirv.Constant 42 : i32"]
     );
     assert_eq!(
         changes(&[], &old, &old.replace("%b =", "%z = spirv.Not %x : i32\n%b =")),
