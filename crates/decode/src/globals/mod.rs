@@ -8,7 +8,7 @@ mod naming;
 mod symbol_ops;
 
 use crate::annotations::Attrs;
-use crate::constants::Constants;
+use crate::constants::{Constants, is_constant};
 use crate::index::{Index, Inst, is_continuation};
 use crate::reader::{Import, Reader};
 use crate::symbols::Namer;
@@ -119,9 +119,13 @@ impl<'a> Globals<'a> {
 
     fn read_all(&mut self) -> Result<()> {
         let mut unused_graph_constants = Set::default();
-        let mut has_inline_symbols = false;
+        let (mut has_inline_symbols, mut checked_type) = (false, None);
         for inst in self.globals() {
             self.position = inst.offset;
+            if is_constant(inst.opcode) && checked_type != Some(inst.words[0]) {
+                self.type_with_id(inst.words[0], inst)?;
+                checked_type = Some(inst.words[0]);
+            }
             if inst.opcode != Constant || self.reader.annotations.has_any(inst.words[1]) {
                 self.read_global(inst)?;
                 self.catch_up()?;

@@ -106,6 +106,13 @@ fn cycles_in_a_binary_are_refused() {
 }
 
 #[test]
+fn an_unused_constant_needs_its_type_and_its_parts() {
+    for constant in [(Constant, vec![99, 11, 1]), (Undef, vec![99, 11]), (ConstantComposite, vec![10, 11, TWO, 99])] {
+        holding(binary([(TypeArray, vec![10, INT, TWO]), constant], false)).fails(&["import", "in"], "nothing defines");
+    }
+}
+
+#[test]
 fn cycles_in_text_are_refused() {
     let variable =
         |name, other| format!("spirv.GlobalVariable @{name} initializer(@{other}) : !spirv.ptr<i32, Private>\n");
