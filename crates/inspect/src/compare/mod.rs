@@ -194,6 +194,29 @@ fn align<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
     same.into_iter().chain(replaced).flat_map(|step| step.old_range().zip(step.new_range())).collect()
 }
 
+/// The pairs of entities that stand in the same places of aligned lines, the most frequent first. A value or a block
+/// goes by its definition alone, but declarations look alike, and are told apart by their uses.
+fn counterparts<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
+    let telling = |side: &Side<'_>, place: usize| -> Vec<_> {
+        let tokens =
+            side.line(place).iter().filter(|token| token.defines || !matches!(token.kind, Kind::Value | Kind::Block));
+        tokens.filter_map(|token| Some((token.key().0, token.defines, side.free(token)?))).collect()
+    };
+    let mut votes: Map<(usize, usize), usize> = Map::default();
+    for (old_place, new_place) in align(old, new) {
+        for ((kind, defines, from), (new_kind, _, to)) in
+            telling(old, old_place).into_iter().zip(telling(new, new_place))
+        {
+            if kind == new_kind {
+                *votes.entry((from, to)).or_default() += if defines { 1 } else { 2 };
+            }
+        }
+    }
+    let mut pairs: Vec<_> = votes.keys().copied().collect();
+    pairs.sort_by_cached_key(|pair| (std::cmp::Reverse(votes[pair]), *pair));
+    pairs
+}
+
 /// The hunks of a unified diff, or `None` if the modules are the same.
 pub fn compare(mut modules: [Module; 2], options: Options) -> Option<String> {
     let nameless = modules.each_mut().map(|module| prepare::prepare(module, options.ignore_debug));
@@ -216,18 +239,9 @@ fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> O
     old.name_the_rest(&mut old_names, &mut counts, true);
 
     let mut unclaimed = old_names.clone();
-    for (old_place, new_place) in align(&old, &new) {
-        let introduced = |side: &Side<'_>, place: usize| -> Vec<_> {
-            let entities =
-                side.line(place).iter().filter_map(|token| Some((token.key().0, token.defines, side.free(token)?)));
-            entities.filter(|&(_, defines, entity)| defines || side.listing.definitions[entity].is_none()).collect()
-        };
-        for ((kind, _, from), (new_kind, _, to)) in
-            introduced(&old, old_place).into_iter().zip(introduced(&new, new_place))
-        {
-            if kind == new_kind && new_names[to].is_none() {
-                new_names[to] = unclaimed[from].take();
-            }
+    for (from, to) in counterparts(&old, &new) {
+        if new_names[to].is_none() {
+            new_names[to] = unclaimed[from].take();
         }
     }
     new.name_the_rest(&mut new_names, &mut counts, false);
