@@ -49,7 +49,8 @@ fn a_bound_of_four_billion_is_refused() {
 
 #[test]
 fn a_binary_type_nested_50_000_deep_is_refused() {
-    let kinds: [fn(u32) -> (u16, Vec<u32>); 3] = [
+    type Instruction = (u16, Vec<u32>);
+    let kinds: [fn(u32) -> Instruction; 3] = [
         |id| (TypeArray, vec![id, previous(id), TWO]),
         |id| (TypeStruct, vec![id, previous(id)]),
         |id| (TypePointer, vec![id, 6, previous(id)]),
