@@ -47,7 +47,5 @@ pub fn run(args: &Args) -> Result {
             serde_json::to_string_pretty(&reflection).map_err(|error| Failure::Message(error.to_string()))? + "\n"
         }
     };
-    let mut output = Output::open(args.output.as_deref())?;
-    output.write(text.as_bytes())?;
-    output.commit()
+    Output::save(args.output.as_deref(), text.as_bytes())
 }

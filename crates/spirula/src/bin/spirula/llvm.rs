@@ -23,7 +23,5 @@ fn lower(input: &Input) -> Result<String> {
 pub fn run(args: &Args) -> Result {
     let input = Input::open(&args.input)?;
     let text = input.reporting(Blame::Input, lower(&input))?;
-    let mut output = Output::open(args.output.as_deref())?;
-    output.write(text.as_bytes())?;
-    output.commit()
+    Output::save(args.output.as_deref(), text.as_bytes())
 }

@@ -75,6 +75,13 @@ impl Output {
         Ok(Self { destination: open(path).map_err(|error| failure(&name, error))?, name })
     }
 
+    /// Opens, writes and commits, for output that is whole in memory.
+    pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result {
+        let mut output = Self::open(path)?;
+        output.write(bytes)?;
+        output.commit()
+    }
+
     /// Runs something that writes in large chunks: there is no buffer in between.
     pub fn write_with(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
         let outcome = match &mut self.destination {

@@ -39,7 +39,5 @@ pub fn run(args: &Args) -> Result {
         ),
         Format::Dot => view.dot(),
     };
-    let mut output = Output::open(args.output.as_deref())?;
-    output.write(text.as_bytes())?;
-    output.commit()
+    Output::save(args.output.as_deref(), text.as_bytes())
 }
