@@ -9,8 +9,11 @@
 pub mod compare;
 pub mod environment;
 mod listing;
+mod printable;
 pub mod reflect;
 pub mod view;
+
+pub use printable::printable;
 
 use spirula_ir::{Body, Op, grow_stack, op};
 

@@ -41,6 +41,7 @@ pub struct Line {
     /// The line that closes the region that this one opens.
     pub closed_at: Option<usize>,
     /// The line that opens the region that this one is in.
+    #[cfg(feature = "compare")]
     pub parent: Option<usize>,
 }
 
@@ -170,7 +171,12 @@ impl<'a> Listing<'a> {
                 listing.definitions.push(Some(number));
             }
             open.extend(opens.then_some(number));
-            listing.lines.push(Line { tokens: first..listing.tokens.len(), closed_at: None, parent });
+            listing.lines.push(Line {
+                tokens: first..listing.tokens.len(),
+                closed_at: None,
+                #[cfg(feature = "compare")]
+                parent,
+            });
         }
         listing.resolve(&defined);
         listing

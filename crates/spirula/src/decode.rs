@@ -1,7 +1,7 @@
 //! Reading binaries.
 
 use crate::error::Source;
-use crate::{Error, ErrorKind, Module, Position, internal};
+use crate::{Error, ErrorKind, Module, internal};
 
 /// How a binary is read.
 #[derive(Clone, Debug)]
@@ -20,23 +20,10 @@ impl Default for DecodeOptions {
 impl Module {
     /// Reads a SPIR-V binary in either byte order. It must be well formed, but need not be valid.
     pub fn from_binary(bytes: &[u8], options: &DecodeOptions) -> Result<Self, Error> {
-        match spirula_decode::decode(
-            bytes,
-            &spirula_decode::Options { debug_info: options.debug_info, ..Default::default() },
-        ) {
+        let options = spirula_decode::Options { debug_info: options.debug_info, ..Default::default() };
+        match internal::decode(bytes, &options) {
             Ok(ir) => Ok(Self { ir, source: Source::Binary }),
-            Err(fault) => {
-                let message = match (internal::why_not_binary(bytes), fault.instruction) {
-                    (Some(cause), _) => cause.into(),
-                    (None, Some(instruction)) => format!("Op{instruction}: {}", fault.message),
-                    (None, None) => fault.message,
-                };
-                Err(Error {
-                    kind: ErrorKind::Malformed,
-                    position: Some(Position::Binary { word: fault.word_offset }),
-                    message,
-                })
-            }
+            Err(fault) => Err(Source::Binary.error(ErrorKind::Malformed, *fault)),
         }
     }
 }

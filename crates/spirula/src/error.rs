@@ -48,6 +48,15 @@ pub enum Position {
         /// The offset of the instruction, in 32-bit words.
         word: usize,
     },
+    /// In the Rust code that called the builder.
+    Code {
+        /// As `file!()` gives it.
+        file: &'static str,
+        /// The first line is 1.
+        line: u32,
+        /// The first column is 1.
+        column: u32,
+    },
 }
 
 impl Error {
@@ -72,6 +81,7 @@ impl fmt::Display for Error {
         match self.position {
             Some(Position::Text { line, column }) => write!(out, "{line}:{column}: {}", self.message),
             Some(Position::Binary { word }) => write!(out, "word {word}: {}", self.message),
+            Some(Position::Code { file, line, column }) => write!(out, "{file}:{line}:{column}: {}", self.message),
             None => out.write_str(&self.message),
         }
     }
@@ -84,17 +94,27 @@ impl std::error::Error for Error {}
 pub(crate) enum Source {
     Text(Lines),
     Binary,
+    /// The calls that built it.
+    Code(Vec<&'static std::panic::Location<'static>>),
+    /// Its ops come from several inputs.
+    Mixed,
 }
 
 impl Source {
     #[allow(dead_code, reason = "not every feature has diagnostics")]
     pub fn error(&self, kind: ErrorKind, diagnostic: Diagnostic) -> Error {
-        let position = diagnostic.origin.offset().map(|offset| match self {
+        let position = diagnostic.origin.offset().and_then(|offset| match self {
             Self::Text(lines) => {
                 let (line, column) = lines.line_and_column(offset);
-                Position::Text { line, column }
+                Some(Position::Text { line, column })
             }
-            Self::Binary => Position::Binary { word: offset },
+            Self::Binary => Some(Position::Binary { word: offset }),
+            Self::Code(calls) => calls.get(offset).map(|call| Position::Code {
+                file: call.file(),
+                line: call.line(),
+                column: call.column(),
+            }),
+            Self::Mixed => None,
         });
         Error { kind, position, message: diagnostic.message }
     }

@@ -74,9 +74,9 @@ impl Module {
     }
 }
 
-/// Limits the threads that spirula uses in this process; 0 is one per core. Call it before any other work.
+/// Limits the threads that spirula uses in this process; 0 is one per core, and 1,024 is the most. Call it before any other work.
 ///
 /// Only large modules use threads at all, and results never depend on their number.
 pub fn set_threads(count: usize) {
-    spirula_ir::parallel::set_threads(count);
+    spirula_ir::parallel::set_threads(count.min(1024));
 }

@@ -2,7 +2,8 @@
 
 use crate::error::Source;
 use crate::{Error, ErrorKind, Module};
-use spirula_ir::{Attr, Body, NewOp, OpKind, Traits};
+use spirula_ir::grammar::EnumKind;
+use spirula_ir::{Attr, Body, OpKind, Traits};
 use spirula_passes::rewrite::{Editor, lanes};
 use spirula_passes::{Event, Message, PASSES, Pipeline, Target};
 use std::marker::PhantomData;
@@ -101,6 +102,12 @@ fn value_id<'f>(value: spirula_ir::Value) -> ValueId<'f> {
 /// One function or graph, as a pass of your own sees it. What the pass leaves is verified.
 pub struct FunctionEditor<'a>(Editor<'a>);
 
+impl std::fmt::Debug for FunctionEditor<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("FunctionEditor").finish_non_exhaustive()
+    }
+}
+
 impl<'f> FunctionEditor<'f> {
     /// Every op, in the order of the text.
     pub fn ops(&self) -> Vec<OpId<'f>> {
@@ -133,8 +140,15 @@ impl<'f> FunctionEditor<'f> {
     }
 
     /// Gives an op a decoration that takes no parameters, such as `relaxed_precision`.
-    pub fn decorate(&mut self, op: OpId<'f>, name: &str) {
-        self.0.body.set_attr(op.0, self.0.context.string(name), Attr::UNIT);
+    pub fn decorate(&mut self, op: OpId<'f>, name: &str) -> Result<(), Error> {
+        let (op, key) = (self.placed(op)?, self.0.context.string(name));
+        let found = spirula_ir::decorations::named(self.0.context, key)
+            .and_then(|found| EnumKind::Decoration.enumerant(found.kind));
+        if !found.is_some_and(|decoration| decoration.parameters.is_empty()) {
+            return Err(self.error(format!("'{name}' is not a decoration without parameters")));
+        }
+        self.0.body.set_attr(op, key, Attr::UNIT);
+        Ok(())
     }
 
     /// An error for the pass to return, which stops the run.
@@ -150,6 +164,12 @@ impl<'f> FunctionEditor<'f> {
             .ok_or_else(|| error(ErrorKind::Pass, "the op has been replaced".into()))
     }
 
+    /// The values, if no op that gives one has been replaced.
+    fn live(&self, values: &[ValueId<'f>]) -> Result<Vec<spirula_ir::Value>, Error> {
+        values.iter().filter_map(|&value| self.definition(value)).try_for_each(|op| self.placed(op).map(drop))?;
+        Ok(values.iter().map(|value| value.0).collect())
+    }
+
     /// Creates an op before another, with one result of the type that `like` has.
     pub fn insert(
         &mut self,
@@ -160,11 +180,8 @@ impl<'f> FunctionEditor<'f> {
     ) -> Result<ValueId<'f>, Error> {
         let kind =
             OpKind::named(name.as_bytes()).ok_or_else(|| error(ErrorKind::Pass, format!("there is no op '{name}'")))?;
-        let operands: Vec<_> = operands.iter().map(|operand| operand.0).collect();
-        let op = self
-            .0
-            .insert(self.placed(before)?, NewOp::new(kind).operands(&operands).results(&[self.0.body.type_of(like.0)]));
-        Ok(self.results(op_id(op))[0])
+        let operands = self.live(operands)?;
+        Ok(value_id(self.0.build(self.placed(before)?, kind, &operands, self.0.body.type_of(like.0))))
     }
 
     /// Creates a scalar constant before an op, or a vector of one value, of the type that `like` has.
@@ -182,7 +199,12 @@ impl<'f> FunctionEditor<'f> {
         if results.len() != values.len() {
             return Err(error(ErrorKind::Pass, format!("the op has {} results, not {}", results.len(), values.len())));
         }
-        results.zip(values).for_each(|(old, new)| self.0.replace_uses(old, new.0));
+        let is_within =
+            |inner| std::iter::successors(Some(inner), |&inner| self.0.body.parent(inner)).any(|outer| outer == op.0);
+        if values.iter().filter_map(|&value| self.definition(value)).any(|definition| is_within(definition.0)) {
+            return Err(self.error("a value goes with the op that it is to replace"));
+        }
+        results.zip(self.live(values)?).for_each(|(old, new)| self.0.replace_uses(old, new));
         self.0.erase(op.0);
         Ok(())
     }
@@ -214,10 +236,15 @@ impl Module {
     /// Links modules into one: imports are bound to exports, and symbols that clash are renamed. An error lists each
     /// symbol that is missing or does not match, and numbers the modules from 1.
     pub fn link(modules: Vec<Self>, options: &LinkOptions) -> Result<Self, Error> {
-        modules.iter().try_for_each(Self::verify)?;
         let labels: Vec<_> = (1..=modules.len()).map(|number| format!("module {number}")).collect();
+        for (label, module) in labels.iter().zip(&modules) {
+            module.verify().map_err(|fault| Error { message: format!("in {label}: {}", fault.message), ..fault })?;
+        }
         let inputs = labels.iter().zip(modules).map(|(label, module)| (&**label, module.ir)).collect();
         let linked = spirula_passes::link(inputs, spirula_passes::LinkOptions { library: options.library });
-        Ok(Self { ir: linked.map_err(|errors| error(ErrorKind::Link, errors.join("\n")))?, source: Source::Binary })
+        let linked =
+            Self { ir: linked.map_err(|errors| error(ErrorKind::Link, errors.join("\n")))?, source: Source::Mixed };
+        linked.verify().map_err(|fault| error(ErrorKind::Link, format!("in the linked module: {fault}")))?;
+        Ok(linked)
     }
 }

@@ -48,9 +48,9 @@ impl Module {
             locate_in: None,
         };
         let source = Source::Text(Lines::new(text));
-        match spirula_text::parse(text, &options) {
+        match internal::parse(text, 0..text.len(), &options) {
             Ok(ir) => Ok(Self { ir, source }),
-            Err(fault) => Err(source.error(ErrorKind::Syntax, internal::explain_syntax_error(text, *fault))),
+            Err(fault) => Err(source.error(ErrorKind::Syntax, *fault)),
         }
     }
 

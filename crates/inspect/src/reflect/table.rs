@@ -13,10 +13,11 @@ fn cell(value: Option<impl Display>) -> String {
 }
 
 /// Columns that no row fills are left out, and so is a table without rows.
-fn table(out: &mut Formatter<'_>, title: &str, headings: &[&str], rows: Vec<Row>) -> fmt::Result {
+fn table(out: &mut Formatter<'_>, title: &str, headings: &[&str], mut rows: Vec<Row>) -> fmt::Result {
     if rows.is_empty() {
         return Ok(());
     }
+    rows.iter_mut().flatten().for_each(|cell| *cell = crate::printable(cell).into_owned());
     let width = |column: usize| {
         let widest = rows.iter().map(|row| row[column].chars().count()).max().filter(|&widest| widest > 0)?;
         Some((column, widest.max(headings[column].len()).min(WIDEST)))
@@ -25,8 +26,7 @@ fn table(out: &mut Formatter<'_>, title: &str, headings: &[&str], rows: Vec<Row>
     writeln!(out, "\n{title}")?;
     for row in [&headings.iter().map(|&heading| heading.into()).collect()].into_iter().chain(&rows) {
         let line: String = widths.iter().map(|&(column, width)| format!("  {:width$}", row[column])).collect();
-        // A name must not move the cursor or start a row of its own.
-        writeln!(out, "{}", line.trim_end().replace(char::is_control, "\u{FFFD}"))?;
+        writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
 }

@@ -6,6 +6,8 @@ use spirula_ir::{Block, Body, Context, Map, Op, Region, Value, grow_stack, names
 /// How many lines a node shows, and how many characters of each.
 const ROWS: usize = 7;
 const COLUMNS: usize = 40;
+/// How many characters of its name a graph shows. Graphviz refuses very long strings.
+const TITLE: usize = 500;
 
 pub struct Node {
     /// The line of the text that it starts at, from 0.
@@ -35,10 +37,7 @@ pub struct Source<'a> {
 }
 
 fn shortened(text: &str) -> String {
-    match text.char_indices().nth(COLUMNS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
+    crate::printable::shortened(text, COLUMNS)
 }
 
 /// Flattens regions. A construct's first block goes on from the ops before it, and the ops after it from its last.
@@ -187,7 +186,10 @@ impl<'a> Source<'a> {
             }
             let (line, is_dataflow) = (self.line_of(outer, op), outer.kind(op) == op::GraphARM);
             let (nodes, edges) = if is_dataflow { self.dataflow(body, line) } else { self.control_flow(body, line) };
-            let name = outer.symbol_name(op).map(|name| self.context.text(name).into()).unwrap_or_default();
+            let name = outer
+                .symbol_name(op)
+                .map(|name| crate::printable::shortened(&self.context.text(name), TITLE))
+                .unwrap_or_default();
             graphs.push(Graph { name, line, is_dataflow, nodes, edges });
         }
     }

@@ -4,6 +4,7 @@ mod graphs;
 mod layout;
 
 use crate::listing::{Kind, Listing};
+use crate::printable;
 use graphs::{Graph, Source};
 use layout::{Frame, PADDING, ROW};
 use spirula_ir::{Diagnostic, Module};
@@ -20,19 +21,19 @@ struct Html<'a>(&'a str);
 
 impl Display for Html<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
+        printable(self.0).chars().try_for_each(|letter| match letter {
             '<' => out.write_str("&lt;"),
             '>' => out.write_str("&gt;"),
             '&' => out.write_str("&amp;"),
             '"' => out.write_str("&quot;"),
-            _ => out.write_char(if letter.is_control() { '\u{FFFD}' } else { letter }),
+            _ => out.write_char(letter),
         })
     }
 }
 
 /// Text that stays text in a quoted label of Graphviz, which reads HTML's entities there.
 fn dot_text(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, "\u{FFFD}")
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
 /// The class in `page.css`.

@@ -1,13 +1,14 @@
 //! The untyped IR of a kernel in the making.
 
+use super::Scalar;
+use crate::error::Source;
 use spirula_ir::grammar::{EnumKind, Version, addressing_model, capability, decoration, execution_mode};
 use spirula_ir::grammar::{execution_model, memory_model, storage_class};
 use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Block, Body, Context, Decoration, Member, Module, NamedAttr, NewOp, Op, OpKind, Str};
+use spirula_ir::{Diagnostic, FloatKind, Origin, Signedness};
 use spirula_ir::{StructBody, Type, TypeKind, Value, names, op};
-
-/// The size of each type that memory can hold.
-pub const STRIDE: u32 = 4;
+use std::panic::Location;
 
 const PUSH_CONSTANTS: &str = "push_constants";
 
@@ -24,7 +25,12 @@ pub struct Draft {
     built_ins: Vec<(&'static str, Attr)>,
     /// The name and type of each, and the address of their struct, whose type is known only at the end.
     push_constants: Vec<(Attr, Type, Value)>,
-    mistake: Option<String>,
+    capabilities: Vec<u32>,
+    /// How many selections and loops are open.
+    pub depth: usize,
+    /// The user's calls so far. An op's origin is its index here.
+    calls: Vec<&'static Location<'static>>,
+    mistake: Option<Box<Diagnostic>>,
 }
 
 pub fn enumerant(name: Str, kind: EnumKind, value: u32) -> NamedAttr {
@@ -32,10 +38,10 @@ pub fn enumerant(name: Str, kind: EnumKind, value: u32) -> NamedAttr {
 }
 
 impl Draft {
+    #[track_caller]
     pub fn new(name: &str, workgroup_size: [u32; 3]) -> Self {
         let (context, (function, entry), (globals, globals_block)) =
             (Context::new(), Body::with_block(), Body::with_block());
-        let mistake = workgroup_size.contains(&0).then(|| "a workgroup's size is at least 1 along each axis".into());
         let mut draft = Self {
             name: context.string(name),
             context,
@@ -47,14 +53,54 @@ impl Draft {
             globals_block,
             built_ins: Vec::new(),
             push_constants: Vec::new(),
-            mistake,
+            capabilities: vec![capability::Shader],
+            depth: 0,
+            calls: vec![Location::caller()],
+            mistake: None,
         };
+        if workgroup_size.contains(&0) {
+            draft.fail("a workgroup's size is at least 1 along each axis");
+        }
         draft.check_name(name);
         draft
     }
 
+    /// Makes this the call that the next ops and mistakes come from.
+    pub fn enter(&mut self, call: &'static Location<'static>) {
+        if self.calls.last() != Some(&call) {
+            self.calls.push(call);
+        }
+    }
+
+    fn origin(&self) -> Origin {
+        Origin::at(self.calls.len() - 1)
+    }
+
     pub fn fail(&mut self, mistake: &str) {
-        self.mistake.get_or_insert_with(|| mistake.into());
+        let origin = self.origin();
+        self.mistake.get_or_insert_with(|| Diagnostic::new(origin, mistake));
+    }
+
+    /// It also declares the capability that the type needs.
+    pub fn type_of<T: Scalar>(&mut self) -> Type {
+        let (kind, wide) = match T::COLUMN {
+            super::value::FLOAT => {
+                (TypeKind::Float(if T::WIDTH == 64 { FloatKind::F64 } else { FloatKind::F32 }), capability::Float64)
+            }
+            super::value::SIGNED => {
+                (TypeKind::Int { width: T::WIDTH, signedness: Signedness::Signed }, capability::Int64)
+            }
+            _ => (TypeKind::Int { width: T::WIDTH, signedness: Signedness::Signless }, capability::Int64),
+        };
+        if T::WIDTH == 64 && !self.capabilities.contains(&wide) {
+            self.capabilities.push(wide);
+        }
+        self.context.intern_type(kind)
+    }
+
+    pub fn literal<T: Scalar>(&mut self, value: T) -> Attr {
+        let ty = self.type_of::<T>();
+        self.context.scalar(ty, value.bits())
     }
 
     fn check_name(&mut self, name: &str) {
@@ -64,7 +110,7 @@ impl Draft {
     }
 
     pub fn append(&mut self, new: NewOp<'_>) -> Op {
-        self.function.push(self.block, new)
+        self.function.push(self.block, new.at(self.origin()))
     }
 
     pub fn compute(&mut self, new: NewOp<'_>, ty: Type) -> Value {
@@ -75,8 +121,10 @@ impl Draft {
     /// Adds a symbol to the module, and gives a reference to it.
     pub fn declare(&mut self, kind: OpKind, name: &str, attrs: &[NamedAttr]) -> Attr {
         self.check_name(name);
-        let (op, name) =
-            (self.globals.push(self.globals_block, NewOp::new(kind).attrs(attrs)), self.context.string(name));
+        let (op, name) = (
+            self.globals.push(self.globals_block, NewOp::new(kind).attrs(attrs).at(self.origin())),
+            self.context.string(name),
+        );
         self.globals.set_attr(op, names::SYM_NAME, Attr::string(name));
         Attr::symbol(name)
     }
@@ -93,11 +141,17 @@ impl Draft {
         self.compute(NewOp::new(op::AddressOf).attrs(&[NamedAttr::new(names::VARIABLE, variable)]), pointer)
     }
 
-    /// A struct that a buffer can be, with its members one after another.
+    /// A struct that a buffer can be, with its members one after another, each aligned to its size.
     pub fn block_type(&self, members: impl IntoIterator<Item = Type>) -> Type {
-        let member = |(ty, index): (Type, u32)| Member { ty, offset: Some(index * STRIDE), decorations: [].into() };
+        let mut end = 0_u32;
+        let member = |ty: Type| {
+            let size = self.context.bit_width(ty).map_or(1, |width| width / 8);
+            let offset = end.next_multiple_of(size);
+            end = offset + size;
+            Member { ty, offset: Some(offset), decorations: [].into() }
+        };
         self.context.intern_type(TypeKind::Struct(StructBody {
-            members: members.into_iter().zip(0..).map(member).collect(),
+            members: members.into_iter().map(member).collect(),
             decorations: [Decoration { kind: decoration::Block, value: None }].into(),
         }))
     }
@@ -137,11 +191,15 @@ impl Draft {
         self.globals.push(self.globals_block, NewOp::new(op::Name).attrs(&attrs));
     }
 
-    pub fn finish(mut self) -> Result<Module, String> {
-        self.mistake.take().map_or(Ok(()), Err)?;
+    /// The module, which has not been verified, or the first mistake.
+    pub fn finish(mut self) -> Result<crate::Module, crate::Error> {
         self.append(NewOp::new(op::Return));
         if !self.push_constants.is_empty() {
             self.declare_push_constants();
+        }
+        let source = Source::Code(self.calls);
+        if let Some(mistake) = self.mistake {
+            return Err(source.error(crate::ErrorKind::Invalid, *mistake));
         }
         let Self { context, function, mut globals, globals_block: block, name, .. } = self;
         let signature = [
@@ -149,7 +207,7 @@ impl Draft {
             NamedAttr::new(names::FUNCTION_TYPE, Attr::of_type(context.function_type(&[], &[]))),
             NamedAttr::new(names::SYM_NAME, Attr::string(name)),
         ];
-        let main = globals.push(block, NewOp::new(op::Func).attrs(&signature));
+        let main = globals.push(block, NewOp::new(op::Func).attrs(&signature).at(Origin::at(0)));
         globals.set_nested(main, function);
 
         let main = NamedAttr::new(names::FN, Attr::symbol(name));
@@ -161,13 +219,15 @@ impl Draft {
         let size = NamedAttr::new(names::VALUES, context.i32_array(&self.workgroup_size));
         globals.push(block, NewOp::new(op::ExecutionMode).attrs(&[mode, main, size]));
 
-        let triple =
-            Vce { version: Version::new(1, 3), capabilities: vec![capability::Shader], extensions: Vec::new() };
+        let triple = Vce { version: Version::new(1, 3), capabilities: self.capabilities, extensions: Vec::new() };
         let attrs = [
             enumerant(names::ADDRESSING_MODEL, EnumKind::AddressingModel, addressing_model::Logical),
             enumerant(names::MEMORY_MODEL, EnumKind::MemoryModel, memory_model::GLSL450),
             NamedAttr::new(names::VCE_TRIPLE, triple.to_attr(&context)),
         ];
-        Ok(Module::new(context, NewOp::new(op::Module).attrs(&attrs), globals))
+        Ok(crate::Module {
+            ir: Module::new(context, NewOp::new(op::Module).attrs(&attrs).at(Origin::at(0)), globals),
+            source,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Buffers, shared memory, push constants and variables.
 
-use super::draft::{STRIDE, enumerant};
+use super::draft::enumerant;
 use super::{Kernel, Number, Operand, Scalar, Value};
 use spirula_ir::grammar::{EnumKind, memory_semantics, opcode, scope, storage_class};
 use spirula_ir::{Attr, NamedAttr, NewOp, OpKind, Type, TypeKind, names, op};
@@ -27,40 +27,48 @@ pub struct Place<'k, T> {
 
 impl Kernel {
     /// Declares a storage buffer that is a tightly packed array of any length.
-    pub fn buffer<T: Number>(&self, name: &str, set: u16, binding: u16) -> Array<'_, T> {
-        let mut draft = self.draft.borrow_mut();
-        let array = draft.context.intern_type(TypeKind::RuntimeArray { element: T::TYPE, stride: STRIDE, extra: None });
+    #[track_caller]
+    pub fn buffer<T: Number>(&self, name: &str, set: u32, binding: u32) -> Array<'_, T> {
+        let mut draft = self.draft();
+        let element = draft.type_of::<T>();
+        let array = draft.context.intern_type(TypeKind::RuntimeArray { element, stride: T::WIDTH / 8, extra: None });
         let pointer = draft.context.pointer_type(draft.block_type([array]), storage_class::StorageBuffer);
         let attrs = [(names::BINDING, binding), (names::DESCRIPTOR_SET, set)]
-            .map(|(name, number)| NamedAttr::new(name, Attr::i32(number.into())));
+            .map(|(name, number)| NamedAttr::new(name, Attr::i32(number)));
         let variable = draft.declare_variable(name, pointer, &attrs);
         Array { kernel: self, variable, pointer, length: None, element: PhantomData }
     }
 
     /// Declares an array that the invocations of a workgroup share. It starts with undefined contents.
+    #[track_caller]
     pub fn shared<T: Number>(&self, name: &str, length: u32) -> Array<'_, T> {
-        let mut draft = self.draft.borrow_mut();
+        let mut draft = self.draft();
         if length == 0 {
             draft.fail("a shared array has at least one element");
         }
-        let array = draft.context.array_type(T::TYPE, length, 0);
+        let element = draft.type_of::<T>();
+        let array = draft.context.array_type(element, length, 0);
         let pointer = draft.context.pointer_type(array, storage_class::Workgroup);
         let variable = draft.declare_variable(name, pointer, &[]);
         Array { kernel: self, variable, pointer, length: Some(length), element: PhantomData }
     }
 
-    /// Declares the next push constant, and gives its value. The first is at offset 0, and each takes 4 bytes.
+    /// Declares the next push constant, and gives its value. The first is at offset 0, and each is aligned to its size.
+    #[track_caller]
     pub fn push_constant<T: Number>(&self, name: &str) -> Value<'_, T> {
-        let (block, index) = self.draft.borrow_mut().add_push_constant(name, T::TYPE);
+        let ty = self.draft().type_of::<T>();
+        let (block, index) = self.draft().add_push_constant(name, ty);
         self.element(&[block, self.take(index)], storage_class::PushConstant).load()
     }
 
     /// Declares a variable of each invocation, and stores its first value. Variables carry values out of branches
     /// and around loops.
+    #[track_caller]
     pub fn variable<T: Scalar>(&self, initial: impl Operand<T>) -> Place<'_, T> {
         let pointer = {
-            let draft = &mut *self.draft.borrow_mut();
-            let ty = draft.context.pointer_type(T::TYPE, storage_class::Function);
+            let draft = &mut *self.draft();
+            let content = draft.type_of::<T>();
+            let ty = draft.context.pointer_type(content, storage_class::Function);
             let storage = enumerant(names::STORAGE_CLASS, EnumKind::StorageClass, storage_class::Function);
             let variable = draft.function.create(NewOp::new(op::Variable).attrs(&[storage]).results(&[ty]));
             draft.function.prepend(draft.entry, variable);
@@ -72,9 +80,10 @@ impl Kernel {
     }
 
     /// Waits for the whole workgroup, and makes its writes to shared arrays visible. All of its invocations must get here.
+    #[track_caller]
     pub fn barrier(&self) {
         let semantics = memory_semantics::AcquireRelease | memory_semantics::WorkgroupMemory;
-        self.draft.borrow_mut().append(NewOp::new(op::ControlBarrier).attrs(&[
+        self.draft().append(NewOp::new(op::ControlBarrier).attrs(&[
             enumerant(names::EXECUTION_SCOPE, EnumKind::Scope, scope::Workgroup),
             enumerant(names::MEMORY_SCOPE, EnumKind::Scope, scope::Workgroup),
             enumerant(names::MEMORY_SEMANTICS, EnumKind::MemorySemantics, semantics),
@@ -82,9 +91,11 @@ impl Kernel {
     }
 
     /// `path` is a pointer, then the indices that lead from it to a `T`.
+    #[track_caller]
     fn element<T: Scalar>(&self, path: &[spirula_ir::Value], storage: u32) -> Place<'_, T> {
-        let mut draft = self.draft.borrow_mut();
-        let ty = draft.context.pointer_type(T::TYPE, storage);
+        let mut draft = self.draft();
+        let content = draft.type_of::<T>();
+        let ty = draft.context.pointer_type(content, storage);
         Place {
             kernel: self,
             pointer: draft.compute(NewOp::new(op::AccessChain).operands(path), ty),
@@ -95,6 +106,7 @@ impl Kernel {
 
 impl<'k, T: Number> Array<'k, T> {
     /// An element. Nothing checks that the index is in bounds.
+    #[track_caller]
     pub fn at(self, index: impl Operand<u32>) -> Place<'k, T> {
         let (kernel, index) = (self.kernel, self.kernel.take(index));
         match self.length {
@@ -104,6 +116,7 @@ impl<'k, T: Number> Array<'k, T> {
     }
 
     /// How many elements it has. For a buffer, that depends on what is bound.
+    #[track_caller]
     pub fn length(self) -> Value<'k, u32> {
         if let Some(length) = self.length {
             return self.kernel.constant(length);
@@ -113,20 +126,23 @@ impl<'k, T: Number> Array<'k, T> {
         self.kernel.compute(NewOp::new(kind).operands(&[self.address()]).attrs(&[member]))
     }
 
+    #[track_caller]
     fn address(self) -> spirula_ir::Value {
-        self.kernel.draft.borrow_mut().address_of(self.variable, self.pointer)
+        self.kernel.draft().address_of(self.variable, self.pointer)
     }
 }
 
 impl<'k, T: Scalar> Place<'k, T> {
     /// Reads it.
+    #[track_caller]
     pub fn load(self) -> Value<'k, T> {
         self.kernel.compute(NewOp::new(op::Load).operands(&[self.pointer]))
     }
 
     /// Writes it.
+    #[track_caller]
     pub fn store(self, value: impl Operand<T>) {
         let operands = [self.pointer, self.kernel.take(value)];
-        self.kernel.draft.borrow_mut().append(NewOp::new(op::Store).operands(&operands));
+        self.kernel.draft().append(NewOp::new(op::Store).operands(&operands));
     }
 }

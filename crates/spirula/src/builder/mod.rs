@@ -2,7 +2,7 @@
 //!
 //! Rust's types stand for the kernel's: a [`Value<f32>`] cannot be added to a [`Value<u32>`], nor stored in an
 //! [`Array<i32>`]. What types cannot rule out, such as a value that is used outside the branch that made it, is an
-//! error of [`Kernel::finish`].
+//! error of [`Kernel::finish`], whose position is the call that made the mistake.
 //!
 //! ```
 //! use spirula::builder::Kernel;
@@ -29,11 +29,10 @@ mod value;
 pub use memory::{Array, Place};
 pub use value::{Integer, Number, Operand, Scalar, Value};
 
-use crate::error::Source;
-use crate::{Error, ErrorKind, Module};
+use crate::{Error, Module};
 use draft::Draft;
 use spirula_ir::{Attr, NamedAttr, NewOp, Type, names, op};
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::fmt;
 
 /// A compute kernel that is being built. Each call appends to its one function.
@@ -52,67 +51,89 @@ impl fmt::Debug for Kernel {
 
 impl Kernel {
     /// Starts a kernel, with the name of its entry point and the number of invocations in a workgroup.
+    #[track_caller]
     pub fn new(name: &str, workgroup_size: [u32; 3]) -> Self {
         Self { draft: RefCell::new(Draft::new(name, workgroup_size)) }
     }
 
     /// A constant. Most operations also take a plain Rust number in its place.
+    #[track_caller]
     pub fn constant<T: Scalar>(&self, value: T) -> Value<'_, T> {
-        let attr = self.draft.borrow().context.scalar(T::TYPE, value.bits().into());
+        let attr = self.draft().literal(value);
         self.compute(NewOp::new(op::Constant).attrs(&[NamedAttr::new(names::VALUE, attr)]))
     }
 
     /// Declares a specialization constant, which a pipeline can set by its `id`, and gives its value.
-    pub fn spec_constant<T: Scalar>(&self, name: &str, id: u16, default: T) -> Value<'_, T> {
+    #[track_caller]
+    pub fn spec_constant<T: Scalar>(&self, name: &str, id: u32, default: T) -> Value<'_, T> {
         let symbol = {
-            let mut draft = self.draft.borrow_mut();
-            let default = NamedAttr::new(names::DEFAULT_VALUE, draft.context.scalar(T::TYPE, default.bits().into()));
-            draft.declare(op::SpecConstant, name, &[default, NamedAttr::new(names::SPEC_ID, Attr::i32(id.into()))])
+            let mut draft = self.draft();
+            let default = NamedAttr::new(names::DEFAULT_VALUE, draft.literal(default));
+            draft.declare(op::SpecConstant, name, &[default, NamedAttr::new(names::SPEC_ID, Attr::i32(id))])
         };
         self.compute(NewOp::new(op::ReferenceOf).attrs(&[NamedAttr::new(names::SPEC_CONST, symbol)]))
     }
 
     /// The invocation's place in the whole dispatch, as x, y and z.
+    #[track_caller]
     pub fn global_id(&self) -> [Value<'_, u32>; 3] {
         self.built_in("GlobalInvocationId")
     }
 
     /// The invocation's place in its workgroup.
+    #[track_caller]
     pub fn local_id(&self) -> [Value<'_, u32>; 3] {
         self.built_in("LocalInvocationId")
     }
 
     /// The workgroup's place in the dispatch.
+    #[track_caller]
     pub fn workgroup_id(&self) -> [Value<'_, u32>; 3] {
         self.built_in("WorkgroupId")
     }
 
     /// Ends the kernel and verifies it. The error is the first mistake that was made in building it.
     pub fn finish(self) -> Result<Module, Error> {
-        let invalid = |message| Error { kind: ErrorKind::Invalid, position: None, message };
-        let module = Module { ir: self.draft.into_inner().finish().map_err(invalid)?, source: Source::Binary };
+        let module = self.draft.into_inner().finish()?;
         module.verify().map(|()| module)
     }
 
+    #[track_caller]
     fn built_in(&self, name: &'static str) -> [Value<'_, u32>; 3] {
-        let vector = self.draft.borrow_mut().load_built_in(name);
-        [0, 1, 2].map(|axis| {
-            let indices = [NamedAttr::new(names::INDICES, self.draft.borrow().context.i32_array(&[axis]))];
-            self.compute(NewOp::new(op::CompositeExtract).operands(&[vector]).attrs(&indices))
-        })
+        let vector = self.draft().load_built_in(name);
+        [self.component(vector, 0), self.component(vector, 1), self.component(vector, 2)]
+    }
+
+    #[track_caller]
+    fn component(&self, vector: spirula_ir::Value, index: u32) -> Value<'_, u32> {
+        let indices = [NamedAttr::new(names::INDICES, self.draft().context.i32_array(&[index]))];
+        self.compute(NewOp::new(op::CompositeExtract).operands(&[vector]).attrs(&indices))
+    }
+
+    /// Every function that leads here tracks its caller, so the draft learns which line of the user's code it is.
+    #[track_caller]
+    fn draft(&self) -> RefMut<'_, Draft> {
+        let mut draft = RefCell::borrow_mut(&self.draft);
+        draft.enter(std::panic::Location::caller());
+        draft
     }
 
     /// Appends an op whose result is a `T`.
+    #[track_caller]
     fn compute<T: Scalar>(&self, new: NewOp<'_>) -> Value<'_, T> {
-        Value::new(self, self.draft.borrow_mut().compute(new, T::TYPE))
+        let mut draft = self.draft();
+        let ty = draft.type_of::<T>();
+        Value::new(self, draft.compute(new, ty))
     }
 
     /// An operand as a value of this kernel's function.
+    #[track_caller]
     fn take<T: Scalar>(&self, operand: impl Operand<T>) -> spirula_ir::Value {
-        operand.in_kernel(self).unwrap_or_else(|| {
-            let mut draft = self.draft.borrow_mut();
-            draft.fail("a value of another kernel is used in this one");
-            draft.function.placeholder(Type::I32)
-        })
+        if let Some(value) = operand.in_kernel(self) {
+            return value;
+        }
+        let mut draft = self.draft();
+        draft.fail("a value of another kernel is used in this one");
+        draft.function.placeholder(Type::I32)
     }
 }

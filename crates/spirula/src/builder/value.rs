@@ -1,40 +1,49 @@
 //! Typed values, and what can be computed from them.
 
 use super::Kernel;
-use spirula_ir::{NewOp, OpKind, Type, op};
+use spirula_ir::{NewOp, OpKind, op};
 use std::marker::PhantomData;
 use std::ops;
 
+const UNSIGNED: usize = 0;
+pub(super) const SIGNED: usize = 1;
+pub(super) const FLOAT: usize = 2;
+const BOOL: usize = 3;
+
 mod sealed {
     pub trait Scalar: Copy {
-        const TYPE: spirula_ir::Type;
-        /// Its place in a list of ops for `u32`, `i32`, `f32` and `bool`.
+        #[doc(hidden)]
+        const WIDTH: u32;
+        /// Its place in a list of ops for unsigned integers, signed ones, floats and `bool`.
+        #[doc(hidden)]
         const COLUMN: usize;
-        fn bits(self) -> u32;
+        #[doc(hidden)]
+        fn bits(self) -> u64;
     }
 
     pub trait Operand<T> {
         /// `None` if it belongs to another kernel.
+        #[doc(hidden)]
         fn in_kernel(self, kernel: &super::Kernel) -> Option<spirula_ir::Value>;
     }
 }
 
-/// The types that a [`Value`] can have: `u32`, `i32`, `f32` and `bool`. It is sealed.
+/// The types that a [`Value`] can have: a [`Number`] or `bool`. It is sealed.
 pub trait Scalar: sealed::Scalar {}
-/// `u32`, `i32` and `f32`.
+/// An [`Integer`], `f32` or `f64`. Types of 64 bits need the device features `shaderInt64` and `shaderFloat64`.
 pub trait Number: Scalar {}
-/// `u32` and `i32`.
+/// `u32`, `i32`, `u64` and `i64`.
 pub trait Integer: Number {}
 /// A [`Value<T>`], or a plain `T`, which becomes a constant. It is sealed.
 pub trait Operand<T>: sealed::Operand<T> {}
 
 macro_rules! scalars {
-    ($($rust:ty: $ty:ident, $column:literal, $bits:expr, [$($class:ident),*];)*) => {$(
+    ($($rust:ty: $width:literal, $column:ident, $bits:expr, [$($class:ident),*];)*) => {$(
         impl sealed::Scalar for $rust {
-            const TYPE: Type = Type::$ty;
+            const WIDTH: u32 = $width;
             const COLUMN: usize = $column;
-            fn bits(self) -> u32 {
-                $bits(self)
+            fn bits(self) -> u64 {
+                $bits(self).into()
             }
         }
         $(impl $class for $rust {})*
@@ -42,15 +51,18 @@ macro_rules! scalars {
 }
 
 scalars! {
-    u32: I32, 0, u32::from, [Scalar, Number, Integer];
-    i32: SI32, 1, i32::cast_unsigned, [Scalar, Number, Integer];
-    f32: F32, 2, f32::to_bits, [Scalar, Number];
-    bool: I1, 3, u32::from, [Scalar];
+    u32: 32, UNSIGNED, u32::from, [Scalar, Number, Integer];
+    u64: 64, UNSIGNED, u64::from, [Scalar, Number, Integer];
+    i32: 32, SIGNED, i32::cast_unsigned, [Scalar, Number, Integer];
+    i64: 64, SIGNED, i64::cast_unsigned, [Scalar, Number, Integer];
+    f32: 32, FLOAT, f32::to_bits, [Scalar, Number];
+    f64: 64, FLOAT, f64::to_bits, [Scalar, Number];
+    bool: 1, BOOL, u32::from, [Scalar];
 }
 
 /// A number or a truth value that each invocation computes.
 ///
-/// Rust's operators append ops to the kernel. Integers wrap around. Dividing an integer by zero and shifting by 32
+/// Rust's operators append ops to the kernel. Integers wrap around. Dividing an integer by zero and shifting by its width
 /// or more are undefined, and so, in Vulkan, is `%` with a negative integer. `&` and `|` of truth values evaluate both sides.
 #[derive(Clone, Copy, Debug)]
 pub struct Value<'k, T> {
@@ -61,6 +73,7 @@ pub struct Value<'k, T> {
 
 impl<T: Scalar> Operand<T> for T {}
 impl<T: Scalar> sealed::Operand<T> for T {
+    #[track_caller]
     fn in_kernel(self, kernel: &Kernel) -> Option<spirula_ir::Value> {
         Some(kernel.constant(self).id)
     }
@@ -68,6 +81,7 @@ impl<T: Scalar> sealed::Operand<T> for T {
 
 impl<T: Scalar> Operand<T> for Value<'_, T> {}
 impl<T: Scalar> sealed::Operand<T> for Value<'_, T> {
+    #[track_caller]
     fn in_kernel(self, kernel: &Kernel) -> Option<spirula_ir::Value> {
         std::ptr::eq(self.kernel, kernel).then_some(self.id)
     }
@@ -78,10 +92,12 @@ impl<'k, T: Scalar> Value<'k, T> {
         Self { kernel, id, ty: PhantomData }
     }
 
+    #[track_caller]
     fn unary<R: Scalar>(self, kind: OpKind) -> Value<'k, R> {
         self.kernel.compute(NewOp::new(kind).operands(&[self.id]))
     }
 
+    #[track_caller]
     fn binary<R: Scalar>(self, kind: OpKind, other: impl Operand<T>) -> Value<'k, R> {
         self.kernel.compute(NewOp::new(kind).operands(&[self.id, self.kernel.take(other)]))
     }
@@ -90,6 +106,7 @@ impl<'k, T: Scalar> Value<'k, T> {
 macro_rules! methods {
     ($($(#[$doc:meta])* $name:ident -> $result:ty = [$($kind:ident),*];)*) => {$(
         $(#[$doc])*
+        #[track_caller]
         pub fn $name(self, other: impl Operand<T>) -> Value<'k, $result> {
             self.binary([$(op::$kind),*][T::COLUMN], other)
         }
@@ -117,33 +134,50 @@ impl<'k, T: Number> Value<'k, T> {
     }
 
     /// Converts it as `as` does, but the result is undefined for a float that the integer type cannot hold.
+    #[track_caller]
     pub fn cast<R: Number>(self) -> Value<'k, R> {
-        match (T::TYPE, R::TYPE) {
-            (from, to) if from == to => Value::new(self.kernel, self.id),
-            (Type::F32, _) => self.unary([op::ConvertFToU, op::ConvertFToS][R::COLUMN]),
-            (_, Type::F32) => self.unary([op::ConvertUToF, op::ConvertSToF][T::COLUMN]),
-            _ => self.unary(op::Bitcast),
+        match (T::COLUMN, R::COLUMN, T::WIDTH == R::WIDTH) {
+            (from, to, true) if from == to => Value::new(self.kernel, self.id),
+            (FLOAT, to, _) => self.unary([op::ConvertFToU, op::ConvertFToS, op::FConvert][to]),
+            (from, FLOAT, _) => self.unary([op::ConvertUToF, op::ConvertSToF][from]),
+            (_, _, true) => self.unary(op::Bitcast),
+            // A shader's `UConvert` gives only unsigned integers.
+            (UNSIGNED, SIGNED, _) if R::WIDTH == 64 => self.unary::<u64>(op::UConvert).unary(op::Bitcast),
+            (UNSIGNED, UNSIGNED, _) => self.unary(op::UConvert),
+            _ => self.unary(op::SConvert),
         }
     }
 }
 
+macro_rules! float_methods {
+    ($($ty:ty),*) => {$(
+        impl Value<'_, $ty> {
+            /// The absolute value.
+            #[track_caller]
+            pub fn abs(self) -> Self {
+                self.unary(op::GLFAbs)
+            }
+
+            /// The square root.
+            #[track_caller]
+            pub fn sqrt(self) -> Self {
+                self.unary(op::GLSqrt)
+            }
+        }
+    )*};
+}
+
+float_methods!(f32, f64);
+
 impl Value<'_, f32> {
-    /// The absolute value.
-    pub fn abs(self) -> Self {
-        self.unary(op::GLFAbs)
-    }
-
-    /// The square root.
-    pub fn sqrt(self) -> Self {
-        self.unary(op::GLSqrt)
-    }
-
     /// e to this power.
+    #[track_caller]
     pub fn exp(self) -> Self {
         self.unary(op::GLExp)
     }
 
     /// The natural logarithm.
+    #[track_caller]
     pub fn ln(self) -> Self {
         self.unary(op::GLLog)
     }
@@ -151,6 +185,7 @@ impl Value<'_, f32> {
 
 impl<'k> Value<'k, bool> {
     /// `then` if this is true, and else `otherwise`.
+    #[track_caller]
     pub fn select<T: Scalar>(self, then: impl Operand<T>, otherwise: impl Operand<T>) -> Value<'k, T> {
         let operands = [self.id, self.kernel.take(then), self.kernel.take(otherwise)];
         self.kernel.compute(NewOp::new(op::Select).operands(&operands))
@@ -161,6 +196,7 @@ macro_rules! binary_operators {
     ($($operator:ident $name:ident for $class:ident = $kind:expr;)*) => {$(
         impl<T: $class, R: Operand<T>> ops::$operator<R> for Value<'_, T> {
             type Output = Self;
+            #[track_caller]
             fn $name(self, other: R) -> Self {
                 self.binary($kind, other)
             }
@@ -182,12 +218,14 @@ macro_rules! operators_of {
     ($($ty:ty: $($operator:ident $name:ident $kind:ident),*; $($unary:ident $unary_name:ident $unary_kind:ident),*;)*) => {$(
         $(impl<R: Operand<$ty>> ops::$operator<R> for Value<'_, $ty> {
             type Output = Self;
+            #[track_caller]
             fn $name(self, other: R) -> Self {
                 self.binary(op::$kind, other)
             }
         })*
         $(impl ops::$unary for Value<'_, $ty> {
             type Output = Self;
+            #[track_caller]
             fn $unary_name(self) -> Self {
                 self.unary(op::$unary_kind)
             }
@@ -198,6 +236,9 @@ macro_rules! operators_of {
 operators_of! {
     u32: BitAnd bitand BitwiseAnd, BitOr bitor BitwiseOr, BitXor bitxor BitwiseXor; Not not Not;
     i32: BitAnd bitand BitwiseAnd, BitOr bitor BitwiseOr, BitXor bitxor BitwiseXor; Not not Not, Neg neg SNegate;
+    u64: BitAnd bitand BitwiseAnd, BitOr bitor BitwiseOr, BitXor bitxor BitwiseXor; Not not Not;
+    i64: BitAnd bitand BitwiseAnd, BitOr bitor BitwiseOr, BitXor bitxor BitwiseXor; Not not Not, Neg neg SNegate;
     bool: BitAnd bitand LogicalAnd, BitOr bitor LogicalOr, BitXor bitxor LogicalNotEqual; Not not LogicalNot;
     f32: ; Neg neg FNegate;
+    f64: ; Neg neg FNegate;
 }

@@ -6,9 +6,11 @@ mod graphs;
 mod input;
 mod inspect;
 mod large;
+mod library;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod names;
 mod op_reference;
 mod output;
 
@@ -24,6 +26,22 @@ const SHADER: &str = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [
   spirv.EntryPoint "Vertex" @main
 }
 "#;
+
+/// The verbs that take a binary or a text, as the words before the file.
+const READ_EITHER: [&[&str]; 9] = [
+    &["opt"],
+    &["opt", "--split-input-file"],
+    &["check"],
+    &["link"],
+    &["llvm"],
+    &["run"],
+    &["info"],
+    &["view"],
+    &["diff", "shader.mlir"],
+];
+const READ_TEXT: [&[&str]; 3] =
+    [&["export"], &["translate", "--serialize-spirv"], &["translate", "--split-input-file", "--test-spirv-roundtrip"]];
+const READ_BINARY: [&[&str]; 2] = [&["import"], &["translate", "--deserialize-spirv"]];
 
 /// The root of the checkout.
 fn project() -> PathBuf {
@@ -48,6 +66,13 @@ impl Folder {
         for entry in fs::read_dir(project().join("examples")).unwrap().map(Result::unwrap) {
             fs::copy(entry.path(), folder.path("examples").join(entry.file_name())).unwrap();
         }
+        folder
+    }
+
+    /// It also has the binary, in `shader.spv`.
+    fn with_binary() -> Self {
+        let folder = Self::new();
+        folder.output(&["export", "shader.mlir", "-o", "shader.spv"]);
         folder
     }
 
@@ -78,6 +103,11 @@ impl Folder {
 
     fn run(&self, args: &[&str]) -> Output {
         self.command(args).output().unwrap()
+    }
+
+    /// Runs a verb on standard input.
+    fn run_on(&self, verb: &[&str], input: &str) -> Output {
+        self.command(verb).arg("-").stdin(fs::File::open(self.path(input)).unwrap()).output().unwrap()
     }
 
     /// What a run that must succeed prints.

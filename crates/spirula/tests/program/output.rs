@@ -2,6 +2,58 @@
 
 use crate::{Folder, SHADER};
 
+/// Each command that takes `-o`. Its input is the last word.
+const WRITERS: [&[&str]; 9] = [
+    &["import", "shader.spv"],
+    &["export", "shader.mlir"],
+    &["opt", "shader.mlir"],
+    &["translate", "--serialize-spirv", "shader.mlir"],
+    &["translate", "--deserialize-spirv", "shader.spv"],
+    &["link", "shader.mlir"],
+    &["llvm", "shader.mlir"],
+    &["info", "shader.mlir"],
+    &["view", "shader.mlir"],
+];
+/// Those that write only to standard output.
+const PRINTERS: [&[&str]; 3] = [&["check", "shader.mlir"], &["completions", "bash"], &["--help"]];
+
+fn to<'a>(command: &[&'a str], output: &'a str) -> Vec<&'a str> {
+    [command, &["-o", output]].concat()
+}
+
+#[test]
+fn every_verb_replaces_its_file_only_on_success() {
+    for command in WRITERS {
+        let (folder, input) = (Folder::with_binary(), command[command.len() - 1]);
+        folder.fails(&to(command, "nowhere/out"), "cannot write 'nowhere/out': its folder does not exist");
+        folder.fails(&to(command, "."), "cannot write '.'");
+        let expected = folder.output(command);
+        folder.output(&to(command, input));
+        assert_eq!(folder.read(input), expected, "{command:?}");
+        folder.write(input, "broken");
+        folder.fails(&to(command, input), "error");
+        folder.fails(&to(command, "new"), "error");
+        assert_eq!(folder.read(input), b"broken");
+        assert_eq!(folder.names(), ["shader.mlir", "shader.spv"]);
+    }
+}
+
+/// A limit on the size of files stands in for a disk that fills up.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_old_file() {
+    let folder = Folder::with_binary();
+    folder.write("out", "old");
+    for command in WRITERS {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_spirula")]);
+        let done = shell.args(to(command, "out")).current_dir(&folder.0).output().unwrap();
+        assert!(done.status.code() == Some(1) && done.stderr.starts_with(b"error: cannot write 'out'"), "{done:?}");
+        assert_eq!(folder.read("out"), b"old");
+        assert_eq!(folder.names(), ["out", "shader.mlir", "shader.spv"]);
+    }
+}
+
 #[test]
 fn a_failure_leaves_the_old_file_and_no_other() {
     let folder = Folder::new();
@@ -38,23 +90,102 @@ fn links_and_permissions_are_kept() {
     assert_eq!(folder.path("real").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 #[test]
-fn devices_are_written_in_place() {
+fn links_are_followed_to_their_end() {
     let folder = Folder::new();
-    assert_eq!(folder.output(&["opt", "shader.mlir", "-o", "/dev/null"]), b"");
-    assert_eq!(folder.output(&["opt", "shader.mlir", "-o", "/dev/stdout"]), folder.output(&["opt", "shader.mlir"]));
-    folder.fails(&["export", "shader.mlir", "-o", "/dev/full"], "cannot write '/dev/full'");
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    assert_eq!(folder.command(&["opt", "shader.mlir"]).stdout(full).output().unwrap().status.code(), Some(1));
+    for (link, target) in [("first", "second"), ("second", "real"), ("ring", "ring")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    folder.output(&["opt", "shader.mlir", "-o", "first"]);
+    assert_eq!(folder.read("real"), folder.output(&["opt", "shader.mlir"]));
+    folder.fails(&["opt", "shader.mlir", "-o", "ring"], "cannot write 'ring'");
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
-    let (folder, (reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
-    drop(reader);
-    let done = folder.command(&["opt", "shader.mlir"]).stdout(writer).output().unwrap();
-    assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()));
+fn another_hard_link_keeps_the_old_content() {
+    let folder = Folder::new();
+    std::fs::hard_link(folder.path("shader.mlir"), folder.path("out")).unwrap();
+    folder.output(&["export", "shader.mlir", "-o", "out"]);
+    assert_eq!(folder.read("shader.mlir"), SHADER.as_bytes());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_file_is_refused_and_an_owner_is_kept() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let (folder, command) = (Folder::new(), ["opt", "shader.mlir", "-o", "out"]);
+    folder.write("out", "old");
+    std::fs::set_permissions(folder.path("out"), PermissionsExt::from_mode(0o444)).unwrap();
+    // Only the superuser can give a file away, and may also write any.
+    if chown(folder.path("out"), Some(1234), Some(1234)).is_ok() {
+        folder.output(&command);
+        let metadata = folder.path("out").metadata().unwrap();
+        assert_eq!((metadata.uid(), metadata.gid()), (1234, 1234));
+    } else {
+        folder.fails(&command, "cannot write 'out'");
+        assert_eq!(folder.read("out"), b"old");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn devices_are_written_in_place() {
+    let folder = Folder::with_binary();
+    for command in WRITERS {
+        assert_eq!(folder.output(&to(command, "/dev/null")), b"");
+        assert_eq!(folder.output(&to(command, "/dev/stdout")), folder.output(command));
+        folder.fails(&to(command, "/dev/full"), "cannot write '/dev/full'");
+    }
+    for command in WRITERS.iter().chain(&PRINTERS) {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let done = folder.command(command).stdout(full).output().unwrap();
+        assert!(done.status.code() == Some(1) && done.stderr.starts_with(b"error: cannot write"), "{command:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_an_open_file_is_appended_to() {
+    let (folder, command) = (Folder::new(), ["opt", "shader.mlir"]);
+    let text = folder.output(&command);
+    std::os::unix::fs::symlink("/dev/stdout", folder.path("link")).unwrap();
+    folder.write("log", "old");
+    let log = std::fs::File::options().append(true).open(folder.path("log")).unwrap();
+    assert!(folder.command(&to(&command, "link")).stdout(log).status().unwrap().success());
+    assert_eq!(folder.read("log"), [b"old", &text[..]].concat());
+    // Build systems name their working folder so.
+    folder.output(&to(&command, "/proc/self/cwd/log"));
+    assert_eq!(folder.read("log"), text);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_written_in_place() {
+    let folder = Folder::new();
+    let pipe = folder.path("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn(|| std::fs::read(pipe).unwrap());
+    folder.output(&["export", "shader.mlir", "-o", "pipe"]);
+    assert!(!folder.path("pipe").is_file());
+    assert_eq!(reader.join().unwrap(), folder.output(&["export", "shader.mlir"]));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
+    let folder = Folder::with_binary();
+    let run = |command: &[&str]| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let done = folder.command(command).stdout(writer).output().unwrap();
+        (done.status.code(), done.stderr.is_empty())
+    };
+    WRITERS.iter().chain(&PRINTERS).for_each(|command| assert_eq!(run(command), (Some(0), true), "{command:?}"));
+    folder.write("other.mlir", SHADER.replace("Vertex", "Fragment"));
+    assert_eq!(run(&["diff", "shader.mlir", "other.mlir"]), (Some(1), true));
+    folder.write("bad.mlir", format!("oops\n// -----\n{SHADER}"));
+    assert_eq!(run(&["opt", "--split-input-file", "bad.mlir"]), (Some(1), false));
+    assert_eq!(run(&["check", "bad.mlir"]), (Some(1), false));
 }
 
 #[test]

@@ -1,19 +1,15 @@
 //! `spirula check`: verifies many files at once.
 
+use crate::files::{self, Found};
 use crate::info::Format;
 use crate::input::Input;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::report::{self, Failure, Result};
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 use serde_json::{Value, json};
 use spirula::internal;
 use spirula_inspect::environment::{self, Environment};
-use spirula_ir::{Diagnostic, Origin, names};
-use std::path::{Path, PathBuf};
-
-/// From this many files on, starting threads pays.
-const PARALLEL_FROM: usize = 8;
+use spirula_ir::{Diagnostic, Module, Origin, names};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,44 +24,9 @@ pub struct Args {
     format: Format,
 }
 
-/// A file to check, or a path that could not be searched and why.
-type Job = (PathBuf, Option<String>);
-
-fn files_in(path: &Path) -> Vec<Job> {
-    if !path.is_dir() {
-        return vec![(path.into(), None)];
-    }
-    let is_module = |path: &Path| path.extension().is_some_and(|end| end == "spv" || end == "mlir");
-    let job = |entry: walkdir::Result<walkdir::DirEntry>| match entry {
-        Ok(entry) => (!entry.file_type().is_dir() && is_module(entry.path())).then(|| (entry.into_path(), None)),
-        Err(error) => Some((error.path().unwrap_or(path).into(), Some(error.to_string()))),
-    };
-    let mut found: Vec<_> = walkdir::WalkDir::new(path).into_iter().filter_map(job).collect();
-    found.sort_unstable_by(|one, other| one.0.as_os_str().cmp(other.0.as_os_str()));
-    if found.is_empty() {
-        found.push((path.into(), Some("this folder has no .spv or .mlir file".into())));
-    }
-    found
-}
-
-fn errors_in(input: &Input, environment: Option<&Environment>) -> Vec<Diagnostic> {
-    let bytes = input.bytes();
-    let read = if input.is_binary() || input.name.ends_with(".spv") {
-        spirula_decode::decode(bytes, &Default::default()).map_err(|fault| {
-            let cause = internal::why_not_binary(bytes).map_or(fault.message, String::from);
-            let instruction = fault.instruction.map(|name| format!("Op{name}: ")).unwrap_or_default();
-            *Diagnostic::new(Origin::at(fault.word_offset), instruction + &cause)
-        })
-    } else {
-        let options = spirula_text::ParseOptions { implicit_module: true, ..Default::default() };
-        spirula_text::parse(bytes, &options).map_err(|fault| internal::explain_syntax_error(bytes, *fault))
-    };
-    let module = match read {
-        Ok(module) => module,
-        Err(error) => return vec![error],
-    };
-    let mut errors = internal::verify(&module, true);
-    if errors.is_empty() && !input.is_binary() {
+fn errors_in(module: &Module, is_text: bool, environment: Option<&Environment>) -> Vec<Diagnostic> {
+    let mut errors = internal::verify(module, true);
+    if errors.is_empty() && is_text {
         // Some faults show only when a module is written. One without a version is not ready for that.
         spirula_inspect::for_each_module(&module.top, &mut |parent, root| {
             if parent.attr(root, names::VCE_TRIPLE).is_some() {
@@ -77,7 +38,7 @@ fn errors_in(input: &Input, environment: Option<&Environment>) -> Vec<Diagnostic
             }
         });
     }
-    errors.extend(environment::check(&module, environment));
+    errors.extend(environment::check(module, environment));
     errors.sort_by_key(|error| error.origin.offset());
     errors
 }
@@ -90,16 +51,25 @@ struct Findings {
     json: Vec<Value>,
 }
 
-fn check((path, trouble): &Job, args: &Args) -> Findings {
-    let input = match trouble.clone().map_or_else(|| Input::open(path), |why| Err(Failure::Message(why))) {
-        Ok(input) => input,
+/// The input and its errors. It fails if the file cannot be read at all.
+fn examine(file: &Found, environment: Option<&Environment>) -> Result<(Input, Vec<Diagnostic>)> {
+    let (input, options) = (file.open()?, Default::default());
+    // Whoever is given a .spv file expects a binary.
+    let read = if output::is_named_as_binary(&file.path) { input.decode(&options) } else { input.read(&options) };
+    let errors = match read {
+        Ok(module) => errors_in(&module, !input.is_binary(), environment),
+        Err(Failure::Faults(faults)) => faults.into_iter().map(|fault| fault.diagnostic).collect(),
+        Err(other) => return Err(other),
+    };
+    Ok((input, errors))
+}
+
+fn check(file: &Found, args: &Args) -> Findings {
+    let (input, errors) = match examine(file, args.target_env.as_ref()) {
+        Ok(examined) => examined,
         Err(failure) => {
             let message = if let Failure::Message(message) = failure { message } else { "cannot read it".into() };
-            return Findings {
-                count: 1,
-                text: format!("{}: error: {message}\n", path.display()),
-                json: vec![json!({"message": message})],
-            };
+            return Findings { count: 1, text: format!("error: {message}\n"), json: vec![json!({"message": message})] };
         }
     };
     let located = |origin: Origin, message: &str| match origin.offset() {
@@ -111,7 +81,7 @@ fn check((path, trouble): &Job, args: &Args) -> Findings {
         None => json!({"message": message}),
     };
     let mut findings = Findings::default();
-    for Diagnostic { origin, message, notes } in errors_in(&input, args.target_env.as_ref()) {
+    for Diagnostic { origin, message, notes } in errors {
         findings.count += 1;
         if args.format == Format::Json {
             let mut error = located(origin, &message);
@@ -132,19 +102,14 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub fn run(args: &Args) -> Result {
-    let jobs: Vec<_> = args.inputs.iter().flat_map(|path| files_in(path)).collect();
-    let findings: Vec<_> = if jobs.len() < PARALLEL_FROM || spirula_ir::parallel::thread_count() == 1 {
-        with_progress(jobs.len(), |bar| jobs.iter().map(|job| check(job, args)).inspect(|_| bar.inc(1)).collect())
-    } else {
-        with_progress(jobs.len(), |bar| jobs.par_iter().map(|job| check(job, args)).inspect(|_| bar.inc(1)).collect())
-    };
+    let found: Vec<_> = args.inputs.iter().flat_map(|path| files::search(path, &["spv", "mlir"])).collect();
+    let findings = files::map(&found, |_, file| check(file, args));
     let errors: usize = findings.iter().map(|file| file.count).sum();
     let failed = findings.iter().filter(|file| file.count > 0).count();
-    let mut output = Output::open(None)?;
-    let written = if args.format == Format::Json {
-        let file = |((path, _), found): (&Job, Findings)| json!({"path": path.to_string_lossy(), "errors": found.json});
-        let files: Vec<_> = jobs.iter().zip(findings).map(file).collect();
-        output.write(format!("{:#}\n", json!({"checked": jobs.len(), "failed": failed, "files": files})).as_bytes())
+    let summary = if args.format == Format::Json {
+        let file = |(file, findings): (&Found, Findings)| json!({"path": file.path.to_string_lossy(), "errors": findings.json});
+        let files: Vec<_> = found.iter().zip(findings).map(file).collect();
+        format!("{:#}\n", json!({"checked": found.len(), "failed": failed, "files": files}))
     } else {
         findings.iter().filter(|file| file.count > 0).for_each(|file| report::show(&file.text));
         let outcome = if errors == 0 {
@@ -152,16 +117,10 @@ pub fn run(args: &Args) -> Result {
         } else {
             format!("{} in {}", counted(errors, "error"), counted(failed, "file"))
         };
-        output.write(format!("{} checked: {outcome}\n", counted(jobs.len(), "file")).as_bytes())
+        format!("{} checked: {outcome}\n", counted(found.len(), "file"))
     };
-    if errors == 0 { written } else { Err(Failure::Reported) }
-}
-
-/// The bar is drawn only for several files, and only on a terminal.
-fn with_progress<T>(count: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
-    let bar = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
-    bar.set_style(ProgressStyle::default_bar().progress_chars("=> "));
-    let outcome = work(&bar);
-    bar.finish_and_clear();
-    outcome
+    match Output::save(None, summary.as_bytes()) {
+        Ok(()) | Err(Failure::PipeClosed) if errors > 0 => Err(Failure::Reported),
+        written => written,
+    }
 }

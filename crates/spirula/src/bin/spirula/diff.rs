@@ -34,10 +34,7 @@ fn rewritten(module: &Module, debug_info: bool) -> Option<Module> {
 }
 
 fn read(input: &Input, debug_info: bool) -> Result<Module> {
-    let mut module = match input.is_binary() {
-        true => input.decode(&spirula_decode::Options { debug_info, ..Default::default() })?,
-        false => crate::info::read(input)?,
-    };
+    let mut module = input.read_reporting(&spirula_decode::Options { debug_info, ..Default::default() })?;
     // Writing may add a block, which reading then places: text takes two rounds to settle, and a binary has had one.
     for _ in 0..if input.is_binary() { 1 } else { 2 } {
         let Some(again) = rewritten(&module, debug_info) else { break };
@@ -55,7 +52,7 @@ fn differs(args: &Args) -> Result<bool> {
     let options =
         spirula_inspect::compare::Options { ignore_debug: args.ignore_debug, context_lines: args.unified.into() };
     let Some(hunks) = spirula_inspect::compare::compare(modules, options) else { return Ok(false) };
-    match Output::open(None)?.write(format!("--- {}\n+++ {}\n{hunks}", old.name, new.name).as_bytes()) {
+    match Output::save(None, format!("--- {}\n+++ {}\n{hunks}", old.shown_name(), new.shown_name()).as_bytes()) {
         Ok(()) | Err(Failure::PipeClosed) => Ok(true),
         Err(failure) => Err(failure),
     }

@@ -111,6 +111,6 @@ pub fn check(input: &Input, part: Range<usize>, mode: Mode, outcome: Result) -> 
         differences
             .push(*Diagnostic::new(missed.origin, format!("this expected {} was not produced", missed.severity)));
     }
-    let faults: Vec<_> = differences.into_iter().map(|diagnostic| report::Fault { diagnostic, source: None }).collect();
+    let faults: Vec<_> = differences.into_iter().map(report::Fault::from).collect();
     if faults.is_empty() { Ok(()) } else { Err(Failure::Faults(faults)) }
 }

@@ -3,13 +3,13 @@
 use crate::batch::{Conversion, Files};
 use crate::input::Input;
 use crate::output::Output;
-use crate::report::Result;
+use crate::report::{Blame, Result};
 use spirula_ir::Module;
 use spirula_text::{Locations, PrintOptions};
 use std::path::Path;
 
 fn convert(input: &Input, output: Option<&Path>) -> Result<Module> {
-    let module = input.decode(&Default::default())?;
+    let module = input.reporting(Blame::Input, input.decode(&Default::default()))?;
     let mut output = Output::open(output)?;
     output
         .write_text(&module, &PrintOptions { locations: Locations::Explicit, lossless: true, ..Default::default() })?;

@@ -3,7 +3,6 @@
 use crate::input::Input;
 use crate::output::Output;
 use crate::report::{Blame, Failure, Result};
-use spirula_ir::Module;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -26,18 +25,9 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-/// Reads a binary or a text. It does not verify it: a module that is nearly valid is worth looking at.
-pub fn read(input: &Input) -> Result<Module> {
-    let options = spirula_text::ParseOptions { implicit_module: true, ..Default::default() };
-    input.reporting(
-        Blame::Input,
-        if input.is_binary() { input.decode(&Default::default()) } else { input.parse(&options) },
-    )
-}
-
 pub fn run(args: &Args) -> Result {
     let input = Input::open(&args.input)?;
-    let module = read(&input)?;
+    let module = input.read_reporting(&Default::default())?;
     let (parent, root) =
         input.reporting(Blame::Input, spirula::internal::spirv_module(&module).map_err(Failure::from))?;
     let reflection = spirula_inspect::reflect::reflect(&module.context, parent, root);

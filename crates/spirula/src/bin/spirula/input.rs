@@ -1,6 +1,6 @@
 //! Reading a file or standard input, and turning it into a module. Every verb reads through here.
 
-use crate::report::{Failure, Result};
+use crate::report::{self, Blame, Failure, Result, quoted};
 use spirula::internal::{self, Lines};
 use spirula_ir::{Module, limits};
 use spirula_text::ParseOptions;
@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 const MAP_FROM: u64 = 1 << 18;
 
 pub struct Input {
-    /// As errors name it.
+    /// The path as it was given. It is not fit to be shown: see [`Self::shown_name`].
     pub name: String,
     content: Box<dyn AsRef<[u8]> + Send + Sync>,
     lines: OnceLock<Lines>,
@@ -49,11 +49,15 @@ impl Input {
         let name = if is_standard { "<stdin>".into() } else { path.display().to_string() };
         match if is_standard { read_all(io::stdin().lock(), 0) } else { load(path) } {
             Ok(content) if (*content).as_ref().len() > limits::INPUT_BYTES => {
-                Err(Failure::Message(format!("'{name}' is over the limit of {} bytes", limits::INPUT_BYTES)))
+                Err(Failure::Message(format!("{} is over the limit of {} bytes", quoted(&name), limits::INPUT_BYTES)))
             }
             Ok(content) => Ok(Self { name, content, lines: OnceLock::new() }),
-            Err(error) => Err(Failure::Message(format!("cannot read '{name}': {error}"))),
+            Err(error) => Err(Failure::Message(format!("cannot read {}: {error}", quoted(&name)))),
         }
+    }
+
+    pub fn shown_name(&self) -> std::borrow::Cow<'_, str> {
+        spirula_inspect::printable(&self.name)
     }
 
     /// The content, without the byte order mark of UTF-8.
@@ -75,16 +79,35 @@ impl Input {
     }
 
     pub fn parse_part(&self, part: Range<usize>, options: &ParseOptions<'_>) -> Result<Module> {
-        spirula_text::parse_part(self.bytes(), part, options)
-            .map_err(|fault| internal::explain_syntax_error(self.bytes(), *fault).into())
+        Ok(internal::parse(self.bytes(), part, options)?)
     }
 
     /// Reads the input as a binary. It does not verify the module.
     pub fn decode(&self, options: &spirula_decode::Options) -> Result<Module> {
-        spirula_decode::decode(self.bytes(), options).map_err(|fault| {
-            let cause = internal::why_not_binary(self.bytes()).map_or_else(|| fault.to_string(), String::from);
-            crate::report::show(&format!("{}: error: {cause}\n", self.name));
-            Failure::Reported
-        })
+        Ok(internal::decode(self.bytes(), options)?)
+    }
+
+    /// Reads a binary or a text, whichever it is. It does not verify the module: one that is nearly valid is worth
+    /// looking at.
+    pub fn read(&self, options: &spirula_decode::Options) -> Result<Module> {
+        // Blank text is an empty module only to `opt`.
+        let implicit_module = !self.bytes().trim_ascii_start().is_empty();
+        if self.is_binary() {
+            self.decode(options)
+        } else {
+            self.parse(&ParseOptions { implicit_module, ..Default::default() })
+        }
+    }
+
+    /// [`Self::read`], with its errors shown.
+    pub fn read_reporting(&self, options: &spirula_decode::Options) -> Result<Module> {
+        self.reporting(Blame::Input, self.read(options))
+    }
+
+    /// Reads a binary or a text of one top-level op, and verifies it.
+    pub fn read_valid(&self) -> Result<Module> {
+        let module =
+            if self.is_binary() { self.decode(&Default::default())? } else { self.parse(&Default::default())? };
+        report::verify(&module).map(|()| module)
     }
 }

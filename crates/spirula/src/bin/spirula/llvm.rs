@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 fn lower(input: &Input) -> Result<String> {
-    let mut module = crate::link::read(input)?;
+    let mut module = input.read_valid()?;
     spirula_llvm::to_llvm_ir(&mut module).map_err(|fault| Failure::in_module(&module.context, [*fault]))
 }
 

@@ -6,6 +6,7 @@ mod check;
 mod diff;
 mod expectations;
 mod export;
+mod files;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod huge_pages;
 mod import;
@@ -99,10 +100,11 @@ fn main() -> ExitCode {
     let cli = match program.try_get_matches_from(words).and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
     {
         Ok(cli) => cli,
-        Err(error) => {
+        Err(error) if error.use_stderr() => {
             _ = error.print();
-            return ExitCode::from(if error.use_stderr() { 2 - u8::from(mlir_verb.is_some()) } else { 0 });
+            return ExitCode::from(2 - u8::from(mlir_verb.is_some()));
         }
+        Err(help) => return report::exit_code(help.print().map_err(|error| output::failure(output::STANDARD, error))),
     };
     if let Some(count) = cli.mlir_disable_threading.then_some(1).or(cli.threads) {
         spirula::set_threads(count.into());

@@ -54,7 +54,7 @@ pub fn completions(args: &CompletionArgs, program: Command) -> Result {
         program.mut_subcommand("opt", |opt| opt.args(crate::opt_passes::registry().into_iter().map(flag)));
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut program, "spirula", &mut script);
-    Output::open(None)?.write(&script)
+    Output::save(None, &script)
 }
 
 #[derive(clap::Args)]

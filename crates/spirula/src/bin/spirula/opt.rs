@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     fn form(&self) -> Form {
-        let is_spirv = self.common.output.as_ref().is_some_and(|path| path.extension().is_some_and(|end| end == "spv"));
+        let is_spirv = self.common.output.as_deref().is_some_and(crate::output::is_named_as_binary);
         self.emit.unwrap_or(if is_spirv { Form::Spirv } else { Form::Text })
     }
 

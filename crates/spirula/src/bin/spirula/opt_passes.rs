@@ -89,7 +89,9 @@ impl<'a> Pipeline<'a> {
                     }
                 }
                 Event::Message(Message::Output(line)) => lines += &(line + "\n"),
-                Event::Message(Message::Remark(remark)) => report::show(&format!("remark: {remark}\n")),
+                Event::Message(Message::Remark(remark)) => {
+                    report::show(&format!("remark: {}\n", spirula_inspect::printable(&remark)))
+                }
             });
         if self.args.mlir_timing {
             report::show(&format!("   Wall time  Pass\n{times}"));

@@ -1,6 +1,6 @@
 //! Writing a file or standard output. Every verb writes through here, so that a file is whole or absent.
 
-use crate::report::{Failure, Result};
+use crate::report::{Failure, Result, quoted};
 use spirula_ir::Module;
 use spirula_text::PrintOptions;
 use std::fs::{self, File};
@@ -8,12 +8,24 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
+/// How messages name standard output.
+pub const STANDARD: &str = "to standard output";
+/// As many links as Linux follows.
+const MOST_LINKS: usize = 40;
+
 enum Destination {
     Standard(io::Stdout),
     /// A device or a pipe, which cannot be replaced.
     Device(File),
-    /// A new file beside the one to write. It takes that one's place at the end, or else is deleted.
-    Staged(NamedTempFile, PathBuf),
+    File(Replacement),
+}
+
+/// A new file beside the one to write. It takes that one's place at the end, or else is deleted.
+struct Replacement {
+    target: PathBuf,
+    old: Option<fs::Metadata>,
+    /// It is made at the first write, so that a run that is interrupted before then leaves nothing.
+    staged: Option<NamedTempFile>,
 }
 
 pub struct Output {
@@ -21,27 +33,71 @@ pub struct Output {
     destination: Destination,
 }
 
+pub fn is_named_as_binary(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "spv")
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."))
+}
+
+/// Whether a path stands for a file that a process has open, such as the one that `>>` appends to.
+fn is_descriptor(path: &Path) -> bool {
+    (path.starts_with("/dev") || path.starts_with("/proc")) && folder_of(path).ends_with("fd")
+}
+
 fn open(path: &Path) -> io::Result<Destination> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file())
-        || path.starts_with("/dev/fd")
-        || path.starts_with("/proc")
-        || path == "/dev/stderr"
-    {
-        return File::options().append(true).open(path).map(Destination::Device);
-    }
     // Replace what a link points at, not the link.
-    let target = match (path.is_symlink(), &existing) {
-        (true, Some(_)) => fs::canonicalize(path)?,
-        (true, None) => path.with_file_name(fs::read_link(path)?),
-        (false, _) => path.into(),
+    let follow =
+        |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok().filter(|_| !is_descriptor(link))?));
+    let target = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS + 1).last().unwrap_or_default();
+    let old = match fs::metadata(path) {
+        Ok(old) if !old.is_file() || is_descriptor(&target) => {
+            return File::options().append(true).open(path).map(Destination::Device);
+        }
+        // Renaming asks only the folder's permission, and would replace a read-only file.
+        Ok(old) => File::options().write(true).open(path).map(|_| Some(old))?,
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        Err(_) if folder_of(&target).is_dir() => None,
+        Err(_) => return Err(io::Error::other("its folder does not exist")),
     };
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let staged = tempfile::Builder::new().prefix(".spirula").make_in(folder, |path| File::create_new(path))?;
-    if let Some(metadata) = existing {
-        staged.as_file().set_permissions(metadata.permissions())?;
+    Ok(Destination::File(Replacement { target, old, staged: None }))
+}
+
+impl Replacement {
+    fn take_staged(&mut self) -> io::Result<NamedTempFile> {
+        if let Some(staged) = self.staged.take() {
+            return Ok(staged);
+        }
+        let staged =
+            tempfile::Builder::new().prefix(".spirula").make_in(folder_of(&self.target), |path| File::create_new(path));
+        let staged = staged.map_err(|error| io::Error::other(format!("no file can be made in its folder: {error}")))?;
+        if let Some(old) = &self.old {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                // Each is kept if this user may give it.
+                _ = fchown(staged.as_file(), None, Some(old.gid()));
+                _ = fchown(staged.as_file(), Some(old.uid()), None);
+            }
+            staged.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(staged)
     }
-    Ok(Destination::Staged(staged, target))
+
+    fn file(&mut self) -> io::Result<&mut File> {
+        let staged = self.take_staged()?;
+        Ok(self.staged.insert(staged).as_file_mut())
+    }
+
+    fn commit(mut self) -> io::Result<()> {
+        let staged = self.take_staged()?;
+        #[cfg(target_os = "linux")]
+        if swap_if_large(&staged, &self.target) {
+            return Ok(());
+        }
+        staged.persist(&self.target).map(drop).map_err(|failed| failed.error)
+    }
 }
 
 /// Renaming over a file makes ext4 write the new one to disk at once, which can take longer than making it.
@@ -53,7 +109,7 @@ fn swap_if_large(staged: &NamedTempFile, target: &Path) -> bool {
         && renameat_with(CWD, staged.path(), CWD, target, RenameFlags::EXCHANGE).is_ok()
 }
 
-fn failure(name: &str, error: io::Error) -> Failure {
+pub fn failure(name: &str, error: io::Error) -> Failure {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::PipeClosed,
         _ => Failure::Message(format!("cannot write {name}: {error}")),
@@ -62,16 +118,16 @@ fn failure(name: &str, error: io::Error) -> Failure {
 
 /// Makes a folder for outputs, and those above it.
 pub fn create_folder(path: &Path) -> Result {
-    fs::create_dir_all(path).map_err(|error| failure(&format!("in '{}'", path.display()), error))
+    fs::create_dir_all(path).map_err(|error| failure(&format!("in {}", quoted(path)), error))
 }
 
 impl Output {
     /// Opens a file, or standard output for none or `-`. Nothing changes at the path before [`Self::commit`].
     pub fn open(path: Option<&Path>) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != "-" && path != "/dev/stdout") else {
-            return Ok(Self { name: "to standard output".into(), destination: Destination::Standard(io::stdout()) });
+            return Ok(Self { name: STANDARD.into(), destination: Destination::Standard(io::stdout()) });
         };
-        let name = format!("'{}'", path.display());
+        let name = quoted(path);
         Ok(Self { destination: open(path).map_err(|error| failure(&name, error))?, name })
     }
 
@@ -87,7 +143,7 @@ impl Output {
         let outcome = match &mut self.destination {
             Destination::Standard(stream) => write(stream).and_then(|()| stream.flush()),
             Destination::Device(file) => write(file),
-            Destination::Staged(staged, _) => write(staged.as_file_mut()),
+            Destination::File(replacement) => replacement.file().and_then(|file| write(file)),
         };
         outcome.map_err(|error| failure(&self.name, error))
     }
@@ -104,7 +160,7 @@ impl Output {
         let is_terminal = match &self.destination {
             Destination::Standard(stream) => stream.is_terminal(),
             Destination::Device(file) => file.is_terminal(),
-            Destination::Staged(..) => false,
+            Destination::File(_) => false,
         };
         if is_terminal {
             return Err(Failure::Message("a binary is not written to a terminal; name a file with -o".into()));
@@ -115,11 +171,7 @@ impl Output {
     /// Puts the file in its place.
     pub fn commit(self) -> Result {
         match self.destination {
-            #[cfg(target_os = "linux")]
-            Destination::Staged(staged, target) if swap_if_large(&staged, &target) => Ok(()),
-            Destination::Staged(staged, target) => {
-                staged.persist(target).map(drop).map_err(|error| failure(&self.name, error.error))
-            }
+            Destination::File(replacement) => replacement.commit().map_err(|error| failure(&self.name, error)),
             _ => Ok(()),
         }
     }

@@ -3,6 +3,7 @@
 use crate::input::Input;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
+use spirula_inspect::printable;
 use spirula_ir::{Context, Diagnostic, Origin};
 use std::cell::RefCell;
 use std::io::Write as _;
@@ -37,16 +38,22 @@ impl Failure {
             Fault {
                 diagnostic,
                 source: position
-                    .map(|(file, line, column)| (context.text(file).escape_debug().to_string(), line, column)),
+                    .map(|(file, line, column)| (printable(&context.text(file)).into_owned(), line, column)),
             }
         };
         Self::Faults(diagnostics.into_iter().map(fault).collect())
     }
 }
 
+impl From<Diagnostic> for Fault {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, source: None }
+    }
+}
+
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::Faults(vec![Fault { diagnostic, source: None }])
+        Self::Faults(vec![diagnostic.into()])
     }
 }
 
@@ -54,6 +61,11 @@ impl From<Box<Diagnostic>> for Failure {
     fn from(diagnostic: Box<Diagnostic>) -> Self {
         (*diagnostic).into()
     }
+}
+
+/// A path for a message.
+pub fn quoted(path: impl AsRef<std::path::Path>) -> String {
+    format!("'{}'", printable(&path.as_ref().to_string_lossy()))
 }
 
 /// Fails with the errors of a module that does not verify.
@@ -100,16 +112,22 @@ pub fn errors_of(job: impl FnOnce() -> Result) -> Option<String> {
     HELD.replace(outer).filter(|_| failed)
 }
 
+fn show_error(message: &str) {
+    show(&format!("error: {}\n", message.split('\n').map(printable).collect::<Vec<_>>().join("\n")));
+}
+
 pub fn exit_code(outcome: Result) -> ExitCode {
     match outcome {
         Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
         Err(Failure::Reported) => {}
         Err(Failure::Usage(message)) => {
-            show(&format!("error: {message}\n"));
+            show_error(&message);
             return ExitCode::from(2);
         }
-        Err(Failure::Message(message)) => show(&format!("error: {message}\n")),
-        Err(Failure::Faults(faults)) => faults.iter().for_each(|fault| show(&format!("error: {}\n", fault.diagnostic))),
+        Err(Failure::Message(message)) => show_error(&message),
+        Err(Failure::Faults(faults)) => {
+            faults.iter().for_each(|fault| show_error(&printable(&fault.diagnostic.message)))
+        }
     }
     ExitCode::FAILURE
 }
@@ -130,16 +148,17 @@ impl Input {
         let Err(Failure::Faults(faults)) = outcome else { return outcome };
         faults.iter().take(MOST).for_each(|fault| show(&self.render_fault(blame, fault)));
         if faults.len() > MOST {
-            show(&format!("{}: note: {} more errors are not shown\n", self.name, faults.len() - MOST));
+            show(&format!("{}: note: {} more errors are not shown\n", self.shown_name(), faults.len() - MOST));
         }
         Err(Failure::Reported)
     }
 
     fn render_fault(&self, blame: Blame, Fault { diagnostic, source }: &Fault) -> String {
         let Diagnostic { origin, message, notes } = diagnostic;
-        let mut text = match source.as_ref().filter(|(file, ..)| *file != self.name) {
+        let mut text = match source.as_ref().filter(|(file, ..)| *file != self.shown_name()) {
             Some((file, line, column)) if blame == Blame::Location && !self.is_binary() => {
-                format!("{file}:{line}:{column}: error: {message}\n") + &self.render("note", *origin, "the op is here")
+                format!("{file}:{line}:{column}: error: {}\n", printable(message))
+                    + &self.render("note", *origin, "the op is here")
             }
             Some((file, line, column)) => {
                 self.render("error", *origin, message) + &format!("{file}:{line}:{column}: note: its source is here\n")
@@ -152,7 +171,7 @@ impl Input {
 
     /// `FILE:LINE:COLUMN: severity: message` and the line itself, or in a binary the word offset.
     pub fn render(&self, severity: &str, origin: Origin, message: &str) -> String {
-        let name = &self.name;
+        let (name, message) = (self.shown_name(), printable(message));
         match origin.offset() {
             Some(word) if self.is_binary() => format!("{name}: {severity}: word {word}: {message}\n"),
             None if self.is_binary() => format!("{name}: {severity}: {message}\n"),
@@ -176,7 +195,7 @@ fn excerpt(text: &[u8], offset: usize) -> String {
         after.iter().take(REACH).take_while(is_in_line).count(),
     );
     let (before, after) = (String::from_utf8_lossy(&before[offset - left..]), String::from_utf8_lossy(&after[..right]));
-    if left + right == 0 || before.chars().chain(after.chars()).any(|letter| letter.is_control() && letter != '\t') {
+    if left + right == 0 || before.split('\t').chain(after.split('\t')).any(|piece| printable(piece) != piece) {
         return String::new();
     }
     let [open, close] = [left, right].map(|length| if length == REACH { "…" } else { "" });

@@ -65,7 +65,7 @@ fn bound(text: &str) -> std::result::Result<(Binding, String), String> {
 }
 
 fn dispatch(input: &Input, dispatch: &mut Dispatch) -> Result<std::time::Duration> {
-    let mut module = crate::link::read(input)?;
+    let mut module = input.read_valid()?;
     spirula_llvm::run(&mut module, dispatch).map_err(|fault| Failure::in_module(&module.context, [*fault]))
 }
 

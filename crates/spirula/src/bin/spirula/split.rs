@@ -29,16 +29,18 @@ pub fn run(
     let (input, mut output) = (Input::open(&flags.input)?, Output::open(flags.output.as_deref())?);
     let (mut has_failed, mut last_module) = (false, None);
     for (index, part) in parts(&input, flags.split_input_file.as_deref()).into_iter().enumerate() {
-        if index > 0 {
-            output.write(format!("{}\n", flags.output_split_marker.as_deref().unwrap_or(default_marker)).as_bytes())?;
-        }
+        let marker = flags.output_split_marker.as_deref().unwrap_or(default_marker);
+        let separated = if index > 0 { output.write(format!("{marker}\n").as_bytes()) } else { Ok(()) };
         drop(last_module.take());
-        let mut outcome = convert(&input, part.clone(), &mut output).map(|module| last_module = Some(module));
+        let mut outcome = separated
+            .and_then(|()| convert(&input, part.clone(), &mut output))
+            .map(|module| last_module = Some(module));
         if let Some(mode) = flags.verify_diagnostics.filter(|_| !input.is_binary()) {
             outcome = expectations::check(&input, part, mode, outcome);
         }
         match input.reporting(Blame::Location, outcome) {
             Err(Failure::Reported) => has_failed = true,
+            Err(Failure::PipeClosed) if has_failed => break,
             outcome => outcome?,
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::input::Input;
 use crate::output::Output;
-use crate::report::{Failure, Result};
+use crate::report::{Failure, Result, quoted};
 use spirula_inspect::view::View;
 use std::path::PathBuf;
 
@@ -27,8 +27,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result {
     let input = Input::open(&args.input)?;
-    let view = View::new(&crate::info::read(&input)?)
-        .map_err(|fault| Failure::Message(format!("cannot show '{}': {fault}", input.name)))?;
+    let view = View::new(&input.read_reporting(&Default::default())?).map_err(|fault| {
+        Failure::Message(format!("cannot show {}: {}", quoted(&input.name), spirula_inspect::printable(&fault.message)))
+    })?;
     let text = match args.format {
         Format::Html => view.html(
             &args

@@ -1,14 +1,17 @@
 //! What the library and the program share. It is no part of the API, and may change in any release.
 
-use spirula_grammar::words::is_binary;
-use spirula_ir::{Diagnostic, Origin};
+#[allow(dead_code, reason = "each feature uses a part")]
+mod mistakes;
+
+use spirula_ir::Diagnostic;
 
 /// Where each line of a text starts.
 pub struct Lines(Vec<u32>);
 
 impl Lines {
     pub fn new(text: &[u8]) -> Self {
-        Self([0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|end| end as u32 + 1)).collect())
+        let starts = memchr::memchr_iter(b'\n', text).map_while(|end| u32::try_from(end + 1).ok());
+        Self([0].into_iter().chain(starts).collect())
     }
 
     /// Both count from 1.
@@ -18,48 +21,41 @@ impl Lines {
     }
 }
 
+/// A binary keeps its mark, which is damage: no driver would take it.
 pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
+    text.strip_prefix("\u{FEFF}".as_bytes()).filter(|rest| !spirula_grammar::words::is_binary(rest)).unwrap_or(text)
 }
 
-/// What an input is, if it is neither MLIR text nor a SPIR-V binary.
-fn other_format(bytes: &[u8]) -> Option<&'static str> {
-    let start = &bytes[..bytes.len().min(1 << 14)];
-    let has_line =
-        |test: fn(&[u8]) -> bool| start.split(|&byte| byte == b'\n').any(|line| test(line.trim_ascii_start()));
-    Some(match without_byte_order_mark(start).trim_ascii() {
-        [] if start.len() == bytes.len() => "the file is empty",
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..0x80, 0, 1..0x80, 0, ..] | [0, 1..0x80, 0, 1..0x80, ..] => {
-            "this is UTF-16 text; save it as UTF-8"
-        }
-        [b'M', b'L', 0xEF, b'R', ..] => "this is MLIR bytecode; mlir-opt turns it into text",
-        _ if has_line(|line| {
-            line.starts_with(b"OpCapability ") || line.starts_with(b"OpMemoryModel ") || line.starts_with(b"; SPIR-V")
-        }) =>
-        {
-            "this is SPIR-V assembly; spirv-as turns it into a binary"
-        }
-        _ if has_line(|line| line.starts_with(b"#version ") || line.starts_with(b"void main(")) => {
-            "this is GLSL source; glslang or glslc compiles it to a binary"
-        }
-        _ => return None,
-    })
-}
-
-/// What an input is instead, if it is not a SPIR-V binary.
-pub fn why_not_binary(bytes: &[u8]) -> Option<&'static str> {
-    if is_binary(bytes) {
-        return None;
+/// Reads a part of a text. If the whole is not MLIR text at all, the error says what it is.
+///
+/// A text of no bytes is what a failed tool leaves, so it is refused. An empty part is a module, as in MLIR.
+#[cfg(feature = "text")]
+pub fn parse(
+    text: &[u8],
+    part: std::ops::Range<usize>,
+    options: &spirula_text::ParseOptions<'_>,
+) -> Result<spirula_ir::Module, Box<Diagnostic>> {
+    let at_start = |cause| Diagnostic::new(spirula_ir::Origin::at(0), cause);
+    if text.is_empty() {
+        return Err(at_start(mistakes::EMPTY));
     }
-    let is_mlir = || memchr::memmem::find(bytes, b"spirv.").is_some() && !bytes.contains(&0);
-    other_format(bytes)
-        .or_else(|| is_mlir().then_some("this is MLIR text, not a SPIR-V binary; 'spirula export' turns it into one"))
+    // A file of several parts is MLIR text, and looking at all of it for each part would be quadratic.
+    let is_whole = part.len() == text.len();
+    let cause = || is_whole.then(|| mistakes::in_text(text)).flatten();
+    spirula_text::parse_part(text, part, options).map_err(|fault| cause().map_or(fault, at_start))
 }
 
-/// Replaces a parse error by a better one if the input is not MLIR text at all.
-pub fn explain_syntax_error(text: &[u8], fault: Diagnostic) -> Diagnostic {
-    let binary = is_binary(text).then_some("this is a SPIR-V binary, not text; 'spirula import' turns it into text");
-    binary.or_else(|| other_format(text)).map_or(fault, |cause| *Diagnostic::new(Origin::at(0), cause))
+/// Reads a binary. If it is none, the error says what it is.
+#[cfg(feature = "decode")]
+pub fn decode(bytes: &[u8], options: &spirula_decode::Options) -> Result<spirula_ir::Module, Box<Diagnostic>> {
+    spirula_decode::decode(bytes, options).map_err(|fault| {
+        let message = match (mistakes::in_binary(bytes, fault.word_offset), fault.instruction) {
+            (Some(cause), _) => cause.into(),
+            (None, Some(instruction)) => format!("Op{instruction}: {}", fault.message),
+            (None, None) => fault.message,
+        };
+        Diagnostic::new(spirula_ir::Origin::at(fault.word_offset), message)
+    })
 }
 
 /// Options with which the verifier names types as the text does.
