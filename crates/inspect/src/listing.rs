@@ -2,8 +2,35 @@
 //!
 //! It relies on the printer's layout: an op to a line, a region opening at a line's end and closing at a line's start.
 
-use spirula_ir::{Map, OpKind, Traits};
+use spirula_ir::{Diagnostic, Map, Module, OpKind, Traits, limits};
+use spirula_text::{Locations, PrintOptions};
+use std::io;
 use std::ops::Range;
+
+/// Text up to [`limits::LISTED_TEXT`]. A long name that is used often makes far more text than its binary has bytes.
+struct Bounded(Vec<u8>);
+
+impl io::Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > limits::LISTED_TEXT { Ok(0) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The text to make a [`Listing`] of.
+pub fn print(module: &Module, locations: Locations) -> Result<String, Box<Diagnostic>> {
+    let mut text = Bounded(Vec::new());
+    match spirula_text::print(module, &PrintOptions { locations, lossless: true, ..Default::default() }, &mut text) {
+        Ok(()) => Ok(String::from_utf8_lossy(&text.0).into_owned()),
+        Err(_) => Err(Diagnostic::new(
+            module.top.origin(module.root()),
+            format!("the module's text exceeds the limit of {} bytes", limits::LISTED_TEXT),
+        )),
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -178,6 +205,7 @@ impl<'a> Listing<'a> {
                 parent,
             });
         }
+        listing.tokens.shrink_to_fit();
         listing.resolve(&defined);
         listing
     }

@@ -42,3 +42,7 @@ pub const BUFFER_BYTES: usize = i32::MAX as usize;
 pub const REFLECTED_MEMBERS: usize = 1 << 18;
 /// How many levels of structs reflection opens.
 pub const REFLECTED_DEPTH: usize = 32;
+/// How many bytes of names and lists the reflection of one module may have.
+pub const REFLECTED_BYTES: usize = 1 << 26;
+/// How many bytes of text a module may have that is viewed or compared.
+pub const LISTED_TEXT: usize = 1 << 26;

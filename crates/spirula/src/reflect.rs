@@ -87,11 +87,10 @@ fn members(fields: Vec<inner::Field>) -> Vec<Member> {
 }
 
 impl Module {
-    /// Lists the module's entry points and resources. It fails only if this is not one `spirv.module`.
+    /// Lists the module's entry points and resources. It fails only if this is not one `spirv.module`, or if
+    /// the list would be over 64 MB.
     pub fn reflect(&self) -> Result<Reflection, Error> {
-        let (parent, root) =
-            internal::spirv_module(&self.ir).map_err(|fault| self.source.error(ErrorKind::Invalid, *fault))?;
-        let found = inner::reflect(&self.ir.context, parent, root);
+        let found = internal::reflect(&self.ir).map_err(|fault| self.source.error(ErrorKind::Invalid, *fault))?;
         let entry_point = |it: inner::EntryPoint| EntryPoint {
             name: it.name,
             execution_model: it.execution_model,

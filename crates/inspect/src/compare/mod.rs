@@ -6,17 +6,14 @@
 //! keep a module's meaning, and the verdict is whether the two whole texts are then equal: a poor alignment can
 //! make a diff longer, but cannot hide a difference.
 
+mod lines;
 mod order;
 mod prepare;
 
-use crate::listing::{Kind, Listing, Token};
+use crate::listing::{self, Kind, Listing, Token};
 use prepare::Nameless;
-use similar::{Algorithm, DiffOp, TextDiff};
-use spirula_ir::{Map, Module, names};
-use std::time::{Duration, Instant};
-
-/// After this long, the search for the shortest diff settles for a longer one.
-const PATIENCE: Duration = Duration::from_secs(5);
+use spirula_ir::{Diagnostic, Map, Module, names};
+use spirula_text::Locations;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -82,27 +79,12 @@ impl<'a> Side<'a> {
                 };
                 let Some(entity) = self.free(token).filter(is_due) else { continue };
                 let prefix = match token.kind {
-                    Kind::Value => {
-                        if is_old {
-                            "%"
-                        } else {
-                            "%new"
-                        }
-                    }
-                    Kind::Block => {
-                        if is_old {
-                            "^bb"
-                        } else {
-                            "^new"
-                        }
-                    }
-                    Kind::Alias => {
-                        if token.text.starts_with('!') {
-                            "!type"
-                        } else {
-                            "#attr"
-                        }
-                    }
+                    Kind::Value if is_old => "%",
+                    Kind::Value => "%new",
+                    Kind::Block if is_old => "^bb",
+                    Kind::Block => "^new",
+                    Kind::Alias if token.text.starts_with('!') => "!type",
+                    Kind::Alias => "#attr",
                     Kind::Struct => "spirv_struct_",
                     Kind::Anchor => "anchor",
                     _ => symbol_prefix(tokens),
@@ -174,7 +156,7 @@ fn forget_identities(listing: &mut Listing<'_>, is_free: &[bool]) {
     }
 }
 
-/// The places of lines that stand for each other: those with the same outline, then those that replace one another.
+/// The places of lines that stand for each other: those with the same outline, and those that replace one another.
 fn align<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
     let mut numbers: Map<String, usize> = Map::default();
     let [one, other] = [old, new].map(|side| {
@@ -186,12 +168,18 @@ fn align<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
     });
     // Where few lines differ in place, that is the change, even if repeated lines allow another reading.
     let changed = one.iter().zip(&other).filter(|(one, other)| one != other).count();
-    let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &one, &other, Some(Instant::now() + PATIENCE));
-    let (same, replaced): (Vec<&DiffOp>, Vec<_>) = steps.iter().partition(|step| matches!(step, DiffOp::Equal { .. }));
-    if one.len() == other.len() && changed <= replaced.iter().map(|step| step.old_range().len()).sum() {
+    let replaced = lines::changes(&one, &other);
+    if one.len() == other.len() && changed <= replaced.iter().map(|[removed, _]| removed.len()).sum() {
         return (0..one.len()).map(|place| (place, place)).collect();
     }
-    same.into_iter().chain(replaced).flat_map(|step| step.old_range().zip(step.new_range())).collect()
+    let (mut pairs, mut next) = (Vec::new(), (0, 0));
+    for [removed, added] in &replaced {
+        pairs.extend((next.0..removed.start).zip(next.1..));
+        pairs.extend(removed.clone().zip(added.clone()));
+        next = (removed.end, added.end);
+    }
+    pairs.extend((next.0..one.len()).zip(next.1..));
+    pairs
 }
 
 /// The pairs of entities that stand in the same places of aligned lines, the most frequent first. A value or a block
@@ -218,21 +206,22 @@ fn counterparts<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
 }
 
 /// The hunks of a unified diff, or `None` if the modules are the same.
-pub fn compare(mut modules: [Module; 2], options: Options) -> Option<String> {
+pub fn compare(mut modules: [Module; 2], options: Options) -> Result<Option<String>, Box<Diagnostic>> {
     let nameless = modules.each_mut().map(|module| prepare::prepare(module, options.ignore_debug));
     let changes = |hunks: &String| hunks.lines().filter(|line| line.starts_with(['+', '-'])).count();
-    let in_place = hunks(&modules, &nameless, options)?;
+    let Some(in_place) = hunks(&modules, &nameless, options)? else { return Ok(None) };
     if changes(&in_place) <= 2 {
-        return Some(in_place);
+        return Ok(Some(in_place));
     }
     // The text repeats a constant at each use. If they all changed, it is shorter to say so once.
     modules.iter_mut().for_each(|module| prepare::share_constants(&mut module.top));
-    let shared = hunks(&modules, &nameless, options);
-    shared.filter(|shared| changes(shared) < changes(&in_place)).or(Some(in_place))
+    let shared = hunks(&modules, &nameless, options)?;
+    Ok(shared.filter(|shared| changes(shared) < changes(&in_place)).or(Some(in_place)))
 }
 
-fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> Option<String> {
-    let texts = modules.each_ref().map(|module| prepare::print(module, options.ignore_debug));
+fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> Result<Option<String>, Box<Diagnostic>> {
+    let locations = if options.ignore_debug { Locations::None } else { Locations::Explicit };
+    let texts = [listing::print(&modules[0], locations)?, listing::print(&modules[1], locations)?];
     let [old, new] = [0, 1].map(|side| Side::new(&texts[side], &nameless[side], options.ignore_debug));
     let (mut old_names, mut new_names, mut counts) =
         (vec![None; old.is_free.len()], vec![None; new.is_free.len()], Map::default());
@@ -247,12 +236,5 @@ fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> O
     new.name_the_rest(&mut new_names, &mut counts, false);
 
     let (old, new) = (old.text(&old_names), new.text(&new_names));
-    (old != new).then(|| {
-        TextDiff::configure()
-            .timeout(PATIENCE)
-            .diff_lines(&old, &new)
-            .unified_diff()
-            .context_radius(options.context_lines)
-            .to_string()
-    })
+    Ok((old != new).then(|| lines::unified(&old, &new, options.context_lines)))
 }

@@ -3,7 +3,6 @@
 use spirula_ir::grammar::{Class, InstructionSet};
 use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Map, Module, Op, Set, Str, TypeKind, grow_stack, names, op};
-use spirula_text::{Locations, PrintOptions};
 
 /// The symbols and struct identifiers that stand for no name of their own, as the text spells them.
 #[derive(Default)]
@@ -124,9 +123,4 @@ pub fn prepare(module: &mut Module, ignore_debug: bool) -> Nameless {
     let mut nameless = Nameless::default();
     visit(&module.context, &mut module.top, ignore_debug, &mut nameless);
     nameless
-}
-
-pub fn print(module: &Module, ignore_debug: bool) -> String {
-    let locations = if ignore_debug { Locations::None } else { Locations::Explicit };
-    spirula_text::print_to_string(module, &PrintOptions { locations, lossless: true, ..Default::default() })
 }

@@ -1,5 +1,6 @@
 //! Reflection: what a host program must know in order to use a module. The structs are the JSON of `spirula info`.
 
+mod budget;
 mod needs;
 mod table;
 mod types;
@@ -7,10 +8,13 @@ mod types;
 pub use needs::{Requirements, Triple};
 pub use types::Field;
 
+use budget::Budget;
 use serde::Serialize;
 use spirula_ir::grammar::{EnumKind, decoration, dim, execution_mode, opcode, storage_class};
 use spirula_ir::symbols::{self, SymbolTable};
-use spirula_ir::{Attr, AttrKind, Body, Container, Context, Map, Op, Str, Type, TypeKind, names, op};
+use spirula_ir::{
+    Attr, AttrKind, Body, Container, Context, Diagnostic, Map, Op, Str, Type, TypeKind, limits, names, op,
+};
 use types::Types;
 
 #[derive(Serialize)]
@@ -107,14 +111,18 @@ struct Reflector<'a> {
     module: &'a Body,
     symbols: &'a SymbolTable,
     types: Types<'a>,
+    budget: &'a Budget,
+    /// Whether all members of a struct have a decoration.
+    shared_decorations: Map<(Type, u32), bool>,
 }
 
 /// Reflects a `spirv.module`, which need not be valid.
-pub fn reflect(context: &Context, parent: &Body, root: Op) -> Reflection {
+pub fn reflect(context: &Context, parent: &Body, root: Op) -> Result<Reflection, Box<Diagnostic>> {
     let empty = Body::new();
     let module = parent.nested(root).unwrap_or(&empty);
-    let symbols = &SymbolTable::new(module);
-    let mut reflector = Reflector { context, module, symbols, types: Types::new(context, module, symbols) };
+    let (symbols, budget) = (&SymbolTable::new(module), &Budget::default());
+    let types = Types::new(context, module, symbols, budget);
+    let mut reflector = Reflector { context, module, symbols, types, budget, shared_decorations: Map::default() };
     let mut found = Reflection {
         addressing_model: parent.attr(root, names::ADDRESSING_MODEL).map(|model| reflector.word(model)),
         memory_model: parent.attr(root, names::MEMORY_MODEL).map(|model| reflector.word(model)),
@@ -133,7 +141,11 @@ pub fn reflect(context: &Context, parent: &Body, root: Op) -> Reflection {
         list.sort_by_key(|found| (found.location.is_none(), found.location, found.component));
     }
     found.spec_constants.sort_by_key(|found| (found.id.is_none(), found.id));
-    found
+    if budget.is_spent() {
+        let message = format!("the module's reflection exceeds the limit of {} bytes", limits::REFLECTED_BYTES);
+        return Err(Diagnostic::new(parent.origin(root), message));
+    }
+    Ok(found)
 }
 
 impl Reflector<'_> {
@@ -141,16 +153,18 @@ impl Reflector<'_> {
     fn word(&self, attr: Attr) -> String {
         match self.context.attr(attr) {
             AttrKind::Enum(kind, value) => kind.describe(value),
-            AttrKind::String(text) => self.context.text(text).into(),
+            AttrKind::String(text) => self.budget.text(self.context, text),
+            _ if self.budget.is_spent() => String::new(),
             _ => {
                 let text = spirula_text::attr_to_string(self.context, attr);
-                text.rsplit_once(" : ").map_or(&*text, |(value, _)| value).into()
+                self.budget.copy(text.rsplit_once(" : ").map_or(&*text, |(value, _)| value))
             }
         }
     }
 
     fn list(&self, op: Op, name: Str) -> &[Attr] {
-        self.module.attr(op, name).and_then(|list| self.context.items(list)).unwrap_or_default()
+        let items = self.module.attr(op, name).and_then(|list| self.context.items(list));
+        items.filter(|items| self.budget.allows(items.len())).unwrap_or_default()
     }
 
     fn decoration(&self, op: Op, kind: u32) -> Option<Attr> {
@@ -164,13 +178,13 @@ impl Reflector<'_> {
     }
 
     fn symbol(&self, op: Op) -> String {
-        self.module.symbol_name(op).map(|name| self.context.text(name).into()).unwrap_or_default()
+        self.module.symbol_name(op).map(|name| self.budget.text(self.context, name)).unwrap_or_default()
     }
 
     /// Its `OpName`.
     fn name(&self, op: Op) -> Option<String> {
         match self.module.attr(op, names::DEBUG_NAME) {
-            Some(given) => types::first_name(self.context, given),
+            Some(given) => types::first_name(self.context, self.budget, given),
             None if self.module.attr(op, names::DEBUG_UNNAMED).is_some() => None,
             None => Some(self.symbol(op)).filter(|symbol| !names::is_made_up(symbol.as_bytes())),
         }
@@ -179,7 +193,7 @@ impl Reflector<'_> {
     fn entry_name(&self, entry: Op) -> String {
         let function = || self.module.attr(entry, names::FN)?.as_symbol();
         let name = self.module.attr(entry, names::NAME).and_then(Attr::as_string).or_else(function);
-        name.map(|name| self.context.text(name).into()).unwrap_or_default()
+        name.map(|name| self.budget.text(self.context, name)).unwrap_or_default()
     }
 
     /// The parts of the constant that is decorated as `WorkgroupSize`, which overrides the execution modes.
@@ -208,7 +222,10 @@ impl Reflector<'_> {
         }
         let constant = self.workgroup_constant();
         let entry_point = |entry: Op| {
-            let modes = modes.get(&module.attr(entry, names::FN)).map_or(&[][..], Vec::as_slice);
+            let modes = modes
+                .get(&module.attr(entry, names::FN))
+                .filter(|modes| self.budget.allows(modes.len() * size_of::<String>()));
+            let modes = modes.map_or(&[][..], Vec::as_slice);
             let execution_model =
                 module.attr(entry, names::EXECUTION_MODEL).map(|model| self.word(model)).unwrap_or_default();
             let has_workgroups =
@@ -231,7 +248,7 @@ impl Reflector<'_> {
                 workgroup_size_spec_ids: [0, 1, 2]
                     .map(|axis| self.number(self.symbols.resolve(part(axis))?, decoration::SpecId)),
                 execution_modes: modes.iter().map(describe).collect(),
-                interface: interface.map(|name| self.context.text(name).into()).collect(),
+                interface: interface.map(|name| self.budget.text(self.context, name)).collect(),
             }
         };
         module.top_ops().filter(|&op| module.kind(op) == op::EntryPoint).map(entry_point).collect()
@@ -254,7 +271,9 @@ impl Reflector<'_> {
             TypeKind::Shaped { element, shape, .. } => (Some(self.types.name(*element)), shape.as_deref()),
             _ => (None, None),
         };
-        let shape = shape.map(|shape| shape.iter().map(|&size| (size != Type::DYNAMIC).then_some(size)).collect());
+        let shape = shape
+            .filter(|shape| self.budget.allows(size_of_val(*shape)))
+            .map(|shape| shape.iter().map(|&size| (size != Type::DYNAMIC).then_some(size)).collect());
         Tensor { index, ty: self.types.name(ty), element, shape }
     }
 
@@ -263,7 +282,13 @@ impl Reflector<'_> {
         let entries = module.top_ops().filter(|&op| module.kind(op) == op::GraphEntryPointARM);
         let entries: Map<_, _> =
             entries.map(|entry| (self.symbols.resolve(module.attr(entry, names::FN)), entry)).collect();
-        let tensors = |types: &[Type]| (0..).zip(types).map(|(index, &ty)| self.tensor(index, ty)).collect();
+        let tensors = |types: &[Type]| {
+            (0..)
+                .zip(types)
+                .take_while(|_| self.budget.allows(size_of::<Tensor>()))
+                .map(|(index, &ty)| self.tensor(index, ty))
+                .collect()
+        };
         let graph = |op: Op| {
             let ((inputs, outputs), body) = (symbols::signature(self.context, module, op)?, module.nested(op)?);
             let constant = |op: Op| {
@@ -324,11 +349,13 @@ impl Reflector<'_> {
     }
 
     /// A decoration counts if it is on the variable, or on every member of its block.
-    fn access(&self, op: Op, element: Type, descriptor_type: &str) -> &'static str {
-        let has = |kind: u32| {
+    fn access(&mut self, op: Op, element: Type, descriptor_type: &str) -> &'static str {
+        let mut has = |kind: u32| {
             let on_member = |member: &spirula_ir::Member| member.decorations.iter().any(|found| found.kind == kind);
+            let members = self.context.struct_body(element).map(|body| &body.members);
+            let on_all = || members.is_some_and(|members| members.iter().all(on_member));
             self.decoration(op, kind).is_some()
-                || self.context.struct_body(element).is_some_and(|body| body.members.iter().all(on_member))
+                || *self.shared_decorations.entry((element, kind)).or_insert_with(on_all)
         };
         let can_write = descriptor_type.starts_with("storage") || ["tensor", "other"].contains(&descriptor_type);
         match (!can_write || has(decoration::NonWritable), has(decoration::NonReadable)) {

@@ -1,9 +1,12 @@
 //! Short names, sizes and member layouts of types.
 
+use super::budget::Budget;
 use serde::Serialize;
 use spirula_ir::grammar::{decoration, storage_class};
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{Attr, Body, Context, Length, Map, Member, Type, TypeKind, grow_stack, limits, names, op};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// One member of a struct. Offsets are from the start of that struct, and all figures are bytes.
 #[derive(Serialize)]
@@ -31,8 +34,10 @@ pub struct Types<'a> {
     context: &'a Context,
     module: &'a Body,
     symbols: &'a SymbolTable,
+    budget: &'a Budget,
     /// The `spirv.Name` op of each type that has one.
     names: Map<Type, spirula_ir::Op>,
+    short_names: RefCell<Map<Type, Rc<str>>>,
     struct_sizes: Map<Type, Option<u64>>,
     members_left: usize,
 }
@@ -50,16 +55,25 @@ fn offset(member: &Member) -> Option<u32> {
 }
 
 /// A name, or the first of several. An empty one is none.
-pub fn first_name(context: &Context, names: Attr) -> Option<String> {
+pub fn first_name(context: &Context, budget: &Budget, names: Attr) -> Option<String> {
     let first = context.items(names).map_or(Some(names), |items| items.first().copied())?;
-    Some(context.text(first.as_string()?).into_owned()).filter(|name| !name.is_empty())
+    Some(budget.text(context, first.as_string()?)).filter(|name| !name.is_empty())
 }
 
 impl<'a> Types<'a> {
-    pub fn new(context: &'a Context, module: &'a Body, symbols: &'a SymbolTable) -> Self {
+    pub fn new(context: &'a Context, module: &'a Body, symbols: &'a SymbolTable, budget: &'a Budget) -> Self {
         let naming = module.top_ops().filter(|&op| module.kind(op) == op::Name);
         let names = naming.filter_map(|op| Some((module.attr(op, names::TARGET)?.as_type()?, op))).collect();
-        Self { context, module, symbols, names, struct_sizes: Map::default(), members_left: limits::REFLECTED_MEMBERS }
+        Self {
+            context,
+            module,
+            symbols,
+            budget,
+            names,
+            short_names: RefCell::default(),
+            struct_sizes: Map::default(),
+            members_left: limits::REFLECTED_MEMBERS,
+        }
     }
 
     /// A constant, or the default of the specialization constant that a symbol names.
@@ -84,7 +98,17 @@ impl<'a> Types<'a> {
     }
 
     /// As in the text, but a struct is its name alone and an array is `f32[4]`.
-    pub fn name(&self, mut ty: Type) -> String {
+    pub fn name(&self, ty: Type) -> String {
+        if self.budget.is_spent() {
+            return String::new();
+        }
+        let known = self.short_names.borrow().get(&ty).cloned();
+        let name = known.unwrap_or_else(|| self.spell(ty).into());
+        self.short_names.borrow_mut().insert(ty, name.clone());
+        self.budget.copy(&name)
+    }
+
+    fn spell(&self, mut ty: Type) -> String {
         let (context, mut suffix) = (self.context, String::new());
         let base = loop {
             let (part, inner) = match context[ty] {
@@ -104,10 +128,13 @@ impl<'a> Types<'a> {
     }
 
     fn struct_name(&self, ty: Type) -> Option<String> {
-        let given = self.names.get(&ty).and_then(|&op| first_name(self.context, self.module.attr(op, names::NAME)?));
+        let given = self
+            .names
+            .get(&ty)
+            .and_then(|&op| first_name(self.context, self.budget, self.module.attr(op, names::NAME)?));
         given.or_else(|| match self.context[ty] {
             TypeKind::Identified(name) if !names::is_made_up(self.context.bytes(name)) => {
-                Some(self.context.text(name).into())
+                Some(self.budget.text(self.context, name))
             }
             _ => None,
         })
@@ -155,9 +182,12 @@ impl<'a> Types<'a> {
             return Vec::new();
         }
         self.members_left -= members.len();
+        if !self.budget.allows(members.iter().map(|member| member.decorations.len()).sum()) {
+            return Vec::new();
+        }
         let names = self.names.get(&ty).and_then(|&op| context.items(self.module.attr(op, names::MEMBERS)?));
         let field = |(index, member): (usize, &Member)| Field {
-            name: names.and_then(|names| first_name(context, *names.get(index)?)),
+            name: names.and_then(|names| first_name(context, self.budget, *names.get(index)?)),
             ty: self.name(member.ty),
             offset: offset(member),
             size: offset(member).and_then(|_| self.size(member.ty, Some(member))),

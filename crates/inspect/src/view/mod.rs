@@ -3,12 +3,12 @@
 mod graphs;
 mod layout;
 
-use crate::listing::{Kind, Listing};
+use crate::listing::{self, Kind, Listing};
 use crate::printable;
 use graphs::{Graph, Source};
 use layout::{Frame, PADDING, ROW};
 use spirula_ir::{Diagnostic, Module};
-use spirula_text::{Locations, PrintOptions};
+use spirula_text::Locations;
 use std::fmt::{self, Display, Write};
 
 pub struct View {
@@ -51,7 +51,7 @@ fn class_of(kind: Kind) -> Option<&'static str> {
     })
 }
 
-fn write_svg(out: &mut String, graph: &Graph) -> fmt::Result {
+fn write_svg(out: &mut fmt::Formatter<'_>, graph: &Graph) -> fmt::Result {
     let layout = layout::lay_out(graph);
     let Frame { x, y, width, height } = layout.bounds;
     // A graph shrinks to fit its pane, but only as far as it stays legible.
@@ -81,7 +81,7 @@ fn write_svg(out: &mut String, graph: &Graph) -> fmt::Result {
         for (index, row) in (1..).zip(&node.rows) {
             write!(out, r#"<text x="{}" y="{}">{}</text>"#, x + PADDING, y + PADDING + index * ROW - 4, Html(row))?;
         }
-        out.push_str("</a>\n");
+        out.write_str("</a>\n")?;
     }
     out.write_str("</svg>")
 }
@@ -89,20 +89,18 @@ fn write_svg(out: &mut String, graph: &Graph) -> fmt::Result {
 impl View {
     /// The graphs are made from the text as it reads back, in which every op knows its line.
     pub fn new(module: &Module) -> Result<Self, Box<Diagnostic>> {
-        let options = PrintOptions { locations: Locations::Explicit, lossless: true, ..Default::default() };
-        let text = spirula_text::print_to_string(module, &options);
+        let text = listing::print(module, Locations::Explicit)?;
         let (again, mut graphs) = (spirula_text::parse(text.as_bytes(), &Default::default())?, Vec::new());
         Source::new(&again.context, &text).add_graphs(&again.top, &mut graphs);
         Ok(Self { text, graphs })
     }
 
-    pub fn html(&self, title: &str) -> String {
-        let mut page = String::new();
-        self.write_html(&mut page, Html(title)).expect("a string takes any text");
-        page
+    /// A page is several times the size of its text, so it is written as it is made.
+    pub fn html(&self, title: &str) -> impl Display {
+        fmt::from_fn(move |out| self.write_html(out, Html(title)))
     }
 
-    fn write_html(&self, out: &mut String, title: Html<'_>) -> fmt::Result {
+    fn write_html(&self, out: &mut fmt::Formatter<'_>, title: Html<'_>) -> fmt::Result {
         let (style, script) = (include_str!("page.css"), include_str!("page.js"));
         writeln!(
             out,
@@ -127,14 +125,14 @@ impl View {
                     (None, _) => write!(out, "{text}"),
                 }?;
             }
-            out.push_str("</div>\n");
+            out.write_str("</div>\n")?;
         }
-        out.push_str("</main><aside>\n");
+        out.write_str("</main><aside>\n")?;
         for graph in &self.graphs {
             let (line, kind) = (graph.line + 1, if graph.is_dataflow { "dataflow" } else { "control flow" });
             write!(out, r##"<section><h2><a href="#L{line}">@{}</a> <small>{kind}</small></h2>"##, Html(&graph.name))?;
             write_svg(out, graph)?;
-            out.push_str("</section>\n");
+            out.write_str("</section>\n")?;
         }
         let arrow = r#"<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>"#;
         writeln!(out, "</aside><svg id=\"shared\">{arrow}</svg>\n<script>\n{script}</script></html>")

@@ -96,6 +96,12 @@ pub fn spirv_module(module: &spirula_ir::Module) -> Result<(&spirula_ir::Body, s
     }
 }
 
+#[cfg(feature = "reflect")]
+pub fn reflect(module: &spirula_ir::Module) -> Result<spirula_inspect::reflect::Reflection, Box<Diagnostic>> {
+    let (parent, op) = spirv_module(module)?;
+    spirula_inspect::reflect::reflect(&module.context, parent, op)
+}
+
 #[cfg(feature = "encode")]
 pub fn encode(module: &spirula_ir::Module, options: &spirula_encode::Options) -> Result<Vec<u32>, Box<Diagnostic>> {
     let (parent, op) = spirv_module(module)?;

@@ -113,3 +113,23 @@ fn check_searches_folders_and_goes_on_after_errors() {
     assert_eq!((done.status.code(), &*done.stdout), (Some(1), &b"14 files checked: 3 errors in 3 files\n"[..]));
     folder.fails(&["check", "deep/empty"], "no .spv or .mlir files");
 }
+
+#[test]
+fn text_that_a_module_shares_is_not_repeated_without_end() {
+    let (folder, long) = (Folder::new(), "x".repeat(200_000));
+    let doubling = |name: &str| {
+        let steps: String = (0..64).map(|at| format!("!t{} = !spirv.struct<(!t{at}, !t{at})>\n", at + 1)).collect();
+        let variable = "spirv.GlobalVariable @a bind(0, 0) : !spirv.ptr<!spirv.struct<(!t12, !t64)>, Uniform>";
+        format!("!t0 = !spirv.struct<{name}, (i32)>\n{steps}{}", module(&[variable]))
+    };
+    folder.write("long.mlir", doubling(&long));
+    folder.fails(&["info", "long.mlir"], "reflection exceeds the limit");
+    folder.write("short.mlir", doubling("S"));
+    assert!(folder.output(&["view", "short.mlir"]).len() < 1 << 20);
+    folder.output(&["diff", "short.mlir", "short.mlir"]);
+
+    let lines: String = (0..400).map(|at| format!("%{at} = spirv.Not %x : i32 loc(#line)\n")).collect();
+    let function = format!("spirv.func @f(%x: i32) \"None\" {{ {lines} spirv.Return }}");
+    folder.write("lines.mlir", format!("#line = loc(\"{long}\":1:1)\n{}", module(&[&function])));
+    folder.fails(&["view", "lines.mlir"], "text exceeds the limit");
+}

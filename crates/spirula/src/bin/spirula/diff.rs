@@ -51,7 +51,7 @@ fn differs(args: &Args) -> Result<bool> {
     let modules = [read(&old, !args.ignore_debug)?, read(&new, !args.ignore_debug)?];
     let options =
         spirula_inspect::compare::Options { ignore_debug: args.ignore_debug, context_lines: args.unified.into() };
-    let Some(hunks) = spirula_inspect::compare::compare(modules, options) else { return Ok(false) };
+    let Some(hunks) = spirula_inspect::compare::compare(modules, options)? else { return Ok(false) };
     match Output::save(None, format!("--- {}\n+++ {}\n{hunks}", old.shown_name(), new.shown_name()).as_bytes()) {
         Ok(()) | Err(Failure::PipeClosed) => Ok(true),
         Err(failure) => Err(failure),

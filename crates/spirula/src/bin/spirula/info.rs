@@ -28,9 +28,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     let input = Input::open(&args.input)?;
     let module = input.read_reporting(&Default::default())?;
-    let (parent, root) =
-        input.reporting(Blame::Input, spirula::internal::spirv_module(&module).map_err(Failure::from))?;
-    let reflection = spirula_inspect::reflect::reflect(&module.context, parent, root);
+    let reflection = input.reporting(Blame::Input, spirula::internal::reflect(&module).map_err(Failure::from))?;
     let text = match args.format {
         Format::Text => reflection.to_string(),
         Format::Json => {

@@ -17,7 +17,7 @@ enum Destination {
     Standard(io::Stdout),
     /// A device or a pipe, which cannot be replaced.
     Device(File),
-    File(Replacement),
+    File(Box<Replacement>),
 }
 
 /// A new file beside the one to write. It takes that one's place at the end, or else is deleted.
@@ -61,7 +61,7 @@ fn open(path: &Path) -> io::Result<Destination> {
         Err(_) if folder_of(&target).is_dir() => None,
         Err(_) => return Err(io::Error::other("its folder does not exist")),
     };
-    Ok(Destination::File(Replacement { target, old, staged: None }))
+    Ok(Destination::File(Box::new(Replacement { target, old, staged: None })))
 }
 
 impl Replacement {
@@ -150,6 +150,13 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result {
         self.write_with(|writer| writer.write_all(bytes))
+    }
+
+    pub fn write_displayed(&mut self, content: impl std::fmt::Display) -> Result {
+        self.write_with(|writer| {
+            let mut buffered = io::BufWriter::with_capacity(1 << 16, writer);
+            write!(buffered, "{content}").and_then(|()| buffered.flush())
+        })
     }
 
     pub fn write_text(&mut self, module: &Module, options: &PrintOptions) -> Result {

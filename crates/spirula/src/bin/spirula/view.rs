@@ -30,15 +30,12 @@ pub fn run(args: &Args) -> Result {
     let view = View::new(&input.read_reporting(&Default::default())?).map_err(|fault| {
         Failure::Message(format!("cannot show {}: {}", quoted(&input.name), spirula_inspect::printable(&fault.message)))
     })?;
-    let text = match args.format {
-        Format::Html => view.html(
-            &args
-                .input
-                .file_name()
-                .filter(|&name| name != "-")
-                .map_or((&input.name).into(), |name| name.to_string_lossy()),
-        ),
-        Format::Dot => view.dot(),
-    };
-    Output::save(args.output.as_deref(), text.as_bytes())
+    let file_name = args.input.file_name().filter(|&name| name != "-");
+    let title = file_name.map_or((&input.name).into(), |name| name.to_string_lossy());
+    let mut output = Output::open(args.output.as_deref())?;
+    match args.format {
+        Format::Html => output.write_displayed(view.html(&title))?,
+        Format::Dot => output.write(view.dot().as_bytes())?,
+    }
+    output.commit()
 }
