@@ -128,8 +128,15 @@ fn text_that_a_module_shares_is_not_repeated_without_end() {
     assert!(folder.output(&["view", "short.mlir"]).len() < 1 << 20);
     folder.output(&["diff", "short.mlir", "short.mlir"]);
 
-    let lines: String = (0..400).map(|at| format!("%{at} = spirv.Not %x : i32 loc(#line)\n")).collect();
-    let function = format!("spirv.func @f(%x: i32) \"None\" {{ {lines} spirv.Return }}");
-    folder.write("lines.mlir", format!("#line = loc(\"{long}\":1:1)\n{}", module(&[&function])));
-    folder.fails(&["view", "lines.mlir"], "text exceeds the limit");
+    // Each line has a location of its own, and each of those spells out the name of the file.
+    let nots: String = (1..400).map(|at| format!("%{at} = spirv.Not %x : i32 loc(\"file\":{at}:1)\n")).collect();
+    folder.write("lines.mlir", module(&[&format!("spirv.func @f(%x: i32) \"None\" {{ {nots} spirv.Return }}")]));
+    let binary = folder.output(&["export", "lines.mlir"]);
+    let at = binary.windows(4).position(|word| word == b"file").unwrap();
+    let first_word = spirula_ir::grammar::words::first_word(spirula_ir::grammar::opcode::String, 4 + long.len() / 4);
+    folder.write(
+        "lines.spv",
+        [&binary[..at - 8], &first_word.to_le_bytes(), &binary[at - 4..at], long.as_bytes(), &binary[at..]].concat(),
+    );
+    folder.fails(&["view", "lines.spv"], "text exceeds the limit");
 }
