@@ -180,7 +180,8 @@ impl Grammar {
             self.enums.push(enumeration(name.clone(), &json!({"enumerants": entries}), &[], dialect, true));
         }
         for entry in list(&core["instructions"]).iter().chain(list(&additions["instructions"])) {
-            let has = |kind: &str| list(&entry["operands"]).iter().any(|operand| operand["kind"] == kind);
+            let listed = additions["corrected_operands"].get(text(&entry["opname"])).unwrap_or(&entry["operands"]);
+            let has = |kind: &str| list(listed).iter().any(|operand| operand["kind"] == kind);
             self.instructions.push(Instruction {
                 name: text(&entry["opname"])[2..].to_owned(),
                 set: None,
@@ -188,7 +189,7 @@ impl Grammar {
                 class: text(&entry["class"]),
                 has_type: has("IdResultType"),
                 has_result: has("IdResult"),
-                operands: operands(&entry["operands"], &|kind| kind),
+                operands: operands(listed, &|kind| kind),
                 needs: Needs::of(entry, "1.0"),
             });
         }

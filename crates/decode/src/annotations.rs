@@ -13,7 +13,7 @@ use spirula_ir::{Attr, Decoration, Graph, NamedAttr, Record, Set, Str, Type, lim
 /// A name or a decoration of an id, or of one of its members.
 #[derive(Clone, Copy)]
 pub struct Note {
-    offset: u32,
+    pub offset: u32,
     pub member: Option<u32>,
 }
 
@@ -96,7 +96,7 @@ impl Annotations {
 }
 
 /// The words of an annotation after its target and its member.
-fn payload(inst: Inst<'_>) -> &[u32] {
+pub fn payload(inst: Inst<'_>) -> &[u32] {
     &inst.words[if matches!(inst.opcode, Name | Decorate | DecorateId | DecorateString) { 1 } else { 2 }..]
 }
 

@@ -106,7 +106,10 @@ impl<'a> Reader<'a> {
 
     /// A vector or a tensor as packed bytes, unless it has odd parts or its shared rows would expand too far.
     fn dense(&self, inst: Inst<'a>, ty: Type) -> Result<Option<Attr>> {
-        let Some(count) = self.context.element_count(ty).filter(|_| self.is_dense(ty)) else { return Ok(None) };
+        // A cooperative matrix lists one element, which is a splat.
+        let is_cooperative = matches!(self.context[ty], TypeKind::CooperativeMatrix { .. });
+        let count = self.context.element_count(ty).filter(|_| self.is_dense(ty));
+        let Some(count) = count.or(is_cooperative.then_some(1)) else { return Ok(None) };
         let vector_shape = [count as i64];
         let shape = match &self.context[ty] {
             TypeKind::Shaped { shape: Some(shape), .. } => shape,

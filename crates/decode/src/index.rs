@@ -253,6 +253,11 @@ impl<'a> Index<'a> {
         inst.opcode != Undef && self.routines[..after].last().is_some_and(|routine| inst.offset < routine.end)
     }
 
+    /// Whether the next instruction continues a struct or a composite constant.
+    pub fn is_continued(&self, inst: Inst<'_>) -> bool {
+        self.between(inst.end(), self.words.len()).next().is_some_and(|next| is_continuation(next.opcode))
+    }
+
     /// The operands of a struct or a composite constant, with those of the instructions that continue it.
     pub fn continued_operands(&self, inst: Inst<'a>) -> Cow<'a, [u32]> {
         let mut operands = Cow::Borrowed(inst.operands());

@@ -8,18 +8,18 @@
 
 #![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
 
-mod annotations;
+pub mod annotations;
 mod constants;
 mod function;
 mod globals;
-mod index;
+pub mod index;
 mod instruction;
 mod reader;
 mod symbols;
 mod types;
 
 use spirula_ir::grammar::words::{MAGIC, is_binary};
-use spirula_ir::{Context, Module, NewOp, Origin, limits, op};
+use spirula_ir::{Context, Diagnostic, Module, NewOp, Origin, limits, op};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +66,13 @@ impl std::fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        let instruction = error.instruction.map(|name| format!("Op{name}: ")).unwrap_or_default();
+        *Self::new(Origin::at(error.word_offset), instruction + &error.message)
+    }
+}
+
 type Result<T> = std::result::Result<T, Box<Error>>;
 
 #[cold]
@@ -74,7 +81,7 @@ fn error_at(word_offset: usize, message: impl Into<String>) -> Box<Error> {
 }
 
 /// The words of a binary in either byte order, borrowed if they can be.
-fn words(bytes: &[u8]) -> Result<Cow<'_, [u32]>> {
+pub fn words(bytes: &[u8]) -> Result<Cow<'_, [u32]>> {
     if !is_binary(bytes) {
         return Err(error_at(0, "this is not a SPIR-V binary: it does not start with the magic number"));
     }

@@ -22,6 +22,10 @@ pub struct Types {
     depth: usize,
 }
 
+fn too_deep(inst: Inst<'_>) -> Box<crate::Error> {
+    inst.error(format!("the type contains itself, or nests past the limit of {}", limits::TYPE_DEPTH))
+}
+
 impl<'a> Globals<'a> {
     /// Notes the struct that an `OpTypeForwardPointer` leads to.
     pub fn expect_forward(&mut self, inst: Inst<'a>) -> Result<()> {
@@ -37,6 +41,16 @@ impl<'a> Globals<'a> {
             };
         }
         Ok(())
+    }
+
+    /// A struct that is used before it has its members hides their depth from the types around it.
+    pub fn check_type_depth(&self) -> Result<()> {
+        match self.types.forward.iter().min() {
+            Some(&id) if self.reader.context.greatest_type_depth() > limits::TYPE_DEPTH => {
+                Err(too_deep(self.reader.index.at(self.reader.index.offset_of(id))))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The type with this id, which is read now if it stands later in the binary.
@@ -58,16 +72,15 @@ impl<'a> Globals<'a> {
         if self.reader.entity(id).is_some() && !self.types.forward.contains(&id) {
             return Ok(());
         }
-        let too_deep =
-            || inst.error(format!("the type contains itself, or nests past the limit of {}", limits::TYPE_DEPTH));
+
         if self.types.depth >= limits::TYPE_DEPTH {
-            return Err(too_deep());
+            return Err(too_deep(inst));
         }
         self.types.depth += 1;
         let ty = grow_stack(|| if inst.opcode == TypeStruct { self.struct_type(inst) } else { self.other_type(inst) })?;
         self.types.depth -= 1;
         if context.type_depth(ty) > limits::TYPE_DEPTH {
-            return Err(too_deep());
+            return Err(too_deep(inst));
         }
         self.reader.set_entity(id, Attr::of_type(ty));
         self.keep_type_names(inst, ty)

@@ -18,6 +18,8 @@ pub struct Constants {
     others: Map<(Type, Attr), u32>,
     /// Composites of one repeated scalar.
     splats: Map<(Type, u64), u32>,
+    /// The id of the type of each graph constant, by its number.
+    pub graph_types: Map<u32, u32>,
     expanded: u64,
 }
 
@@ -157,6 +159,13 @@ impl Writer<'_> {
             words.push(self.constant_id(element, item)?);
         }
         Ok(())
+    }
+
+    /// Whether MLIR's serializer is followed, and would write this replicated value as a null.
+    pub fn is_zero_tensor(&self, ty: Type, value: Attr) -> bool {
+        self.options.mlir_compatible
+            && matches!(self.context[ty], TypeKind::Shaped { .. })
+            && matches!(self.context.attr(value), AttrKind::Int { bits: 0, .. } | AttrKind::Float { bits: 0, .. })
     }
 
     /// As in MLIR, a zero tensor is a null, and a zero vector is not.

@@ -16,7 +16,7 @@ mod sections;
 mod types;
 mod writer;
 
-use spirula_ir::{Body, Context, Diagnostic, Op};
+use spirula_ir::{Body, Context, Diagnostic, Map, Op, Origin};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -42,4 +42,15 @@ pub fn encode(context: &Context, parent: &Body, module: Op, options: &Options) -
     let mut writer = writer::Writer::new(context, parent, module, *options)?;
     writer.write_module()?;
     writer.finish()
+}
+
+/// By an instruction's opcode and the words after its first, the origin of the first op that needed it.
+pub type Origins = Map<(u16, Box<[u32]>), Origin>;
+
+/// Where the instructions that [`encode`] gives come from, so that an error in them can point at the input.
+pub fn origins(context: &Context, parent: &Body, module: Op, options: &Options) -> Result<Origins> {
+    let mut writer = writer::Writer::new(context, parent, module, *options)?;
+    writer.origins = Some(Origins::default());
+    writer.write_module()?;
+    Ok(writer.origins.unwrap_or_default())
 }

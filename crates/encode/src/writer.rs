@@ -4,7 +4,7 @@ use crate::constants::Constants;
 use crate::globals::Symbols;
 use crate::sections::{Section, Sections};
 use crate::types::Types;
-use crate::{Options, Result};
+use crate::{Options, Origins, Result};
 use smallvec::SmallVec;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::{MAGIC, MAX_INSTRUCTION_WORDS, first_word, push_string};
@@ -41,6 +41,8 @@ pub struct Writer<'a> {
     /// Instructions that are declared once, by their opcode and the words other than their result.
     shared: Map<Box<[u32]>, u32>,
     depth: usize,
+    /// If it is wanted, the op that each instruction was first written for.
+    pub origins: Option<Origins>,
 }
 
 impl<'a> Writer<'a> {
@@ -73,6 +75,7 @@ impl<'a> Writer<'a> {
             set_names: [None; InstructionSet::COUNT],
             shared: Map::default(),
             depth: 0,
+            origins: None,
         };
         writer.write_requirements(vce)?;
         writer.emit(Section::MemoryModel, MemoryModel, &[addressing_model, memory_model])?;
@@ -145,9 +148,17 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn emit(&mut self, section: Section, opcode: u16, operands: &[u32]) -> Result<()> {
         let first = self.first_word(opcode, operands.len())?;
+        self.trace(opcode, operands);
         self.sections[section].push(first);
         self.sections[section].extend_from_slice(operands);
         Ok(())
+    }
+
+    #[inline]
+    pub fn trace(&mut self, opcode: u16, operands: &[u32]) {
+        if let Some(origins) = &mut self.origins {
+            origins.entry((opcode, operands.into())).or_insert(self.origin);
+        }
     }
 
     /// Writes a struct or a composite constant, continued in further instructions if it must be and may be.

@@ -243,6 +243,16 @@ impl StructBody {
 }
 
 impl TypeKind {
+    /// The same, without an identified struct behind a pointer: its name can stand for it, so it adds no depth.
+    fn for_each_nested_part(&self, context: &Context, on_type: &mut dyn FnMut(Type), on_attr: &mut dyn FnMut(Attr)) {
+        match *self {
+            Self::Pointer { pointee, extra, .. } if matches!(context[pointee], Self::Identified(_)) => {
+                extra.into_iter().for_each(on_attr)
+            }
+            _ => self.for_each_part(on_type, on_attr),
+        }
+    }
+
     /// Visits the types and attributes directly inside. For an identified struct there are none.
     fn for_each_part(&self, on_type: &mut dyn FnMut(Type), on_attr: &mut dyn FnMut(Attr)) {
         match self {
@@ -306,7 +316,7 @@ impl Context {
     pub fn intern_type(&self, kind: TypeKind) -> Type {
         let make = |kind: TypeKind| TypeEntry {
             class: TypeClass::of(self, &kind),
-            depth: self.measure(|on_type, on_attr| kind.for_each_part(on_type, on_attr)),
+            depth: self.measure(|on_type, on_attr| kind.for_each_nested_part(self, on_type, on_attr)),
             body: OnceLock::new(),
             kind,
         };
@@ -318,10 +328,34 @@ impl Context {
         self.types.len()
     }
 
-    /// How deep a type nests. A pointer to a struct that had no members yet does not count them.
+    /// How deep a type nests. An identified struct counts without its members if a pointer leads to it, or it had none yet.
     pub fn type_depth(&self, ty: Type) -> usize {
         let entry = self.entry(ty);
         entry.body.get().map_or(entry.depth, |body| body.1) as usize
+    }
+
+    /// How deep the deepest type nests, now that structs which were named before they had members have them.
+    pub fn greatest_type_depth(&self) -> usize {
+        let mut depths = vec![0; self.type_count()];
+        (0..depths.len() as u32)
+            .map(|index| self.settled_depth(Type::from_index(index), &mut depths))
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn settled_depth(&self, ty: Type, depths: &mut [usize]) -> usize {
+        if depths[ty.index()] == 0 {
+            // This ends a cycle.
+            depths[ty.index()] = self.type_depth(ty);
+            let mut deepest = 0;
+            let mut on_type = |part| deepest = deepest.max(crate::grow_stack(|| self.settled_depth(part, depths)));
+            match self.struct_body(ty) {
+                Some(body) => body.for_each_part(&mut on_type, &mut |_| {}),
+                None => self[ty].for_each_nested_part(self, &mut on_type, &mut |_| {}),
+            }
+            depths[ty.index()] = self.type_depth(ty).max(deepest + 1);
+        }
+        depths[ty.index()]
     }
 
     /// Whether any type names a symbol, as an array whose length is a specialization constant does.

@@ -7,7 +7,7 @@ mod escapes;
 mod graph;
 mod values;
 
-pub use values::inline_spec_operation;
+pub use values::{inline_spec_operation, spec_operand_count};
 
 use crate::Result;
 use crate::annotations::Attrs;

@@ -2,16 +2,38 @@
 
 use super::{FunctionReader, Local, global_pointee};
 use crate::Result;
-use crate::annotations::Attrs;
+
 use crate::constants::is_constant;
 use crate::index::Inst;
 use crate::instruction::{Parts, Resolved};
 use crate::reader::Reader;
 use smallvec::SmallVec;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{Instruction, InstructionSet};
+use spirula_ir::grammar::{Instruction, InstructionSet, OperandKind};
 use spirula_ir::operands::Slot;
 use spirula_ir::{Attr, Body, NamedAttr, NewOp, Op, OpKind, Origin, Str, Traits, Type, Value, names, op, rules};
+
+/// How many other operations one may need, and still be repeated at each use. A chain can double at each step.
+const REPEATED_OPERATIONS: usize = 7;
+
+/// Whether an instruction is a constant, or a tree of operations on constants that fits in `room`.
+fn is_short(reader: &Reader<'_>, inst: Inst<'_>, room: &mut usize) -> bool {
+    let (SpecConstantOp, &[_, _, wrapped, ref operands @ ..]) = (inst.opcode, inst.words) else {
+        return matches!(inst.opcode, ConstantTrue..=SpecConstantComposite);
+    };
+    let Some(left) = room.checked_sub(1) else { return false };
+    *room = left;
+    operands[..spec_operand_count(wrapped, operands)]
+        .iter()
+        .all(|&id| reader.index.definition(id, inst).is_ok_and(|operand| is_short(reader, operand, room)))
+}
+
+/// How many of the words after the opcode of an `OpSpecConstantOp` are ids. Literals follow them.
+pub fn spec_operand_count(wrapped: u32, words: &[u32]) -> usize {
+    let operands = u16::try_from(wrapped).ok().and_then(Instruction::core).map_or(&[][..], |found| found.operands);
+    let first_literal = operands.iter().position(|it| !matches!(it.kind, OperandKind::Id | OperandKind::EnumId(_)));
+    first_literal.unwrap_or(usize::MAX).min(words.len())
+}
 
 /// The op that `spirv.SpecConstantOperation` would wrap for an `OpSpecConstantOp`, if MLIR has one that fits.
 pub fn inline_spec_operation(reader: &Reader<'_>, inst: Inst<'_>) -> Result<Option<(OpKind, Parts)>> {
@@ -22,11 +44,10 @@ pub fn inline_spec_operation(reader: &Reader<'_>, inst: Inst<'_>) -> Result<Opti
     if !reader.read_as(kind, Resolved { inst, row, set: None, operands }, &mut parts, |_: &_, _| Ok(None))? {
         return Ok(None);
     }
+    let mut room = REPEATED_OPERATIONS;
     for &id in &parts.ids {
         let operand = reader.index.definition(id, inst)?;
-        // Repeating a chain of operations at each use could take exponential room.
-        let is_simple = matches!(operand.opcode, ConstantTrue..=SpecConstantComposite) && operand.offset < inst.offset;
-        if !is_simple {
+        if operand.offset >= inst.offset || !is_short(reader, operand, &mut room) {
             return Ok(None);
         }
         values.push(trial.placeholder(reader.type_of(operand)?));
@@ -170,6 +191,16 @@ impl<'a> FunctionReader<'a> {
         Ok(true)
     }
 
+    /// Makes an op of the operands and attributes that were just read, and of its result's annotations.
+    #[inline]
+    fn create(&mut self, new: NewOp<'_>, inst: Inst<'a>) -> Result<Op> {
+        if let Some(id) = inst.result().filter(|&id| !self.reader.is_plain_value(id)) {
+            let is_taken = |name| new.kind.def().is_inherent(name);
+            self.reader.annotate_value(id, is_taken, &mut self.constants, &mut self.parts.attrs)?;
+        }
+        Ok(self.body.create(new.operands(&self.operands).attrs(&self.parts.attrs)))
+    }
+
     /// Appends the op for an instruction, unless it is debug information that is not kept.
     #[inline]
     pub(super) fn instruction(&mut self, inst: Inst<'a>) -> Result<Option<Op>> {
@@ -185,7 +216,7 @@ impl<'a> FunctionReader<'a> {
         if let Some(kind) = resolved.row.map(OpKind::preferred)
             && self.read_as_mlir_op(kind, resolved)?
         {
-            let op = self.body.create(NewOp { kind, ..new }.operands(&self.operands).attrs(&self.parts.attrs));
+            let op = self.create(NewOp { kind, ..new }, inst)?;
             let has_no_other = resolved.row.is_some_and(|row| OpKind::grammar_op(row).name().is_empty());
             fitting = (rules::check(self.context, &self.body, op).is_ok() || has_no_other).then_some(op);
         }
@@ -195,22 +226,17 @@ impl<'a> FunctionReader<'a> {
                 let earlier: SmallVec<[_; 8]> =
                     self.parts.ids.iter().copied().zip(self.operands.iter().copied()).collect();
                 let kind = self.read_as_grammar_op(resolved, &earlier)?;
-                self.body.create(NewOp { kind, ..new }.operands(&self.operands).attrs(&self.parts.attrs))
+                self.create(NewOp { kind, ..new }, inst)?
             }
         };
         self.body.append(self.current, op);
-        if let Some(id) = inst.result() {
+        if inst.grammar().has_result {
             if ty.is_none() {
                 return Err(inst.error("it cannot stand in a function"));
             }
             let local =
                 self.body.result(op).map_or(Local::Void(op, self.place), |value| Local::Value(value, self.place));
             self.define(inst, local);
-            if !reader.is_plain_value(id) {
-                let (mut attrs, def): (Attrs, _) = (self.body.attrs(op).into(), self.body.def(op));
-                reader.annotate_value(id, |name| def.is_inherent(name), &mut self.constants, &mut attrs)?;
-                self.body.set_attrs(op, &attrs);
-            }
         }
         Ok(Some(op))
     }

@@ -61,6 +61,7 @@ pub fn read_module(context: &Context, index: &Index<'_>, options: Options) -> Re
     };
     globals.prepare()?;
     globals.read_all()?;
+    globals.check_type_depth()?;
     globals.finish()
 }
 

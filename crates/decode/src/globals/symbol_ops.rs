@@ -8,7 +8,7 @@ use crate::instruction::Parts;
 use crate::{Result, function};
 use smallvec::smallvec;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{EnumKind, Instruction, OperandKind};
+use spirula_ir::grammar::{EnumKind, Instruction};
 use spirula_ir::{Attr, NamedAttr, OpKind, Record, Str, Type, decorations, names, op};
 
 impl<'a> Globals<'a> {
@@ -206,9 +206,7 @@ impl<'a> Globals<'a> {
         let ([opcode], words) = inst.split()?;
         let wrapped = u16::try_from(opcode).ok().and_then(Instruction::core);
         let wrapped = wrapped.ok_or_else(|| inst.error(format!("opcode {opcode} is not known")))?;
-        let is_id = |kind: OperandKind| matches!(kind, OperandKind::Id | OperandKind::EnumId(_));
-        let id_count = wrapped.operands.iter().position(|operand| !is_id(operand.kind)).unwrap_or(words.len());
-        let (ids, literals) = words.split_at(id_count.min(words.len()));
+        let (ids, literals) = words.split_at(function::spec_operand_count(opcode, words));
         let operands: Vec<Attr> = ids.iter().map(|&id| self.id_attr(id, inst)).collect::<Result<_>>()?;
         let mut attrs: Attrs = smallvec![
             result_type,

@@ -8,8 +8,8 @@ use super::values::is_module_level;
 use crate::Result;
 use crate::writer::{Words, set_line};
 use smallvec::{SmallVec, smallvec};
-use spirula_ir::grammar::EnumKind;
 use spirula_ir::grammar::opcode::*;
+use spirula_ir::grammar::{EnumKind, Version};
 use spirula_ir::structured::{continue_block, is_exit};
 use spirula_ir::{AttrKind, Block, Op, Region, Traits, grow_stack, names, op};
 
@@ -185,6 +185,11 @@ impl FunctionWriter<'_, '_> {
             .ok_or_else(|| self.writer.error("nothing encloses this exit that it could leave"))
     }
 
+    /// From SPIR-V 1.6 on, the two labels of a conditional branch must differ.
+    fn must_differ(&self, branch: Op) -> bool {
+        self.body.kind(branch) == op::BranchConditional && self.writer.version >= Version::new(1, 6)
+    }
+
     /// The labels that a branch goes to. An edge that needs a block of its own is added to `split`.
     fn targets(&mut self, op: Op, split: &mut SmallVec<[(u32, Block, Op, usize); 1]>) -> Result<Words> {
         let body = self.body;
@@ -204,8 +209,12 @@ impl FunctionWriter<'_, '_> {
             start += successor.argument_count as usize;
         }
         let mut labels = Words::new();
+        let splits_last = self.must_differ(op)
+            && self.merge.is_some_and(|merge| merge.continue_target.is_none())
+            && edges[0].0 == edges[1].0;
         for (target, source, start) in edges {
-            labels.push(match self.add_edge(self.label, target, source, start)? {
+            let is_direct = !splits_last || labels.is_empty();
+            labels.push(match is_direct && self.add_edge(self.label, target, source, start)? {
                 true => self.label_of(target),
                 false => {
                     split.push((self.writer.new_id(), target, source, start));
@@ -245,6 +254,7 @@ impl FunctionWriter<'_, '_> {
         let mut split = SmallVec::new();
         let labels = self.targets(op, &mut split)?;
         let (opcode, words) = match (kind, body.own_operands(op), &*labels) {
+            (_, _, &[on_true, on_false]) if on_true == on_false && self.must_differ(op) => (Branch, smallvec![on_true]),
             (op::BranchConditional, &[condition], &[on_true, on_false]) => {
                 let mut words: Words = smallvec![self.id(condition)?, on_true, on_false];
                 let weights =

@@ -14,7 +14,7 @@ use spirula_ir::grammar::EnumKind;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::operands::Word;
 use spirula_ir::structured::ExitTargets;
-use spirula_ir::{Attr, Block, Body, NamedAttr, Op, Type, Value, names, op};
+use spirula_ir::{Attr, Block, Body, NamedAttr, Op, Origin, Type, Value, names, op};
 
 /// Buffers that one function after another uses.
 #[derive(Default)]
@@ -65,7 +65,8 @@ impl<'a> Writer<'a> {
             Some(_) if is_graph => Section::Graphs,
             Some(_) => Section::Definitions,
         };
-        let (id, line) = (self.annotate_symbol(op)?, self.line_of(module.origin(op))?);
+        let origin = if self.options.mlir_compatible { Origin::NONE } else { module.origin(op) };
+        let (id, line) = (self.annotate_symbol(op)?, self.line_of(origin)?);
         match section {
             // No line may stand among graphs, but one that ends the declarations reaches the first.
             Section::Graphs if self.symbols.latest_routine != Some(section) => {
@@ -135,6 +136,7 @@ impl<'a> FunctionWriter<'_, 'a> {
     fn emit(&mut self, opcode: u16, operands: &[u32]) -> Result<()> {
         self.scratch.code.push(self.writer.first_word(opcode, operands.len())?);
         self.scratch.code.extend_from_slice(operands);
+        self.writer.trace(opcode, operands);
         Ok(())
     }
 

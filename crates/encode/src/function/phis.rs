@@ -112,6 +112,7 @@ impl<'a> FunctionWriter<'_, 'a> {
 
     pub(super) fn write_phis(&mut self, section: Section, block: Block) -> Result<()> {
         let edges: SmallVec<[Edge; 4]> = self.edges_to(block).collect();
+        edges.first().inspect(|edge| self.writer.origin = self.body.origin(edge.op));
         let (first, end) = self.scratch.blocks[block.index()].phis;
         for phi in first..end {
             let position = self.scratch.phis[phi as usize] as usize;

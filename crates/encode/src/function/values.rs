@@ -73,9 +73,15 @@ impl FunctionWriter<'_, '_> {
             op::GraphConstantARM => {
                 let number = attr(names::GRAPH_CONSTANT_ID)?.as_u32().unwrap_or(0);
                 let mut words = [self.writer.type_id(ty)?, 0, number];
+                if *self.writer.constants.graph_types.entry(number).or_insert(words[0]) != words[0] {
+                    return Err(self.writer.error(format!("the graph constant {number} has another type elsewhere")));
+                }
                 return self.writer.emit_shared(GraphConstantARM, &mut words, 1);
             }
             op::Undef => context.record(Record::Undef, &[]),
+            op::EXTConstantCompositeReplicate if self.writer.is_zero_tensor(ty, attr(names::VALUE)?) => {
+                context.record(Record::Null, &[])
+            }
             op::EXTConstantCompositeReplicate => {
                 constants::replicated(context, ty, attr(names::VALUE)?).ok_or_else(|| self.writer.misfit())?
             }
@@ -176,6 +182,7 @@ impl FunctionWriter<'_, '_> {
             }
         }
         words[start] = self.writer.first_word(head.opcode, words.len() - start - 1)?;
+        self.writer.trace(head.opcode, &words[start + 1..]);
         *buffer(self.scratch) = words;
         self.scratch.operands = list;
         Ok(())

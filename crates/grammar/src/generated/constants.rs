@@ -1693,6 +1693,8 @@ pub mod execution_mode {
     pub const RoundingModeRTZ: u32 = 4463;
     pub const NonCoherentTileAttachmentReadQCOM: u32 = 4489;
     pub const TileShadingRateQCOM: u32 = 4490;
+    pub const SubgroupSizeHalfQCOM: u32 = 4507;
+    pub const SubgroupSizeFullQCOM: u32 = 4508;
     pub const EarlyAndLateFragmentTestsAMD: u32 = 5017;
     pub const StencilRefReplacingEXT: u32 = 5027;
     pub const CoalescingAMDX: u32 = 5069;
@@ -1948,6 +1950,7 @@ pub mod linkage_type {
     pub const Export: u32 = 0;
     pub const Import: u32 = 1;
     pub const LinkOnceODR: u32 = 2;
+    pub const WeakAMD: u32 = 3;
 }
 
 /// The values of `AccessQualifier`.
@@ -2378,6 +2381,9 @@ pub mod capability {
     pub const Float8CooperativeMatrixEXT: u32 = 4213;
     pub const Float6EXT: u32 = 4228;
     pub const Float4EXT: u32 = 4229;
+    pub const Float8UnsignedE8M0EXT: u32 = 4230;
+    pub const MXInt8EXT: u32 = 4231;
+    pub const BitcastExtractEXT: u32 = 4232;
     pub const FragmentShadingRateKHR: u32 = 4422;
     pub const SubgroupBallotKHR: u32 = 4423;
     pub const DrawParameters: u32 = 4427;
@@ -2722,6 +2728,11 @@ pub mod fp_encoding {
     pub const BFloat16KHR: u32 = 0;
     pub const Float8E4M3EXT: u32 = 4214;
     pub const Float8E5M2EXT: u32 = 4215;
+    pub const Float6E2M3EXT: u32 = 4223;
+    pub const Float6E3M2EXT: u32 = 4224;
+    pub const Float4E2M1EXT: u32 = 4225;
+    pub const Float8UnsignedE8M0EXT: u32 = 4226;
+    pub const MXInt8EXT: u32 = 4227;
 }
 
 /// The values of `CooperativeVectorMatrixLayout`.

@@ -118,6 +118,8 @@ impl Constants<'_> {
         let class = self.context.class_of(ty);
         let is_plain = |&item: &Attr| matches!(self.context.attr(item), AttrKind::Int { .. } | AttrKind::Float { .. });
         require(!class.contains(TypeClass::VECTOR) || !items.iter().all(is_plain), "write {} as dense<…>", &[ty])?;
+        let is_unsized = matches!(self.context[ty], TypeKind::RuntimeArray { .. });
+        require(!is_unsized, "{} has no length, and so no constants", &[ty])?;
         // MLIR does not count the elements of an array. The writer does.
         let is_whole = class.intersects(TypeClass::ARRAY | TypeClass::TENSOR | TypeClass::GRAMMAR)
             || class.contains(TypeClass::COOPERATIVE) && items.len() == 1

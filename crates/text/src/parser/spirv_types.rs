@@ -28,6 +28,8 @@ impl Parser<'_> {
         let (position, ty) = (self.position, self.ty()?);
         let is_foreign = match self.context[ty] {
             TypeKind::CooperativeMatrix { .. } | TypeKind::Matrix { .. } => false,
+            // MLIR takes a vector of one here, though no binary can hold it.
+            TypeKind::Vector { element, count: 1 } => self.context.class_of(element) == TypeClass::FOREIGN,
             // A function is what a function pointer points at.
             TypeKind::Function { .. } => false,
             _ => self.context.class_of(ty).intersects(TypeClass::FOREIGN | TypeClass::VOID),
@@ -195,11 +197,14 @@ impl Parser<'_> {
         if self.context.define_struct(ty, body) { Ok(ty) } else { fail(self, "has other members elsewhere") }
     }
 
-    /// Checks that each struct that an alias only names has got its members.
+    /// Checks that each struct that an alias only names has got its members, and that they do not nest too deep.
     pub(super) fn check_struct_references(&self) -> Result {
         match self.struct_references.iter().find(|&&(ty, _)| self.context.struct_body(ty).is_none()) {
             Some(&(_, position)) => self.fail_at(position, "the members of this struct are given nowhere"),
-            None => Ok(()),
+            None => self
+                .struct_references
+                .first()
+                .map_or(Ok(()), |&(_, position)| self.check_nesting(position, self.context.greatest_type_depth())),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Aliases: MLIR's for locations and affine maps, and those that keep the text of shared parts linear.
 
-use super::sizes::Sizes;
+use super::sizes::{LONG_TYPE, Sizes};
 use super::{Locations, PrintOptions, Printer};
 use spirula_ir::{
     Attr, AttrKind, Body, Context, Map, Module, Op, Origin, Record, Region, Str, Type, TypeKind, names, op,
@@ -181,7 +181,7 @@ impl Planner<'_> {
             this.context.for_each_type_part(ty, |part| this.ty(part), |_| {});
             this.context.for_each_type_part(ty, |_| {}, |part| _ = this.attr(part, true));
         });
-        let limit = if self.options.lossless { 4 << 10 } else { 32 << 10 };
+        let limit = if self.options.lossless { LONG_TYPE / 8 } else { LONG_TYPE };
         // The text of a graph's signature reads back as a function type.
         if !matches!(self.context[ty], TypeKind::Graph { .. }) && self.sizes.exceeds(ty, limit) {
             self.large.push(Attr::of_type(ty));

@@ -5,6 +5,11 @@ use spirula_ir::{Attr, AttrKind, Context, Map, Type, TypeKind};
 /// How many structs of a cycle are spelled out within each other. A longer cycle gets aliases.
 const OPEN_STRUCTS: usize = 32;
 
+/// The most text that a type may have without an alias.
+pub const LONG_TYPE: u32 = 32 << 10;
+/// The least that a level of a type counts for, so that a type without an alias is within the limit on nesting.
+const LEVEL: usize = LONG_TYPE as usize / spirula_ir::limits::TYPE_DEPTH;
+
 #[derive(Clone, Copy, Default)]
 pub struct Size {
     pub bytes: u32,
@@ -34,13 +39,13 @@ fn own_bytes(context: &Context, ty: Type) -> usize {
     match (&context[ty], context.struct_body(ty)) {
         (&TypeKind::Opaque(text), _) => context.bytes(text).len(),
         (&TypeKind::Identified(name), body) => {
-            20 + context.bytes(name).len() + body.map_or(0, |body| 6 * body.members.len())
+            LEVEL + context.bytes(name).len() + body.map_or(0, |body| 6 * body.members.len())
         }
-        (_, Some(body)) => 18 + body.members.iter().map(|member| 6 + 10 * member.decorations.len()).sum::<usize>(),
-        (TypeKind::Shaped { shape, .. }, _) => 10 + shape.as_ref().map_or(0, |shape| 3 * shape.len()),
+        (_, Some(body)) => LEVEL + body.members.iter().map(|member| 6 + 10 * member.decorations.len()).sum::<usize>(),
+        (TypeKind::Shaped { shape, .. }, _) => LEVEL + shape.as_ref().map_or(0, |shape| 3 * shape.len()),
         (TypeKind::Int { .. } | TypeKind::Float(_), _) => 4,
         (TypeKind::Vector { .. }, _) => 10,
-        _ => 24,
+        _ => LEVEL,
     }
 }
 

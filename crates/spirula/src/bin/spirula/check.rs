@@ -8,7 +8,9 @@ use crate::report::{self, Failure, Result};
 use serde_json::{Value, json};
 use spirula::internal;
 use spirula_inspect::environment::{self, Environment};
-use spirula_ir::{Diagnostic, Module, Origin, names};
+use spirula_ir::grammar::words::split_first_word;
+use spirula_ir::{Body, Context, Diagnostic, Module, Op, Origin, names};
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -24,19 +26,34 @@ pub struct Args {
     format: Format,
 }
 
-fn errors_in(module: &Module, is_text: bool, environment: Option<&Environment>) -> Vec<Diagnostic> {
+/// The faults that show only in a module's binary, each at the op that it comes from.
+fn errors_in_binary_of(context: &Context, parent: &Body, root: Op) -> Vec<Diagnostic> {
+    let options = Default::default();
+    let words = match spirula_encode::encode(context, parent, root, &options) {
+        Ok(words) => words,
+        Err(fault) => return vec![*fault],
+    };
+    let faults = spirula_validate::validate(&words, spirula_validate::Options { is_unfinished: true });
+    let origins = LazyCell::new(|| spirula_encode::origins(context, parent, root, &options).unwrap_or_default());
+    let locate = |fault: spirula_decode::Error| {
+        let (opcode, count) = split_first_word(words[fault.word_offset]);
+        let origin = origins.get(&(opcode, words[fault.word_offset..].iter().take(count).skip(1).copied().collect()));
+        Diagnostic { origin: origin.copied().unwrap_or(parent.origin(root)), ..fault.into() }
+    };
+    faults.into_iter().map(locate).collect()
+}
+
+fn errors_in(module: &Module, input: &Input, environment: Option<&Environment>) -> Vec<Diagnostic> {
     let mut errors = internal::verify(module, true);
-    if errors.is_empty() && is_text {
-        // Some faults show only when a module is written. One without a version is not ready for that.
-        spirula_inspect::for_each_module(&module.top, &mut |parent, root| {
+    match spirula_decode::words(input.bytes()) {
+        _ if !errors.is_empty() => {}
+        Ok(words) => errors.extend(spirula_validate::validate(&words, Default::default()).into_iter().map(Into::into)),
+        // A module without a version is not ready to be written.
+        Err(_) => spirula_inspect::for_each_module(&module.top, &mut |parent, root| {
             if parent.attr(root, names::VCE_TRIPLE).is_some() {
-                errors.extend(
-                    spirula_encode::encode(&module.context, parent, root, &Default::default())
-                        .err()
-                        .map(|fault| *fault),
-                );
+                errors.extend(errors_in_binary_of(&module.context, parent, root));
             }
-        });
+        }),
     }
     errors.extend(environment::check(module, environment));
     errors.sort_by_key(|error| error.origin.offset());
@@ -57,7 +74,7 @@ fn examine(file: &Found, environment: Option<&Environment>) -> Result<(Input, Ve
     // Whoever is given a .spv file expects a binary.
     let read = if output::is_named_as_binary(&file.path) { input.decode(&options) } else { input.read(&options) };
     let errors = match read {
-        Ok(module) => errors_in(&module, !input.is_binary(), environment),
+        Ok(module) => errors_in(&module, &input, environment),
         Err(Failure::Faults(faults)) => faults.into_iter().map(|fault| fault.diagnostic).collect(),
         Err(other) => return Err(other),
     };

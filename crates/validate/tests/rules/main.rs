@@ -1,0 +1,78 @@
+//! Each part of a file has its errors on the lines that say `; error: …`, and no others. A part without any also
+//! goes to text and back.
+
+mod assembler;
+
+use assembler::assemble;
+use spirula_text::{Locations, PrintOptions};
+use spirula_validate::validate;
+
+/// The text of a binary, and the binary of that text.
+fn round_trip(words: &[u32]) -> (String, Vec<u32>) {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let module = spirula_decode::decode(&bytes, &Default::default()).unwrap();
+    let options = PrintOptions { lossless: true, locations: Locations::Explicit, ..Default::default() };
+    let text = spirula_text::print_to_string(&module, &options);
+    let module = spirula_text::parse(text.as_bytes(), &Default::default()).unwrap();
+    assert_eq!(spirula_verify::verify(&module, &Default::default()), [], "{text}");
+    (text, spirula_encode::encode(&module.context, &module.top, module.root(), &Default::default()).unwrap())
+}
+
+/// `; text: …` is something that the part's text must have, before and after the round trip.
+fn check(file: &str) {
+    for part in file.split("; -----\n") {
+        let notes =
+            |mark| part.lines().enumerate().filter_map(move |(line, text)| Some((line, text.split_once(mark)?.1)));
+        let (words, lines) = assemble(part);
+        let found = validate(&words, Default::default());
+        let found: Vec<_> = found.into_iter().map(|error| (lines[error.word_offset], error.message)).collect();
+        let matches = found.len() == notes("; error: ").count()
+            && found
+                .iter()
+                .zip(notes("; error: "))
+                .all(|(found, (line, text))| found.0 == line && found.1.contains(text));
+        assert!(matches, "{found:#?} in:\n{part}");
+        if found.is_empty() {
+            let (text, written) = round_trip(&words);
+            assert_eq!(validate(&written, Default::default()), [], "{text}");
+            let (second_text, second) = round_trip(&written);
+            assert!(second == written, "a second round trip changes:\n{text}\n{second_text}");
+            for (_, wanted) in notes("; text: ") {
+                assert!(
+                    text.contains(wanted) && second_text.contains(wanted),
+                    "no {wanted} in:\n{text}\n{second_text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn layout_and_ids() {
+    check(include_str!("layout.spvasm"));
+}
+
+#[test]
+fn types_constants_and_memory() {
+    check(include_str!("data.spvasm"));
+}
+
+#[test]
+fn entry_points_and_decorations() {
+    check(include_str!("interfaces.spvasm"));
+}
+
+#[test]
+fn control_flow() {
+    check(include_str!("control-flow.spvasm"));
+}
+
+#[test]
+fn arm_graphs_and_tensors() {
+    check(include_str!("arm.spvasm"));
+}
+
+#[test]
+fn unusual_modules_survive() {
+    check(include_str!("unusual.spvasm"));
+}
