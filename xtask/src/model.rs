@@ -180,8 +180,11 @@ impl Grammar {
             self.enums.push(enumeration(name.clone(), &json!({"enumerants": entries}), &[], dialect, true));
         }
         for entry in list(&core["instructions"]).iter().chain(list(&additions["instructions"])) {
-            let listed = additions["corrected_operands"].get(text(&entry["opname"])).unwrap_or(&entry["operands"]);
-            let has = |kind: &str| list(listed).iter().any(|operand| operand["kind"] == kind);
+            let mut entry = entry.clone();
+            for (field, value) in additions["corrections"][text(&entry["opname"])].as_object().into_iter().flatten() {
+                entry[field] = value.clone();
+            }
+            let has = |kind: &str| list(&entry["operands"]).iter().any(|operand| operand["kind"] == kind);
             self.instructions.push(Instruction {
                 name: text(&entry["opname"])[2..].to_owned(),
                 set: None,
@@ -189,8 +192,8 @@ impl Grammar {
                 class: text(&entry["class"]),
                 has_type: has("IdResultType"),
                 has_result: has("IdResult"),
-                operands: operands(listed, &|kind| kind),
-                needs: Needs::of(entry, "1.0"),
+                operands: operands(&entry["operands"], &|kind| kind),
+                needs: Needs::of(&entry, "1.0"),
             });
         }
         self.instructions.sort_by_key(|instruction| instruction.opcode);

@@ -52,14 +52,12 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn u32_constant(&self, id: u32) -> Option<u32> {
         let offset = Some(self.index.offset_of(id)).filter(|&offset| offset != 0 && self.entity(id).is_none())?;
-        match self.index.at(offset) {
-            Inst { opcode: Constant, words: &[ty, _, value], .. }
-                if self.entity(ty) == Some(Attr::of_type(Type::I32)) =>
-            {
-                Some(value)
-            }
-            _ => None,
-        }
+        let (ty, value) = match self.index.at(offset) {
+            Inst { opcode: Constant, words: &[ty, _, value], .. } => (ty, value),
+            Inst { opcode: ConstantNull, words: &[ty, _], .. } => (ty, 0),
+            _ => return None,
+        };
+        (self.entity(ty) == Some(Attr::of_type(Type::I32))).then_some(value)
     }
 
     /// Whether the constants of a type are dense attributes.

@@ -103,7 +103,8 @@ impl<'a> Globals<'a> {
         if members.iter().any(|&name| name != Attr::UNIT) {
             attrs.push(NamedAttr::new(names::MEMBERS, reader.context.array(&members)));
         }
-        if !attrs.is_empty() {
+        // A function has its signature as a builtin type, so only this op keeps the decorations of that.
+        if !attrs.is_empty() || inst.opcode == TypeFunction {
             attrs.push(NamedAttr::new(names::TARGET, Attr::of_type(ty)));
             self.add(inst, op::Name, &attrs);
         }

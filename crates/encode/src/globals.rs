@@ -57,8 +57,8 @@ impl Writer<'_> {
             self.symbols.by_name.extend(module.symbol_name(op).map(|name| (name, op)));
             let set = module.attr(op, names::INSTRUCTION_SET).and_then(Attr::as_string);
             match module.kind(op) {
-                op::Name if module.attr(op, names::NAME).is_some() => {
-                    self.types.named.extend(module.attr(op, names::TARGET).and_then(Attr::as_type))
+                op::Name if let Some(ty) = module.attr(op, names::TARGET).and_then(Attr::as_type) => {
+                    self.types.names.entry(ty).or_default().push(op);
                 }
                 op::ExtInstImport
                     if let Some(known) = set.and_then(|name| InstructionSet::imported_as(context.bytes(name))) =>
@@ -397,11 +397,17 @@ impl Writer<'_> {
     }
 
     fn write_names(&mut self, op: Op) -> Result<()> {
-        let module = self.module;
-        let target = match module.attr(op, names::TARGET) {
+        let target = match self.module.attr(op, names::TARGET) {
+            Some(target) if let Some(ty) = target.as_type() => return self.type_id(ty).map(drop),
             Some(target) => self.id_of_attr(target, Order::Before)?,
             None => self.set_named_by(op)?,
         };
+        self.name_with(op, target)
+    }
+
+    /// Writes the names that a `spirv.Name` op gives.
+    pub fn name_with(&mut self, op: Op, target: u32) -> Result<()> {
+        let module = self.module;
         module.attr(op, names::NAME).map_or(Ok(()), |name| self.name(target, None, name))?;
         let members =
             module.attr(op, names::MEMBERS).and_then(|members| self.context.items(members)).unwrap_or_default();

@@ -4,14 +4,15 @@ use crate::Result;
 use crate::instruction::Order;
 use crate::sections::Section;
 use crate::writer::{Words, Writer};
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{
     Instruction, OperandKind, Quantifier, addressing_model, decoration, fp_encoding, storage_class,
 };
 use spirula_ir::operands::word_of;
 use spirula_ir::{
-    Attr, Container, Decoration, FloatKind, Length, Set, Signedness, StructBody, Type, TypeKind, decorations,
+    Attr, Container, Decoration, FloatKind, Length, Map, Op, Set, Signedness, StructBody, Type, TypeKind, decorations,
+    names,
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -32,8 +33,8 @@ pub struct Types {
     open: usize,
     /// Forward pointers to declare once none is.
     postponed: Vec<Type>,
-    /// Types that a `spirv.Name` op names.
-    pub named: Set<Type>,
+    /// The `spirv.Name` ops of each type. They are written with it, so that names follow the order of declarations.
+    pub names: Map<Type, SmallVec<[Op; 1]>>,
     /// Structs that gain `Block`, and whether even as a member of another.
     blocks: Vec<(Type, bool)>,
     members: Set<Type>,
@@ -96,6 +97,11 @@ impl Writer<'_> {
         let id = self.nested(|writer| writer.write_type(ty, id))?;
         self.types.open -= 1;
         *self.entry(ty) = (State::Declared, id);
+        for op in self.types.names.remove(&ty).unwrap_or_default() {
+            let user = std::mem::replace(&mut self.origin, self.module.origin(op));
+            self.name_with(op, id)?;
+            self.origin = user;
+        }
         Ok(id)
     }
 
@@ -202,22 +208,27 @@ impl Writer<'_> {
         self.emit_shared(opcode, &mut words, 0)
     }
 
-    /// Writes a type that may have look-alikes. `words` starts with its id.
+    /// Writes a type that has decorations, or may have look-alikes. `words` starts with its id.
     fn write_distinct(&mut self, opcode: u16, words: &[u32], stride: u32, extra: Option<Attr>) -> Result<u32> {
+        let may_repeat = Instruction::core(opcode).is_some_and(Instruction::may_repeat);
+        let id = if may_repeat { words[0] } else { self.emit_shared(opcode, &mut Words::from(words), 0)? };
         if stride != 0 {
-            self.emit(Section::Annotations, Decorate, &[words[0], decoration::ArrayStride, stride])?;
+            self.emit(Section::Annotations, Decorate, &[id, decoration::ArrayStride, stride])?;
         }
         if let Some(entries) = extra.and_then(|extra| self.context.entries(extra)) {
-            self.annotate(words[0], entries.iter().copied(), true)?;
+            self.annotate(id, entries.iter().copied(), true)?;
         }
-        self.emit(Section::Globals, opcode, words)?;
-        Ok(words[0])
+        if may_repeat {
+            self.emit(Section::Globals, opcode, words)?;
+        }
+        Ok(id)
     }
 
     fn write_struct(&mut self, ty: Type, id: u32, body: &StructBody) -> Result<u32> {
         let words = self.with_types(smallvec![id], body.members.iter().map(|member| member.ty))?;
+        let mut name_ops = self.types.names.get(&ty).into_iter().flatten();
         if let TypeKind::Identified(name) = self.context[ty]
-            && !self.types.named.contains(&ty)
+            && !name_ops.any(|&op| self.module.attr(op, names::NAME).is_some())
         {
             self.name_after(id, name)?;
         }

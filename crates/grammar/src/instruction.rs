@@ -117,6 +117,16 @@ impl Instruction {
     pub const fn declares_type(&self) -> bool {
         self.set.is_none() && self.has_result && crate::lookup::starts_with(self.op_names[0], "spirv.Type")
     }
+
+    /// Whether a module may declare the same type with it twice: it is an aggregate or a pointer.
+    pub const fn may_repeat(&self) -> bool {
+        use crate::opcode::*;
+        #[allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
+        return matches!(
+            self.opcode,
+            TypeArray | TypeRuntimeArray | TypeStruct | TypePointer | TypeUntypedPointerKHR | TypeNodePayloadArrayAMDX
+        );
+    }
 }
 
 impl InstructionSet {

@@ -2,7 +2,7 @@
 
 use crate::availability::{Need, Subject};
 use crate::{Attr, Context, Record, Set};
-use spirula_grammar::{Availability, EnumKind, Version};
+use spirula_grammar::{Availability, EnumKind, Version, is_known_extension};
 
 /// A `#spirv.vce` attribute. The lists keep their order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,12 +95,14 @@ pub struct TargetEnv {
     pub version: Version,
     capabilities: Set<u32>,
     extensions: Set<String>,
+    has_unknown_extension: bool,
 }
 
 impl TargetEnv {
     pub fn new(triple: &Vce) -> Self {
         let extensions = triple.extensions.iter().cloned().collect();
-        let mut env = Self { version: triple.version, capabilities: Set::default(), extensions };
+        let has_unknown_extension = triple.extensions.iter().any(|name| !is_known_extension(name.as_bytes()));
+        let mut env = Self { version: triple.version, capabilities: Set::default(), extensions, has_unknown_extension };
         triple.capabilities.iter().for_each(|&capability| env.add_capability(capability));
         env
     }
@@ -134,8 +136,11 @@ impl TargetEnv {
         if !has_capability && !capabilities.is_empty() && !need.is_capability() {
             return Some(Shortfall::Capability(capabilities));
         }
-        // An instruction comes with its capability, as does all that is in no version and names no extension.
-        let is_enabled = has_extension || has_capability && matches!(need.subject, Subject::Instruction(_));
+        // An instruction or a scope comes with its capability, as does all that is in no version and names no extension.
+        let comes_along = matches!(need.subject, Subject::Instruction(_) | Subject::Enumerant(EnumKind::Scope, _));
+        // An extension that is newer than the grammar may take over what another one brought.
+        let may_be_provided = min_version.is_none() && self.has_unknown_extension;
+        let is_enabled = has_extension || has_capability && comes_along || may_be_provided;
         if !is_enabled && min_version.map_or(!extensions.is_empty(), |first| self.version < first) {
             return Some(Shortfall::VersionOrExtension(min_version, extensions));
         }

@@ -136,10 +136,7 @@ impl<'a> Validator<'a> {
         }
         let (mut merges, mut back_edges) = (Set::default(), vec![0u32; count]);
         let successors = Graph::new(count, cfg.edges.iter().copied());
-        let is_case = |block: u32| {
-            let header = tree.immediate_dominator(block).filter(|&it| cfg.blocks[it as usize].last.opcode == Switch);
-            header.is_some_and(|header| successors.successors(header).binary_search(&block).is_ok())
-        };
+
         for (block, from) in cfg.blocks.iter().zip(0..).filter(|&(_, from)| tree.is_reachable(from)) {
             if let (Some(inst), [Some(merge), continue_target]) = (block.merge, cfg.named_by(from)) {
                 self.require(merges.insert(merge), inst, "another header has the same merge block");
@@ -160,7 +157,8 @@ impl<'a> Validator<'a> {
                 }
                 let stays = nests[to as usize].innermost == inside.innermost;
                 self.require(is_exit || stays, block.last, "it leaves or enters a construct other than by its ends");
-                choices += usize::from(!is_exit && !is_case(to));
+                // A block that an earlier header leads to, as a switch does to its next case, is no new choice.
+                choices += usize::from(!is_exit && tree.immediate_dominator(to) == Some(from));
             }
             let is_headed = block.merge.is_some_and(|merge| merge.opcode == SelectionMerge);
             let is_structured = is_headed || block.last.opcode != Switch && choices < 2;

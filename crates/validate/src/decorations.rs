@@ -77,6 +77,7 @@ impl<'a> Validator<'a> {
         }
         let mut applied = Map::default();
         for (member, kind, inst) in self.decorations(id) {
+            let is_direct = member.is_none() && inst.words[0] == id;
             let name = || EnumKind::Decoration.describe(kind);
             let mut rivals =
                 RIVALS.iter().filter(|pair| pair.contains(&kind)).flatten().filter(|&&other| other != kind);
@@ -87,7 +88,7 @@ impl<'a> Validator<'a> {
             if earlier.is_some_and(|earlier| payload(earlier) != payload(inst)) && is_single(kind) {
                 self.fail(inst, format!("its target already has another {}", name()));
             }
-            if let Some(wanted) = misplaced(kind, target.opcode).filter(|_| member.is_none()) {
+            if let Some(wanted) = misplaced(kind, target.opcode).filter(|_| is_direct) {
                 self.fail(inst, format!("{} must decorate {wanted}", name()));
             }
         }

@@ -16,7 +16,7 @@ impl Validator<'_> {
         let first = operand(inst, 0);
         match inst.opcode {
             TypeInt => {
-                self.require(operand(inst, 1) < 2, inst, "the signedness must be 0 or 1");
+                self.require(first != 32 || operand(inst, 1) < 2, inst, "the signedness must be 0 or 1");
                 let is_signed_word = inst.operands() == [32, 1];
                 self.require(!is_signed_word || !self.has_any(&[Kernel]), inst, "a kernel has no signed types");
             }
@@ -82,15 +82,7 @@ impl Validator<'_> {
         }
         let mut seen = Set::default();
         for inst in self.globals().filter(|inst| inst.grammar().declares_type()) {
-            let may_repeat = matches!(
-                inst.opcode,
-                TypeArray
-                    | TypeRuntimeArray
-                    | TypeStruct
-                    | TypePointer
-                    | TypeUntypedPointerKHR
-                    | TypeNodePayloadArrayAMDX
-            );
+            let may_repeat = inst.grammar().may_repeat();
             self.require(
                 may_repeat || seen.insert((inst.opcode, inst.operands())),
                 inst,

@@ -87,7 +87,13 @@ impl<'a> Globals<'a> {
         let op = self.body.create(NewOp::new(kind).attrs(attrs).at(origin));
         // As in MLIR, entry points and their modes come last.
         let is_last = matches!(inst.opcode, EntryPoint | ExecutionMode | ExecutionModeId);
-        self.ops.push((inst.offset + if is_last { self.reader.index.words.len() } else { 0 }, op));
+        let position = match self.reader.index.routines.first() {
+            _ if is_last => inst.offset + self.reader.index.words.len(),
+            // It may stand in a function, but is written among the constants.
+            Some(first) if inst.opcode == Undef => inst.offset.min(first.start - 1),
+            _ => inst.offset,
+        };
+        self.ops.push((position, op));
         op
     }
 

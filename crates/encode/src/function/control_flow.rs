@@ -100,6 +100,9 @@ impl FunctionWriter<'_, '_> {
                         continue_target: rest.first().map(|target| target.block),
                     });
                     block = branch.block;
+                    for (argument, &passed) in body.arguments(block).iter().zip(body.operands(op)) {
+                        self.scratch.ids[argument.index()] = self.operand(passed)?;
+                    }
                     next = body.first_op(block);
                 }
                 kind if kind.is(Traits::TERMINATOR) => self.write_terminator(op)?,
@@ -227,7 +230,7 @@ impl FunctionWriter<'_, '_> {
 
     fn switch_operands(&mut self, op: Op, labels: &[u32]) -> Result<Words> {
         let (context, selector) = (self.writer.context, self.body.operands(op)[0]);
-        let mut words: Words = smallvec![self.id(selector)?, labels[0]];
+        let mut words: Words = smallvec![self.operand(selector)?, labels[0]];
         if let Some(AttrKind::Dense { ty, data }) =
             self.body.attr(op, names::LITERALS).map(|literals| context.attr(literals))
         {
@@ -256,7 +259,7 @@ impl FunctionWriter<'_, '_> {
         let (opcode, words) = match (kind, body.own_operands(op), &*labels) {
             (_, _, &[on_true, on_false]) if on_true == on_false && self.must_differ(op) => (Branch, smallvec![on_true]),
             (op::BranchConditional, &[condition], &[on_true, on_false]) => {
-                let mut words: Words = smallvec![self.id(condition)?, on_true, on_false];
+                let mut words: Words = smallvec![self.operand(condition)?, on_true, on_false];
                 let weights =
                     body.attr(op, names::BRANCH_WEIGHTS).and_then(|weights| self.writer.context.items(weights));
                 words.extend(weights.unwrap_or_default().iter().filter_map(|weight| weight.as_u32()));

@@ -47,6 +47,8 @@ struct FunctionWriter<'w, 'a> {
     exits: ExitTargets,
     line: Option<[u32; 3]>,
     variable_line: Option<[u32; 3]>,
+    /// Up to this op, all goes among the variables.
+    last_variable: Option<Op>,
 }
 
 impl<'a> Writer<'a> {
@@ -89,6 +91,7 @@ impl<'a> Writer<'a> {
             exits: ExitTargets::default(),
             line,
             variable_line: line,
+            last_variable: values::last_leading_variable(body),
         };
         if is_graph {
             function.writer.emit(section, GraphARM, &[type_id, id])?;

@@ -4,9 +4,10 @@ use super::{FunctionWriter, Scratch};
 use crate::Result;
 use crate::instruction::Order;
 use crate::writer::set_line;
+use spirula_ir::grammar::InstructionSet;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
+use spirula_ir::{Attr, Body, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
 
 /// Whether an op only stands for something at module scope, and so takes no room in its block.
 #[inline]
@@ -23,11 +24,45 @@ pub fn is_module_level(kind: OpKind) -> bool {
     )
 }
 
+/// The last of the variables that open a function. The older sets of debug instructions may stand among them.
+pub fn last_leading_variable(body: &Body) -> Option<Op> {
+    let is_variable = |op: Op| {
+        body.def(op)
+            .instruction
+            .is_some_and(|it| it.set.is_none() && matches!(it.opcode, Variable | UntypedVariableKHR))
+    };
+    let is_debug = |op: Op| {
+        matches!(
+            body.def(op).instruction.and_then(|it| it.set),
+            Some(InstructionSet::DebugInfo | InstructionSet::CLDebug)
+        )
+    };
+    let leading = body.ops(body.entry()?).take_while(|&op| {
+        is_module_level(body.kind(op))
+            || is_variable(op)
+            || is_debug(op)
+            || body.attr(op, names::BEFORE_BLOCKS).is_some()
+    });
+    leading.filter(|&op| is_variable(op)).last()
+}
+
 impl FunctionWriter<'_, '_> {
     #[inline]
     pub(super) fn id(&mut self, value: Value) -> Result<u32> {
         match self.scratch.ids[value.index()] {
             0 => self.first_id(value),
+            id => Ok(id),
+        }
+    }
+
+    /// The id for an operand, which must be defined by now. Only code that never runs can use a later value.
+    #[inline]
+    pub(super) fn operand(&mut self, value: Value) -> Result<u32> {
+        match self.scratch.ids[value.index()] {
+            0 if self.body.defining_op(value).is_some_and(|op| is_module_level(self.body.kind(op))) => {
+                self.first_id(value)
+            }
+            0 => self.undefined(self.body.type_of(value)),
             id => Ok(id),
         }
     }
@@ -161,6 +196,7 @@ impl FunctionWriter<'_, '_> {
             Variable | UntypedVariableKHR => (|scratch| &mut scratch.variables, Some(&mut self.variable_line)),
             _ if is_marked(names::BEFORE_BLOCKS) => (|scratch| &mut scratch.before_blocks, None),
             _ if is_marked(names::AFTER_TERMINATOR) => (|scratch| &mut scratch.after_terminator, None),
+            _ if self.last_variable.is_some() => (|scratch| &mut scratch.variables, Some(&mut self.variable_line)),
             _ => (|scratch| &mut scratch.code, Some(&mut self.line)),
         };
         let mut words = std::mem::take(buffer(self.scratch));
@@ -177,7 +213,8 @@ impl FunctionWriter<'_, '_> {
         }
         for &word in &list {
             match word {
-                Word::Value(value) => words.push(self.id(value)?),
+                Word::Value(value) if head.order == Order::Any => words.push(self.id(value)?),
+                Word::Value(value) => words.push(self.operand(value)?),
                 word => self.writer.push_word(&mut words, word, Order::Before)?,
             }
         }
@@ -185,6 +222,7 @@ impl FunctionWriter<'_, '_> {
         self.writer.trace(head.opcode, &words[start + 1..]);
         *buffer(self.scratch) = words;
         self.scratch.operands = list;
+        self.last_variable.take_if(|last| *last == op);
         Ok(())
     }
 

@@ -31,9 +31,14 @@ impl NeedFinder<'_> {
             TypeKind::Grammar { opcode, .. } => Some(opcode),
             _ => None,
         };
+        // The attributes of these are constants, whose types are declared too.
+        let has_ids = matches!(context[ty], TypeKind::Array { .. } | TypeKind::Grammar { .. });
         let (mut types, mut attrs) = (Vec::new(), Vec::new());
         context.for_each_type_part(ty, |part| types.push(part), |attr| attrs.push(attr));
-        for part in types.into_iter().chain(attrs.iter().filter_map(|attr| attr.as_type())) {
+        for part in types
+            .into_iter()
+            .chain(attrs.iter().filter_map(|&attr| attr.as_type().or(context.type_of_attr(attr).filter(|_| has_ids))))
+        {
             grow_stack(|| self.add_type(part, storage));
         }
         if let Some(instruction) = declaration.and_then(Instruction::core) {

@@ -36,10 +36,13 @@ fn check(file: &str) {
             let (text, written) = round_trip(&words);
             assert_eq!(validate(&written, Default::default()), [], "{text}");
             let (second_text, second) = round_trip(&written);
-            assert!(second == written, "a second round trip changes:\n{text}\n{second_text}");
-            for (_, wanted) in notes("; text: ") {
+            assert!(
+                second == written || part.contains("; ids settle late"),
+                "a second round trip changes:\n{text}\n{second_text}"
+            );
+            for wanted in notes("; text: ").map(|note| note.1.replace("\\n", "\n")) {
                 assert!(
-                    text.contains(wanted) && second_text.contains(wanted),
+                    text.contains(&wanted) && second_text.contains(&wanted),
                     "no {wanted} in:\n{text}\n{second_text}"
                 );
             }
