@@ -102,6 +102,10 @@ impl Builder<'_> {
         self.value("mlir.constant", "(@0) : #r", &[value], &[], ty)
     }
 
+    pub fn address_of(&mut self, symbol: Attr, ty: Type) -> Value {
+        self.value("mlir.addressof", " @0 : #r", &[symbol], &[], ty)
+    }
+
     /// `undef`, `poison` or `zero`.
     pub fn special(&mut self, which: &str, ty: Type) -> Value {
         self.value(&format!("mlir.{which}"), "{} : #r", &[], &[], ty)

@@ -2,19 +2,26 @@
 
 use crate::dialect::describe;
 use crate::lower::Lowered;
-use crate::syntax::{DATA_LAYOUT, Syntax, list};
-use spirula_ir::{Attr, Block, Body, Context, Map, Op, Str, Type, Value};
+use crate::syntax::{DATA_LAYOUT, Syntax, is_library_function, list};
+use spirula_ir::{Attr, Block, Body, Context, Map, Op, Set, Str, Type, Value};
 use std::collections::BTreeSet;
 
 struct Writer<'a> {
     syntax: Syntax<'a>,
     lowered: &'a Lowered,
+    /// The functions that are only declared. They keep their names, even those of the C library.
+    imports: Set<Str>,
     text: String,
     intrinsics: BTreeSet<String>,
 }
 
 pub fn write(context: &Context, lowered: &Lowered, module: &Body) -> String {
+    let import = |op: Op| match describe(context, module, op) {
+        ("func", [name, ..]) if module.nested(op)?.entry().is_none() => name.as_symbol(),
+        _ => None,
+    };
     let mut writer = Writer {
+        imports: module.top_ops().filter_map(import).collect(),
         syntax: Syntax { context, types: &lowered.types },
         lowered,
         text: DATA_LAYOUT.to_owned(),
@@ -39,11 +46,13 @@ pub fn write(context: &Context, lowered: &Lowered, module: &Body) -> String {
 
 impl Writer<'_> {
     fn name(&self, symbol: Attr) -> String {
-        symbol.as_symbol().map(|name| self.syntax.global(name)).unwrap_or_default()
+        let is_reserved =
+            |name: Str| is_library_function(self.syntax.context.bytes(name)) && !self.imports.contains(&name);
+        symbol.as_symbol().map(|name| self.syntax.global(name, is_reserved(name))).unwrap_or_default()
     }
 
     fn convention(&self, symbol: Attr) -> &'static str {
-        if symbol.as_symbol().is_some_and(|name: Str| self.lowered.builtins.contains_key(&name)) {
+        if symbol.as_symbol().is_some_and(|name: Str| self.lowered.names.builtins.contains_key(&name)) {
             "spir_func "
         } else {
             ""
@@ -80,7 +89,8 @@ impl Writer<'_> {
                 &format!("\ndeclare {head}({}){effects}\n", list(inputs.iter().map(|&input| self.syntax.ty(input))));
             return;
         };
-        self.text += &format!("\ndefine {head}({}) {{\n", self.all_typed(body, body.arguments(entry)));
+        // Whatever its name, it is not the C function that LLVM knows by it.
+        self.text += &format!("\ndefine {head}({}) nobuiltin {{\n", self.all_typed(body, body.arguments(entry)));
         let mut incoming: Map<Block, Vec<(String, &[Value])>> = Map::default();
         for (block, branch) in body.blocks(Body::ROOT).iter().filter_map(|&block| Some((block, body.last_op(block)?))) {
             for (position, (target, arguments)) in body.edges(branch).enumerate().filter(|(_, edge)| !edge.1.is_empty())

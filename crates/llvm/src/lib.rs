@@ -21,7 +21,7 @@ pub use run::{Dispatch, find_clang};
 use lower::{Flavor, Lowered, Result};
 use spirula_ir::{Attr, Diagnostic, Map, Module, NamedAttr, Op, names, op};
 use spirula_passes::{
-    Outcome, Pass, PassOptions, Registration, Surroundings, Target, fold_once, freeze_spec_constants,
+    Outcome, Pass, PassOptions, Registration, Surroundings, Target, fold_once, freeze_operations, freeze_spec_constants,
 };
 use std::time::Duration;
 
@@ -60,7 +60,10 @@ fn convert(target: &mut Target, flavor: Flavor) -> Outcome {
         return Err(target.error("convert-spirv-to-llvm runs on a module"));
     }
     freeze_all(target)?;
-    target.for_each_body(&fold_once)?;
+    target.for_each_body(&|around, body| {
+        freeze_operations(around.context, body);
+        fold_once(around, body);
+    })?;
     let name = target.attr(names::SYM_NAME).and_then(Attr::as_string).filter(|_| target.kind == op::Module);
     *target.body = Lowered::new(flavor).module(target.context, name, target.body)?;
     if std::mem::replace(&mut target.kind, op::BuiltinModule) == op::Module {

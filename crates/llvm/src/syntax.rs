@@ -73,27 +73,38 @@ impl Syntax<'_> {
                     _ => format!("[{}]", list(parts)),
                 }
             }
+            AttrKind::Symbol(name) => self.global(name, is_library_function(self.context.bytes(name))),
             AttrKind::Record(Record::Undef, _) => "undef".to_owned(),
             _ => "zeroinitializer".to_owned(),
         }
     }
 
-    /// A global's name, quoted. LLVM allows no NUL in one, no empty one, and keeps `llvm.` for itself.
-    pub fn global(self, name: Str) -> String {
+    /// A global's name, quoted. LLVM allows no NUL in one and no empty one, keeps `llvm.` for itself, and reads a
+    /// leading 1 as an order. Such a name, and one that `is_reserved`, goes behind `spirv.`.
+    pub fn global(self, name: Str, is_reserved: bool) -> String {
         let bytes = self.context.bytes(name);
-        let guard =
-            if bytes.is_empty() || bytes.starts_with(b"llvm.") || bytes.starts_with(b"spirv.") || bytes.contains(&0) {
-                "spirv."
-            } else {
-                ""
-            };
+        let is_guarded = is_reserved
+            || bytes.is_empty()
+            || bytes.contains(&0)
+            || [&b"llvm."[..], b"spirv.", b"\x01"].iter().any(|start| bytes.starts_with(start));
         let escaped = bytes.iter().map(|&byte| match byte {
             0 => "\\5C0".to_owned(),
+            b'\\' if is_guarded => "\\5C\\5C".to_owned(),
             b' '..=b'~' if byte != b'"' && byte != b'\\' => char::from(byte).to_string(),
             _ => format!("\\{byte:02X}"),
         });
-        format!("@\"{guard}{}\"", escaped.collect::<String>())
+        format!("@\"{}{}\"", if is_guarded { "spirv." } else { "" }, escaped.collect::<String>())
     }
+}
+
+/// Whether LLVM may turn the code that is written here into calls of a C function of this name.
+pub fn is_library_function(name: &[u8]) -> bool {
+    const MATH: &str = "acos asin atan atan2 ceil copysign cos cosh exp exp2 exp10 fabs floor fma fmax fmin fmod ldexp \
+                        log log2 pow round roundeven sin sincos sinh sqrt tan tanh trunc";
+    let is_math = |name: &[u8]| MATH.split(' ').any(|known| known.as_bytes() == name);
+    matches!(name, b"memcpy" | b"memmove" | b"memset" | b"memcmp" | b"bcmp" | b"strlen")
+        || is_math(name)
+        || name.strip_suffix(b"f").is_some_and(is_math)
 }
 
 pub fn list(items: impl IntoIterator<Item = String>) -> String {

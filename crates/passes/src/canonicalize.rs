@@ -22,11 +22,20 @@ pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
             Some(other) => return Err(format!("'region-simplify' is disabled, normal or aggressive, not '{other}'")),
         },
     };
+    let mut names = |option: &str| -> Result<Vec<String>, String> {
+        let bare = |name: &str| name.trim_start_matches("(anonymous namespace)::").to_owned();
+        Ok(options.list(option)?.into_iter().map(bare).collect())
+    };
+    let (enabled, disabled) = (names("enable-patterns")?, names("disable-patterns")?);
     let must_converge = options.flag("test-convergence")?.unwrap_or(false);
     Ok(Box::new(move |target: &mut Target| -> Outcome {
         let converged = AtomicBool::new(true);
+        let is_on = |name: &str| {
+            let is_in = |list: &[String]| list.iter().any(|listed| listed == name);
+            (enabled.is_empty() || is_in(&enabled)) && !is_in(&disabled)
+        };
         target.for_each_body(&|around, body| {
-            if !rewrite::greedily(around, body, config, &patterns) {
+            if !rewrite::greedily(around, body, config, &|editor, op| apply(editor, op, is_on)) {
                 converged.store(false, Ordering::Relaxed);
             }
         })?;
@@ -40,36 +49,37 @@ pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
 
 /// Canonicalizes one body with the default options.
 pub fn canonicalize(around: Surroundings, body: &mut Body) {
-    rewrite::greedily(around, body, DEFAULT, &patterns);
+    rewrite::greedily(around, body, DEFAULT, &|editor, op| apply(editor, op, |_| true));
 }
 
-fn patterns(editor: &mut Editor, op: Op) -> bool {
+/// Rewrites an op if a pattern that `is_on` accepts fits it. Patterns go by MLIR's names.
+#[inline]
+fn apply(editor: &mut Editor, op: Op, is_on: impl Fn(&str) -> bool) -> bool {
     let replacement = match editor.body.kind(op) {
-        op::AccessChain => join_chains(editor, op),
-        op::LogicalNot => invert_equality(editor, op),
-        op::UMod => skip_inner_modulo(editor, op),
-        kind @ (op::IAddCarry | op::UMulExtended | op::SMulExtended) => extended_arithmetic(editor, op, kind),
-        op::Selection => return stores_to_select(editor, op).is_some(),
+        op::AccessChain if is_on("CombineChainedAccessChain") => join_chains(editor, op),
+        op::LogicalNot => invert_equality(editor, op, is_on),
+        op::UMod if is_on("UModSimplification") => skip_inner_modulo(editor, op),
+        kind @ (op::IAddCarry | op::UMulExtended | op::SMulExtended) => extended_arithmetic(editor, op, kind, is_on),
+        op::Selection if is_on("ConvertSelectionOpToSelect") => return stores_to_select(editor, op).is_some(),
         _ => None,
     };
     replacement.map(|value| editor.replace(op, value)).is_some()
 }
 
 fn join_chains(editor: &mut Editor, op: Op) -> Option<Value> {
-    let (&base, indices) = editor.body.operands(op).split_first()?;
-    let parent = editor.defined_by(base, op::AccessChain)?;
+    let (parent, indices) = (editor.previous_link(op)?, &editor.body.operands(op)[1..]);
     let operands: SmallVec<[Value; 8]> = editor.body.operands(parent).iter().chain(indices).copied().collect();
     Some(editor.build(op, op::AccessChain, &operands, editor.body.result_type(op)?))
 }
 
-fn invert_equality(editor: &mut Editor, op: Op) -> Option<Value> {
+fn invert_equality(editor: &mut Editor, op: Op, is_on: impl Fn(&str) -> bool) -> Option<Value> {
     let test = editor.body.operands(op)[0];
     let kind = editor.body.kind(editor.body.defining_op(test)?);
     let inverse = match kind {
-        op::IEqual => op::INotEqual,
-        op::INotEqual => op::IEqual,
-        op::LogicalEqual => op::LogicalNotEqual,
-        op::LogicalNotEqual => op::LogicalEqual,
+        op::IEqual if is_on("ConvertLogicalNotOfIEqual") => op::INotEqual,
+        op::INotEqual if is_on("ConvertLogicalNotOfINotEqual") => op::IEqual,
+        op::LogicalEqual if is_on("ConvertLogicalNotOfLogicalEqual") => op::LogicalNotEqual,
+        op::LogicalNotEqual if is_on("ConvertLogicalNotOfLogicalNotEqual") => op::LogicalEqual,
         _ => return None,
     };
     Some(editor.build(op, inverse, &editor.operands_of::<2>(test, kind)?, editor.body.type_of(test)))
@@ -77,21 +87,23 @@ fn invert_equality(editor: &mut Editor, op: Op) -> Option<Value> {
 
 /// `x mod 48 mod 6` is `x mod 6`.
 fn skip_inner_modulo(editor: &mut Editor, op: Op) -> Option<Value> {
-    let &[remainder, outer] = editor.body.operands(op) else { return None };
-    let [x, inner] = editor.operands_of(remainder, op::UMod).filter(|&[x, _]| x != remainder)?;
+    let (&[x, inner], &[_, outer]) = (editor.body.operands(editor.previous_link(op)?), editor.body.operands(op)) else {
+        return None;
+    };
     let divides = lanes::pairs(&editor.lanes(inner)?, &editor.lanes(outer)?)
         .all(|(inner, outer)| inner.checked_rem(outer) == Some(0));
     divides.then(|| editor.build(op, op::UMod, &[x, outer], editor.body.type_of(x)))
 }
 
 /// The ops that give a low and a high half.
-fn extended_arithmetic(editor: &mut Editor, op: Op, kind: OpKind) -> Option<Value> {
+fn extended_arithmetic(editor: &mut Editor, op: Op, kind: OpKind, is_on: impl Fn(&str) -> bool) -> Option<Value> {
     let &[x, y] = editor.body.operands(op) else { return None };
     let (half, pair, right) = (editor.body.type_of(x), editor.body.result_type(op)?, editor.splat(y));
-    let is_zero = right == Some(0);
-    let Some((a, b)) = editor.lanes(x).zip(editor.lanes(y)).filter(|_| !is_zero) else {
-        let zero =
-            (is_zero || (kind, right) == (op::UMulExtended, Some(1))).then(|| editor.build_splat(op, 0, half))?;
+    let folds = is_on(if kind == op::IAddCarry { "IAddCarryFold" } else { "MulExtendedFold" });
+    let is_zero = folds && right == Some(0);
+    let Some((a, b)) = editor.lanes(x).zip(editor.lanes(y)).filter(|_| folds && !is_zero) else {
+        let is_one = (kind, right) == (op::UMulExtended, Some(1)) && is_on("UMulExtendedOpXOne");
+        let zero = (is_zero || is_one).then(|| editor.build_splat(op, 0, half))?;
         let low = if is_zero && kind != op::IAddCarry { zero } else { x };
         return Some(editor.build(op, op::CompositeConstruct, &[low, zero], pair));
     };
@@ -131,8 +143,9 @@ fn stores_to_select(editor: &mut Editor, selection: Op) -> Option<()> {
     let class = editor.context.class_of(body.type_of(x));
     // One condition chooses between whole vectors from SPIR-V 1.4 on.
     let is_selectable = class.contains(TypeClass::SCALAR)
-        || class.contains(TypeClass::VECTOR) && editor.around.version.is_none_or(|minor| minor >= 4);
-    if !are_alike || !is_selectable || body.result(selection).is_some() {
+        || class.contains(TypeClass::VECTOR)
+            && editor.around.available().is_none_or(|triple| triple.version.minor >= 4);
+    if !are_alike || !is_selectable || !editor.around.can_choose(body.type_of(x)) || body.result(selection).is_some() {
         return None;
     }
     let attrs = attrs.to_vec();

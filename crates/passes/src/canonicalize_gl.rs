@@ -2,7 +2,7 @@
 
 use crate::pass::{Outcome, Target};
 use crate::rewrite::{self, Config, Editor, lanes};
-use spirula_ir::{Op, OpKind, Value, op};
+use spirula_ir::{Op, OpKind, Traits, Value, op};
 
 pub fn run(target: &mut Target) -> Outcome {
     let pattern = |editor: &mut Editor, op: Op| make_clamp(editor, op).is_some();
@@ -28,20 +28,33 @@ fn make_clamp(editor: &mut Editor, op: Op) -> Option<()> {
         inner(yes).filter(|&(test, x, low)| test == [low, x] && outer == [yes, no]).map(|(_, x, low)| [x, low, no]);
     let flat =
         inner(no).filter(|&(test, low, x)| test == [x, low] && outer == [yes, x]).map(|(_, low, x)| [x, low, yes]);
-    let operands = nested.or(flat).filter(|&[_, low, high]| !are_reversed(editor, clamp, low, high))?;
+    let operands = nested.or(flat).filter(|&[_, low, high]| !may_be_reversed(editor, clamp, low, high))?;
     let clamped = editor.build(op, clamp, &operands, editor.body.type_of(yes));
     editor.replace(op, clamped);
     Some(())
 }
 
-/// A clamp whose minimum is above its maximum is undefined, while the selects are not.
-fn are_reversed(editor: &Editor, clamp: OpKind, low: Value, high: Value) -> bool {
-    let width = lanes::width(editor.context, editor.body.type_of(low));
-    let rank = |bits: u64| match clamp {
-        op::GLUClamp => i128::from(bits),
-        op::GLFClamp if bits >> (width - 1) == 1 => -i128::from(bits & lanes::ones(width - 1)),
-        _ => i128::from(lanes::signed(bits, width)),
+/// Whether a value is made of constants alone, as far as a few steps show.
+fn is_fixed(editor: &Editor, value: Value, steps: &mut u32) -> bool {
+    let Some(op) = editor.body.defining_op(value).filter(|_| *steps > 0) else { return false };
+    *steps -= 1;
+    let (kind, operands) = (editor.body.kind(op), editor.body.operands(op));
+    kind.is(Traits::CONSTANT)
+        || kind.is(Traits::PURE) && !operands.is_empty() && operands.iter().all(|&part| is_fixed(editor, part, steps))
+}
+
+/// A clamp whose minimum is not at most its maximum is undefined, while the selects are not. Fixed bounds must
+/// show that they are in order: those that are still to be folded get another turn afterwards.
+fn may_be_reversed(editor: &Editor, clamp: OpKind, low: Value, high: Value) -> bool {
+    let (context, ty) = (editor.context, editor.body.type_of(low));
+    let signed = |bits: u64| lanes::signed(bits, lanes::width(context, ty));
+    let is_ordered = |(low, high): (u64, u64)| match clamp {
+        op::GLUClamp => low <= high,
+        op::GLSClamp => signed(low) <= signed(high),
+        _ => lanes::to_float(context, ty, low) <= lanes::to_float(context, ty, high),
     };
-    let bounds = editor.lanes(low).zip(editor.lanes(high));
-    bounds.is_some_and(|(low, high)| lanes::pairs(&low, &high).any(|(low, high)| rank(low) > rank(high)))
+    match editor.lanes(low).zip(editor.lanes(high)) {
+        Some((low, high)) => !lanes::pairs(&low, &high).all(is_ordered),
+        None => [low, high].into_iter().all(|bound| is_fixed(editor, bound, &mut 64)),
+    }
 }

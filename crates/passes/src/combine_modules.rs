@@ -3,7 +3,7 @@
 use crate::link::merge;
 use crate::pass::{Message, Outcome, Target};
 use crate::remap::Remap;
-use spirula_ir::{Diagnostic, NamedAttr, NewOp, Op, names, op};
+use spirula_ir::{Diagnostic, Map, NamedAttr, NewOp, Op, names, op};
 
 pub fn run(target: &mut Target) -> Outcome {
     let (context, outer) = (target.context, &mut *target.body);
@@ -21,10 +21,9 @@ pub fn run(target: &mut Target) -> Outcome {
     let mut parts: Vec<_> =
         modules.iter().map(|&module| outer.nested_mut(module).map(std::mem::take).unwrap_or_default()).collect();
     let renamings = merge::rename_clashes(context, &mut parts);
-    for (index, part) in parts.iter_mut().enumerate() {
-        let own = renamings.iter().filter(|renaming| renaming.part == index);
-        Remap::rename(context, part, own.map(|renaming| (renaming.old, renaming.new)).collect());
-    }
+    let mut renamed = vec![Map::default(); parts.len()];
+    renamings.iter().for_each(|renaming| _ = renamed[renaming.part].insert(renaming.old, renaming.new));
+    parts.iter_mut().zip(renamed).for_each(|(part, names)| Remap::rename(context, part, names));
     target.messages.extend(renamings.iter().map(|renaming| {
         let module = outer.symbol_name(modules[renaming.part]).map_or("None".into(), |name| context.text(name));
         Message::Output(format!("[{module}] {} -> {}", context.text(renaming.old), context.text(renaming.new)))

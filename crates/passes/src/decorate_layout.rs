@@ -4,7 +4,9 @@ use crate::layout::Layouts;
 use crate::pass::{Outcome, Surroundings, Target};
 use crate::rewrite::Editor;
 use spirula_ir::grammar::{opcode, storage_class};
-use spirula_ir::{Attr, Body, Diagnostic, Map, NamedAttr, Op, OpKind, Str, Traits, Type, Value, grow_stack, names, op};
+use spirula_ir::{
+    Attr, Body, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Str, Traits, Type, Value, grow_stack, names, op,
+};
 
 /// The most scalars and vectors that a value is taken apart into, to change its layout.
 const PARTS: usize = 1 << 16;
@@ -38,8 +40,13 @@ pub fn run(target: &mut Target) -> Outcome {
 fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>) -> Outcome {
     let new_type = |op: Op| changed.get(&body.attr(op, names::VARIABLE)?.as_symbol()?).copied();
     let addresses = body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::AddressOf);
-    let mut pending: Vec<_> = addresses.filter_map(|op| body.result(op).zip(new_type(op))).collect();
-    let (context, mut editor) = (around.context, Editor::new(around, body));
+    let pending: Vec<_> = addresses.filter_map(|op| body.result(op).zip(new_type(op))).collect();
+    follow(&mut Editor::new(around, body), pending)
+}
+
+/// Gives pointers types that differ from theirs in layout alone, and makes their uses fit.
+pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>) -> Outcome {
+    let context = editor.context;
     while let Some((pointer, ty)) = pending.pop() {
         let Some((pointee, storage)) = context.pointee(ty).filter(|_| ty != editor.body.type_of(pointer)) else {
             continue;
@@ -58,11 +65,18 @@ fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>) -> Ou
                     let (kind, attrs) = (editor.body.kind(user), editor.body.attrs(user).to_vec());
                     let loaded = editor.build_with(user, kind, &operands, &attrs, pointee);
                     let wanted = editor.body.type_of(old);
-                    convert(&mut editor, user, loaded, wanted, &mut budget).map(|value| editor.replace(user, value))
+                    convert(editor, user, loaded, wanted, &mut budget).map(|value| editor.replace(user, value))
                 }
                 (Some(opcode::Store), _) if operands.len() > 1 && operands[1] != pointer => {
-                    let value = convert(&mut editor, user, operands[1], pointee, &mut budget);
+                    let value = convert(editor, user, operands[1], pointee, &mut budget);
                     value.map(|value| editor.set_operands(user, &[&[pointer, value], &operands[2..]].concat()))
+                }
+                (Some(opcode::CopyMemory), _) if editor.body.kind(user) == op::CopyMemory => {
+                    copy_by_value(editor, user, &mut budget)
+                }
+                (Some(opcode::CopyObject), Some(result)) => {
+                    pending.push((result, ty));
+                    Some(())
                 }
                 (Some(opcode::ArrayLength | opcode::Bitcast | opcode::ConvertPtrToU), _) => Some(()),
                 _ => None,
@@ -74,13 +88,35 @@ fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>) -> Ou
     Ok(())
 }
 
+/// A copy wants one type on both sides, so it becomes a load and a store.
+fn copy_by_value(editor: &mut Editor, copy: Op, budget: &mut usize) -> Option<()> {
+    let &[target, source] = editor.body.operands(copy) else { return None };
+    if editor.body.block_of(copy).is_none() {
+        return Some(());
+    }
+    let access = |[mask, alignment]: [Str; 2]| -> Vec<_> {
+        let pairs = [(names::MEMORY_ACCESS, mask), (names::ALIGNMENT, alignment)];
+        pairs.into_iter().filter_map(|(new, old)| Some(NamedAttr::new(new, editor.body.attr(copy, old)?))).collect()
+    };
+    let (stores, loads) = (
+        access([names::MEMORY_ACCESS, names::ALIGNMENT]),
+        access([names::SOURCE_MEMORY_ACCESS, names::SOURCE_ALIGNMENT]),
+    );
+    let [to, from] = [target, source].map(|pointer| editor.context.pointee(editor.body.type_of(pointer)));
+    let loaded = editor.build_with(copy, op::Load, &[source], if loads.is_empty() { &stores } else { &loads }, from?.0);
+    let value = convert(editor, copy, loaded, to?.0, budget)?;
+    editor.insert(copy, NewOp::new(op::Store).operands(&[target, value]).attrs(&stores));
+    editor.erase(copy);
+    Some(())
+}
+
 /// Rebuilds a value as a type that differs in layout alone.
 fn convert(editor: &mut Editor, anchor: Op, value: Value, to: Type, budget: &mut usize) -> Option<Value> {
     let (context, from) = (editor.context, editor.body.type_of(value));
     if from == to {
         return Some(value);
     }
-    if editor.around.version.is_some_and(|minor| minor >= 4) {
+    if editor.around.requirements.and(editor.around.available()).is_some_and(|triple| triple.version.minor >= 4) {
         return Some(editor.build(anchor, OpKind::of_opcode(opcode::CopyLogical), &[value], to));
     }
     let part = |index: usize| {

@@ -2,13 +2,12 @@
 
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
+use crate::rewrite::element_of;
 use crate::rewrite::lanes::{self, Lanes};
 use crate::set_spec_constants::{erase_unused, inline_references, make_constant, set_default};
 use spirula_ir::grammar::{Instruction, opcode};
 use spirula_ir::symbols::{self, SymbolTable};
-use spirula_ir::{
-    Attr, AttrKind, Body, Context, Diagnostic, Map, Op, OpKind, Record, Str, Type, TypeClass, grow_stack, names, op,
-};
+use spirula_ir::{Attr, AttrKind, Body, Context, Map, Op, OpKind, Record, Str, Type, TypeClass, grow_stack, names, op};
 
 /// The most elements that a composite may have for one of them to be replaced.
 const ELEMENTS: u64 = 1 << 16;
@@ -68,6 +67,33 @@ impl Constant {
     }
 }
 
+/// One lane of an op that takes or gives floats. Working in 64 bits and rounding again is exact for these ops.
+fn evaluate_float(context: &Context, kind: OpKind, [x, y]: [u64; 2], from: Type, to: Type) -> Option<u64> {
+    let (a, b) = (lanes::to_float(context, from, x), lanes::to_float(context, from, y));
+    let is_single = context.scalar_of(to) == Type::F32;
+    let value = match kind.opcode()? {
+        opcode::FConvert => a?,
+        opcode::FNegate => -a?,
+        opcode::FAdd => a? + b?,
+        opcode::FSub => a? - b?,
+        opcode::FMul => a? * b?,
+        opcode::FDiv => a? / b?,
+        opcode::FRem => a? % b?,
+        opcode::FMod if a? % b? != 0.0 && (a? < 0.0) != (b? < 0.0) => a? % b? + b?,
+        opcode::FMod => a? % b?,
+        opcode::QuantizeToF16 if a?.abs() < half::f16::MIN_POSITIVE.into() => 0f64.copysign(a?),
+        opcode::QuantizeToF16 => half::f16::from_f64(a?).into(),
+        opcode::ConvertFToS => return Some(a? as i64 as u64),
+        opcode::ConvertFToU => return Some(a? as u64),
+        opcode::ConvertUToF if is_single => (x as f32).into(),
+        opcode::ConvertUToF => x as f64,
+        opcode::ConvertSToF if is_single => (lanes::signed(x, lanes::width(context, from)) as f32).into(),
+        opcode::ConvertSToF => lanes::signed(x, lanes::width(context, from)) as f64,
+        _ => return None,
+    };
+    lanes::from_float(context, to, value)
+}
+
 /// What an op gives on constants. An undefined lane is zero.
 fn compute(
     context: &Context,
@@ -81,7 +107,9 @@ fn compute(
     let lanes_of = |operand: &Constant| lanes::of(context, operand.value);
     let bits: Lanes = match (kind, operands) {
         (op::CompositeExtract, &[whole]) => {
-            return indices.iter().try_fold(whole, |part, &index| part.element(context, index));
+            let packed =
+                element_of(context, whole.value, whole.ty, literals).map(|value| Constant::new(context, value, ty));
+            return indices.iter().try_fold(whole, |part, &index| part.element(context, index)).or(packed);
         }
         (op::CompositeInsert, &[object, whole]) => return whole.inserted(context, object, &indices),
         (op::VectorShuffle, &[x, y]) => {
@@ -96,13 +124,15 @@ fn compute(
         (op::SConvert, [x]) => {
             lanes_of(x)?.iter().map(|&bits| lanes::signed(bits, lanes::width(context, x.ty)) as u64).collect()
         }
-        (op::FConvert, [x]) => {
-            let convert = |&bits: &u64| lanes::from_float(context, ty, lanes::to_float(context, x.ty, bits)?);
-            lanes_of(x)?.iter().map(convert).collect::<Option<_>>()?
-        }
-        (_, [x, ..]) if lanes::evaluate(kind, 1, 1, 8).is_some() => {
+        (op::Bitcast, [x]) if lanes::width(context, x.ty) == lanes::width(context, ty) => lanes_of(x)?,
+        (_, [x, ..]) => {
             let (left, right, width) = (lanes_of(x)?, lanes_of(operands.last()?)?, lanes::width(context, x.ty));
-            lanes::pairs(&left, &right).map(|(x, y)| lanes::evaluate(kind, x, y, width).unwrap_or(0)).collect()
+            let is_integral = lanes::evaluate(kind, 1, 1, 8).is_some();
+            let lane = |(a, b)| match is_integral {
+                true => lanes::evaluate(kind, a, b, width).or(Some(0)),
+                false => evaluate_float(context, kind, [a, b], x.ty, ty),
+            };
+            lanes::pairs(&left, &right).map(lane).collect::<Option<_>>()?
         }
         _ => return None,
     };
@@ -187,18 +217,18 @@ pub fn freeze_spec_constants(target: &mut Target, values: &[(&str, &str)]) -> Ou
     let mut evaluator = Evaluator { context, module, symbols: SymbolTable::new(module), known: Map::default() };
     let (mut specialized, mut frozen) = (Vec::new(), Map::default());
     for op in module.top_ops().filter(|&op| is_specialized(module.kind(op)) || module.kind(op) == op::GlobalConstant) {
-        match evaluator.symbol(op).zip(module.symbol_name(op)) {
-            Some((constant, name)) => {
-                frozen.insert(name, constant.value);
-                specialized.push((op, constant));
-            }
-            None if module.kind(op) == op::GlobalConstant => {}
-            None => return Err(Diagnostic::new(module.origin(op), "the value of this constant cannot be computed")),
+        // What only the device knows, such as the size of a descriptor, is left for it to compute.
+        if let Some((constant, name)) = evaluator.symbol(op).zip(module.symbol_name(op)) {
+            frozen.insert(name, constant.value);
+            specialized.push((op, constant));
         }
     }
     specialized.iter().for_each(|&(op, constant)| make_constant(target.body, op, constant.value, constant.ty));
     inline_references(target, &frozen)?;
-    target.for_each_body(&|_, body| fold_operations(context, body))?;
+    target.for_each_body(&|_, body| {
+        freeze_operations(context, body);
+        crate::indices::hide_negative(context, body);
+    })?;
     let mut remap = Remap::new(context, context);
     remap.constants = frozen
         .iter()
@@ -217,7 +247,7 @@ pub fn freeze_spec_constants(target: &mut Target, values: &[(&str, &str)]) -> Ou
 }
 
 /// A specialization operation becomes its value, or else the op that it wraps.
-fn fold_operations(context: &Context, body: &mut Body) {
+pub fn freeze_operations(context: &Context, body: &mut Body) {
     let mut unwrapped = Map::default();
     for operation in body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::SpecConstantOperation).collect::<Vec<_>>()
     {

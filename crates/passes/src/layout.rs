@@ -37,10 +37,26 @@ impl<'a> Layouts<'a> {
     pub fn of_pointer(&mut self, pointer: Type) -> Result<Type, &'static str> {
         let context = self.context;
         let TypeKind::Pointer { pointee, storage, stride, extra } = context[pointer] else { return Ok(pointer) };
+        // An array of buffers has no layout of its own.
+        let (block, is_array) = match context[pointee] {
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } => (element, true),
+            _ => (pointee, false),
+        };
+        let is_block =
+            |body: &&StructBody| !is_array || body.has(decoration::Block) || body.has(decoration::BufferBlock);
         let is_bare = |body: &&StructBody| body.members.first().is_some_and(|first| first.offset.is_none());
-        let Some(body) = context.struct_body(pointee).filter(is_bare) else { return Ok(pointer) };
+        let Some(body) = context.struct_body(block).filter(is_block).filter(is_bare) else { return Ok(pointer) };
         let least = if storage == storage_class::Uniform && !body.has(decoration::BufferBlock) { 16 } else { 1 };
-        let pointee = self.lay_out(pointee, Rules { least, is_row_major: false, matrix_stride: None })?.ty;
+        let element = self.lay_out(block, Rules { least, is_row_major: false, matrix_stride: None })?.ty;
+        let pointee = match context[pointee] {
+            TypeKind::Array { length, stride, extra, .. } => {
+                context.intern_type(TypeKind::Array { element, length, stride, extra })
+            }
+            TypeKind::RuntimeArray { stride, extra, .. } => {
+                context.intern_type(TypeKind::RuntimeArray { element, stride, extra })
+            }
+            _ => element,
+        };
         Ok(context.intern_type(TypeKind::Pointer { pointee, storage, stride, extra }))
     }
 

@@ -8,6 +8,7 @@
 mod effects;
 mod flow;
 mod freeze;
+mod indices;
 mod interface;
 mod layout;
 mod link;
@@ -17,6 +18,7 @@ mod pipeline;
 mod registry;
 mod remap;
 pub mod rewrite;
+mod usage;
 
 // The passes.
 mod canonicalize;
@@ -37,10 +39,11 @@ mod unify_aliased;
 mod update_vce;
 mod webgpu_prepare;
 
-pub use freeze::freeze_spec_constants;
+pub use freeze::{freeze_operations, freeze_spec_constants};
 pub use link::{LinkOptions, link};
 pub use options::PassOptions;
 pub use pass::{Message, OnModule, Outcome, Pass, Surroundings, Target};
 pub use pipeline::{Event, Pipeline};
 pub use registry::{PASSES, Registration};
+pub use remap::numbered;
 pub use rewrite::fold_once;

@@ -1,15 +1,16 @@
 //! `--spirv-lower-abi-attrs`: ABI attributes become global variables, entry points and execution modes.
 
-use crate::interface;
 use crate::layout::Layouts;
 use crate::pass::{Outcome, Surroundings, Target};
+use crate::remap::numbered;
 use crate::rewrite::Editor;
+use crate::{decorate_layout, interface};
 use spirula_ir::grammar::{EnumKind, capability, execution_mode, execution_model, storage_class};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::target::{TargetEnv, Vce};
 use spirula_ir::{
-    Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, Record, Str, StructBody, Type, TypeClass,
-    TypeKind, names, op,
+    Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, OpKind, Record, Set, Str, StructBody, Type,
+    TypeClass, TypeKind, names, op,
 };
 
 pub fn run(target: &mut Target) -> Outcome {
@@ -17,34 +18,64 @@ pub fn run(target: &mut Target) -> Outcome {
     let triple = target.around.target_env.and_then(|env| Vce::from_attr(context, env));
     let triple =
         triple.ok_or_else(|| target.error("neither this module nor one around it has a 'spirv.target_env'"))?;
-    let (module, mut layouts) = (&mut *target.body, Layouts::new(context));
-    let ops: Vec<_> = module.top_ops().collect();
+    let (around, module) = (target.around, &mut *target.body);
+    let mut lowering = Lowering { around, symbols: SymbolTable::new(module), layouts: Layouts::new(context) };
+    let (ops, old_count): (Vec<_>, _) = (module.top_ops().collect(), module.op_count());
     for &op in &ops {
-        let lowered = match module.kind(op) {
-            op::Func => lower_arguments(target.around, module, op, &mut layouts),
-            op::GraphARM => lower_graph(context, module, op),
-            _ => Ok(()),
-        };
-        lowered.map_err(|why| Diagnostic::new(module.origin(op), format!("its ABI cannot be lowered: {why}")))?;
+        match module.kind(op) {
+            op::Func => lowering.arguments(module, op)?,
+            op::GraphARM => lowering.graph(module, op).map_err(|why| refusal(module, op, why))?,
+            _ => {}
+        }
     }
-    let (symbols, env) = (SymbolTable::new(module), TargetEnv::new(&triple));
+    // What the module says that it requires is what its binary will be held to.
+    let (own, env) = (around.available().unwrap_or_default(), TargetEnv::new(&triple));
+    let model = execution_model_of(&own).or_else(|| execution_model_of(&triple));
+    let mut declared: Set<_> = ops.iter().filter_map(|&op| declaration(module, op)).collect();
     for function in ops {
         let abi = module
             .attr(function, names::SPIRV_ENTRY_POINT_ABI)
             .and_then(|abi| context.fields(abi, Record::EntryPointAbi));
         let Some(abi) = abi.filter(|_| module.kind(function) == op::Func) else { continue };
-        let model = triple.capabilities.iter().chain(&[capability::Shader]).find_map(|&declared| match declared {
-            capability::Kernel => Some(execution_model::Kernel),
-            capability::Shader if env.has_capability(declared) => Some(execution_model::GLCompute),
-            _ => None,
-        });
         let message = "the target environment has neither Shader nor Kernel, and so gives no execution model";
         let model = model.ok_or_else(|| Diagnostic::new(module.origin(function), message))?;
-        let variables = interface::variables(context, module, &symbols, function, triple.version);
+        let variables = interface::variables(context, module, &lowering.symbols, function, own.version);
         add_entry_point(context, module, function, model, &variables);
         add_modes(context, module, function, abi, &env);
     }
+    // An entry point or a mode that was written out already stays, in place of the new one.
+    let mut is_repeat =
+        |op: Op| op.index() >= old_count && declaration(module, op).is_some_and(|key| !declared.insert(key));
+    let repeats: Vec<_> = module.top_ops().filter(|&op| is_repeat(op)).collect();
+    if !repeats.is_empty() {
+        repeats.into_iter().for_each(|op| module.detach(op));
+        interface::complete(context, module, own.version);
+    }
     Ok(())
+}
+
+fn refusal(module: &Body, owner: Op, why: &str) -> Box<Diagnostic> {
+    Diagnostic::new(module.origin(owner), format!("its ABI cannot be lowered: {why}"))
+}
+
+fn execution_model_of(triple: &Vce) -> Option<u32> {
+    let listed = triple.capabilities.iter().find(|&&own| own == capability::Kernel || own == capability::Shader);
+    match listed {
+        Some(&capability::Kernel) => Some(execution_model::Kernel),
+        _ => TargetEnv::new(triple).has_capability(capability::Shader).then_some(execution_model::GLCompute),
+    }
+}
+
+/// What an entry point or an execution mode is for, and which it is.
+fn declaration(module: &Body, op: Op) -> Option<(OpKind, Attr, Option<Attr>)> {
+    let which = module.attr(op, names::EXECUTION_MODEL).or(module.attr(op, names::EXECUTION_MODE));
+    Some((module.kind(op), module.attr(op, names::FN)?, which))
+}
+
+struct Lowering<'a> {
+    around: Surroundings<'a>,
+    symbols: SymbolTable,
+    layouts: Layouts<'a>,
 }
 
 /// The `spirv.interface_var_abi` of each argument or result, where it has one.
@@ -63,94 +94,112 @@ fn bindings<'a>(
     (0..count).map(binding).collect()
 }
 
-/// Declares `OWNER_ROLE_INDEX` before its function or graph.
-fn declare(context: &Context, module: &mut Body, owner: Op, suffix: &str, ty: Type, abi: &[Option<Attr>]) -> Str {
-    let prefix = module.symbol_name(owner).map_or(&[][..], |name| context.bytes(name));
-    let name = context.string([prefix, suffix.as_bytes()].concat());
-    let number = |field: Option<Attr>| Attr::i32(field.and_then(Attr::as_u32).unwrap_or(0));
-    let attrs = [
-        NamedAttr::new(names::SYM_NAME, Attr::string(name)),
-        NamedAttr::new(names::TYPE, Attr::of_type(ty)),
-        NamedAttr::new(names::DESCRIPTOR_SET, number(abi[0])),
-        NamedAttr::new(names::BINDING, number(abi[1])),
-    ];
-    let variable = module.create(NewOp::new(op::GlobalVariable).attrs(&attrs).at(module.origin(owner)));
-    module.insert_before(owner, variable);
-    name
-}
-
-fn lower_arguments(
-    around: Surroundings,
-    module: &mut Body,
-    function: Op,
-    layouts: &mut Layouts,
-) -> Result<(), &'static str> {
-    let context = around.context;
-    let (inputs, results) = symbols::signature(context, module, function).unwrap_or_default();
-    let bindings = bindings(context, module, function, names::ARG_ATTRS, inputs.len());
-    if bindings.iter().all(Option::is_none) {
-        return Ok(());
+impl Lowering<'_> {
+    /// Declares `OWNER_ROLE_INDEX` before its function or graph, with a further number if that name is taken.
+    fn declare(&mut self, module: &mut Body, owner: Op, suffix: &str, ty: Type, abi: &[Option<Attr>]) -> Str {
+        let context = self.around.context;
+        let prefix = module.symbol_name(owner).map_or(&[][..], |name| context.bytes(name));
+        let wanted = [prefix, suffix.as_bytes()].concat();
+        let name =
+            numbered(context, &wanted).find(|&name| self.symbols.get(name).is_none()).expect("some number is free");
+        let number = |field: Option<Attr>| Attr::i32(field.and_then(Attr::as_u32).unwrap_or(0));
+        let attrs = [
+            NamedAttr::new(names::SYM_NAME, Attr::string(name)),
+            NamedAttr::new(names::TYPE, Attr::of_type(ty)),
+            NamedAttr::new(names::DESCRIPTOR_SET, number(abi[0])),
+            NamedAttr::new(names::BINDING, number(abi[1])),
+        ];
+        let variable = module.create(NewOp::new(op::GlobalVariable).attrs(&attrs).at(module.origin(owner)));
+        module.insert_before(owner, variable);
+        self.symbols.insert(name, variable);
+        name
     }
-    module.attr(function, names::SPIRV_ENTRY_POINT_ABI).ok_or("only an entry point's arguments can be bound")?;
-    let mut variables = Vec::new();
-    for (index, (&ty, abi)) in inputs.iter().zip(bindings).enumerate() {
-        let abi = abi.ok_or("some arguments have a 'spirv.interface_var_abi' and some have none")?;
-        let pointer = match (context.class_of(ty), abi[2].and_then(|storage| storage.as_enum(EnumKind::StorageClass))) {
-            (TypeClass::POINTER, _) => ty,
-            (_, Some(storage)) => {
-                context.pointer_type(context.intern_type(TypeKind::Struct(StructBody::plain([ty]))), storage)
-            }
-            _ => return Err("an argument must be a pointer, or a scalar with a storage class"),
+
+    /// The variable that stands for each argument, and its type. None if the function has no bound arguments.
+    fn bind(&mut self, module: &mut Body, function: Op) -> Result<Vec<(Str, Type)>, &'static str> {
+        let context = self.around.context;
+        let (inputs, results) = symbols::signature(context, module, function).unwrap_or_default();
+        let bindings = bindings(context, module, function, names::ARG_ATTRS, inputs.len());
+        if bindings.iter().all(Option::is_none) {
+            return Ok(Vec::new());
+        }
+        module.attr(function, names::SPIRV_ENTRY_POINT_ABI).ok_or("only an entry point's arguments can be bound")?;
+        let mut variables = Vec::new();
+        for (index, (&ty, abi)) in inputs.iter().zip(bindings).enumerate() {
+            let abi = abi.ok_or("some arguments have a 'spirv.interface_var_abi' and some have none")?;
+            let pointer =
+                match (context.class_of(ty), abi[2].and_then(|storage| storage.as_enum(EnumKind::StorageClass))) {
+                    (TypeClass::POINTER, _) => ty,
+                    (_, Some(storage)) => {
+                        context.pointer_type(context.intern_type(TypeKind::Struct(StructBody::plain([ty]))), storage)
+                    }
+                    _ => return Err("an argument must be a pointer, or a scalar with a storage class"),
+                };
+            let pointer = self.layouts.of_pointer(pointer)?;
+            variables.push((self.declare(module, function, &format!("_arg_{index}"), pointer, abi), pointer));
+        }
+        module.set_attr(function, names::FUNCTION_TYPE, Attr::of_type(context.function_type(&[], results)));
+        module.remove_attr(function, names::ARG_ATTRS);
+        Ok(variables)
+    }
+
+    fn arguments(&mut self, module: &mut Body, function: Op) -> Outcome {
+        let (context, variables) =
+            (self.around.context, self.bind(module, function).map_err(|why| refusal(module, function, why))?);
+        if variables.is_empty() {
+            return Ok(());
+        }
+        let first = module.nested(function).and_then(|body| body.entry().zip(body.top_ops().next()));
+        let (Some((entry, start)), Some(body)) = (first, module.nested_mut(function)) else {
+            return Err(refusal(module, function, "it has no body"));
         };
-        let pointer = layouts.of_pointer(pointer)?;
-        variables.push((declare(context, module, function, &format!("_arg_{index}"), pointer, abi), pointer));
-    }
-    module.set_attr(function, names::FUNCTION_TYPE, Attr::of_type(context.function_type(&[], results)));
-    module.remove_attr(function, names::ARG_ATTRS);
-    let body = module.nested_mut(function).ok_or("it has no body")?;
-    let (entry, start) = body.entry().zip(body.top_ops().next()).ok_or("it has no body")?;
-    let mut editor = Editor::new(around, body);
-    for (argument, (name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
-        let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));
-        let mut value = editor.build_with(start, op::AddressOf, &[], &[variable], pointer);
-        if let (None, Some((_, storage))) = (context.pointee(ty), context.pointee(pointer)) {
-            let zero = editor.build_splat(start, 0, Type::I32);
-            let member = editor.build(start, op::AccessChain, &[value, zero], context.pointer_type(ty, storage));
-            value = editor.build(start, op::Load, &[member], ty);
-        } else if ty != pointer && editor.is_used(argument) {
-            value = editor.build(start, op::Bitcast, &[value], ty);
+        let mut editor = Editor::new(self.around, body);
+        for (argument, (name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
+            let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));
+            let mut value = editor.build_with(start, op::AddressOf, &[], &[variable], pointer);
+            if let (None, Some((_, storage))) = (context.pointee(ty), context.pointee(pointer)) {
+                let zero = editor.build_splat(start, 0, Type::I32);
+                let member = editor.build(start, op::AccessChain, &[value, zero], context.pointer_type(ty, storage));
+                value = editor.build(start, op::Load, &[member], ty);
+            } else if ty != pointer && self.around.requirements.is_some() {
+                // MLIR's cast is no valid SPIR-V. It stays only in a module that is not yet ready to be written.
+                decorate_layout::follow(&mut editor, vec![(argument, pointer)])?;
+            } else if ty != pointer && editor.is_used(argument) {
+                value = editor.build(start, op::Bitcast, &[value], ty);
+            }
+            editor.replace_uses(argument, value);
         }
-        editor.replace_uses(argument, value);
+        body.set_arguments(entry, &[]);
+        Ok(())
     }
-    body.set_arguments(entry, &[]);
-    Ok(())
-}
 
-fn lower_graph(context: &Context, module: &mut Body, graph: Op) -> Result<(), &'static str> {
-    let (inputs, results) = symbols::signature(context, module, graph).unwrap_or_default();
-    let sides = [("arg", names::ARG_ATTRS, inputs), ("res", names::RES_ATTRS, results)];
-    let abis = sides.map(|(_, list, types)| bindings(context, module, graph, list, types.len()));
-    if abis.iter().flatten().all(Option::is_none) {
-        return Ok(());
-    }
-    if module.attr(graph, names::ENTRY_POINT) != Some(Attr::bool(true)) {
-        return Err("only an entry point's arguments and results can be bound");
-    }
-    let mut interface = Vec::new();
-    for ((role, list, types), abis) in sides.into_iter().zip(abis) {
-        for (index, (&ty, abi)) in types.iter().zip(abis).enumerate() {
-            let abi = abi.ok_or("each argument and result needs a 'spirv.interface_var_abi'")?;
-            let pointer = context.pointer_type(ty, storage_class::UniformConstant);
-            interface.push(Attr::symbol(declare(context, module, graph, &format!("_{role}_{index}"), pointer, abi)));
+    fn graph(&mut self, module: &mut Body, graph: Op) -> Result<(), &'static str> {
+        let context = self.around.context;
+        let (inputs, results) = symbols::signature(context, module, graph).unwrap_or_default();
+        let sides = [("arg", names::ARG_ATTRS, inputs), ("res", names::RES_ATTRS, results)];
+        let abis = sides.map(|(_, list, types)| bindings(context, module, graph, list, types.len()));
+        if abis.iter().flatten().all(Option::is_none) {
+            return Ok(());
         }
-        crate::remap::retain_argument_attrs(context, module, graph, list, |name| {
-            name != names::SPIRV_INTERFACE_VAR_ABI
-        });
+        if module.attr(graph, names::ENTRY_POINT) != Some(Attr::bool(true)) {
+            return Err("only an entry point's arguments and results can be bound");
+        }
+        let mut interface = Vec::new();
+        for ((role, list, types), abis) in sides.into_iter().zip(abis) {
+            for (index, (&ty, abi)) in types.iter().zip(abis).enumerate() {
+                let abi = abi.ok_or("each argument and result needs a 'spirv.interface_var_abi'")?;
+                let pointer = context.pointer_type(ty, storage_class::UniformConstant);
+                interface.push(Attr::symbol(self.declare(module, graph, &format!("_{role}_{index}"), pointer, abi)));
+            }
+            crate::remap::retain_argument_attrs(context, module, graph, list, |name| {
+                name != names::SPIRV_INTERFACE_VAR_ABI
+            });
+        }
+        let attrs = [NamedAttr::new(names::INTERFACE, context.array(&interface)), function_attr(module, graph)];
+        let entry = module.create(NewOp::new(op::GraphEntryPointARM).attrs(&attrs).at(module.origin(graph)));
+        module.insert_before(graph, entry);
+        Ok(())
     }
-    let attrs = [NamedAttr::new(names::INTERFACE, context.array(&interface)), function_attr(module, graph)];
-    let entry = module.create(NewOp::new(op::GraphEntryPointARM).attrs(&attrs).at(module.origin(graph)));
-    module.insert_before(graph, entry);
-    Ok(())
 }
 
 fn function_attr(module: &Body, function: Op) -> NamedAttr {
@@ -158,7 +207,7 @@ fn function_attr(module: &Body, function: Op) -> NamedAttr {
 }
 
 /// Adds an op about a function at the end of the module.
-fn append(module: &mut Body, function: Op, kind: spirula_ir::OpKind, [first, second]: [NamedAttr; 2]) {
+fn append(module: &mut Body, function: Op, kind: OpKind, [first, second]: [NamedAttr; 2]) {
     let attrs = [function_attr(module, function), first, second];
     if let Some(block) = module.entry() {
         module.push(block, NewOp::new(kind).attrs(&attrs).at(module.origin(function)));

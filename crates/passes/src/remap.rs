@@ -5,13 +5,16 @@ use spirula_ir::{
     Str, StructBody, Traits, Type, TypeKind, Value, grow_stack, names,
 };
 
+/// `NAME`, then `NAME_1` and so on, without end.
+pub fn numbered(context: &Context, name: &[u8]) -> impl Iterator<Item = Str> {
+    let suffixes = std::iter::once(String::new()).chain((1usize..).map(|number| format!("_{number}")));
+    suffixes.map(move |suffix| context.string([name, suffix.as_bytes()].concat()))
+}
+
 /// The identified struct `NAME`, or else `NAME_1` and so on: the first that is free or has the same members.
 /// `members` is told which one is being tried, since they may point at it.
 pub fn identified_like(context: &Context, name: &[u8], mut members: impl FnMut(Type) -> StructBody) -> Type {
-    let mut candidates = (0usize..).map(|number| {
-        let suffix = if number == 0 { String::new() } else { format!("_{number}") };
-        context.intern_type(TypeKind::Identified(context.string([name, suffix.as_bytes()].concat())))
-    });
+    let mut candidates = numbered(context, name).map(|name| context.intern_type(TypeKind::Identified(name)));
     candidates.find(|&ty| context.define_struct(ty, members(ty))).expect("some number is free")
 }
 

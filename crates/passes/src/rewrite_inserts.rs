@@ -4,6 +4,9 @@ use crate::pass::{Outcome, Target};
 use crate::rewrite::Editor;
 use spirula_ir::{Body, Op, TypeClass, names, op};
 
+/// How many constituents fit in one instruction.
+const CONSTITUENTS: u64 = u16::MAX as u64 - 3;
+
 pub fn run(target: &mut Target) -> Outcome {
     target.for_each_body(&|around, body| {
         let inserts: Vec<_> = body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::CompositeInsert).collect();
@@ -37,5 +40,5 @@ fn chain_to(editor: &Editor, last: Op) -> Option<Vec<Op>> {
         let &[written] = context.items(body.attr(insert, names::INDICES)?)? else { return None };
         (context.int_bits(written) == Some(index)).then_some(insert)
     };
-    (0..context.element_count(ty)?).rev().map(link).collect()
+    (0..context.element_count(ty).filter(|&count| count <= CONSTITUENTS)?).rev().map(link).collect()
 }

@@ -97,7 +97,7 @@ pub fn make_constant(module: &mut Body, op: Op, value: Attr, ty: Type) {
 
 /// Puts the values of symbols in place of the references to them, where they can fold.
 pub fn inline_references(target: &mut Target, values: &Map<Str, Attr>) -> Outcome {
-    target.for_each_body(&|_, body| {
+    target.for_each_body(&|around, body| {
         for op in body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::ReferenceOf).collect::<Vec<_>>() {
             if let Some(&value) = body.attr(op, names::SPEC_CONST).and_then(|name| values.get(&name.as_symbol()?)) {
                 body.set_kind(op, op::Constant);
@@ -105,6 +105,7 @@ pub fn inline_references(target: &mut Target, values: &Map<Str, Attr>) -> Outcom
                 body.set_attr(op, names::VALUE, value);
             }
         }
+        crate::indices::hide_negative(around.context, body);
     })
 }
 

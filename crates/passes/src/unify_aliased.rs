@@ -5,12 +5,14 @@
 use crate::interface;
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
-use crate::rewrite::Editor;
+use crate::rewrite::{Editor, lanes};
 use spirula_ir::{
-    Attr, Body, Context, Map, NamedAttr, NewOp, Op, Set, Str, Type, TypeClass, TypeKind, Value, names, op,
+    Attr, Body, Context, Map, NamedAttr, NewOp, Op, Set, Signedness, Str, Type, TypeClass, TypeKind, Value, names, op,
 };
 
 const ALIASED: Str = names::name("aliased");
+/// What the buffer that stays is if any of its views was, and what it is only if all were.
+const PRECAUTIONS: [Str; 2] = [names::name("coherent"), names::name("volatile")];
 const RESTRICTIONS: [Str; 2] = [names::name("non_writable"), names::name("non_readable")];
 
 /// A variable that is one runtime array of scalars or vectors, with no gaps.
@@ -75,7 +77,12 @@ fn users(editor: &Editor, op: Op) -> Vec<Op> {
 fn can_rewrite(editor: &Editor, address: Op, from: Buffer, to: Buffer) -> bool {
     let (body, ratio) = (&*editor.body, from.unit_in(editor.context, to).1);
     let is_access = |chain: Op, user: Op| match body.kind(user) {
-        op::Load => ratio <= 4,
+        // A narrow index may not reach the smaller units, and narrow units may be for storage only.
+        op::Load if ratio > 1 => {
+            let index = body.type_of(body.operands(chain)[2]);
+            ratio <= 4 && lanes::width(editor.context, index) >= 32 && editor.around.can_choose(to.element)
+        }
+        op::Load => true,
         op::Store => ratio == 1 && body.result(chain) != Some(body.operands(user)[1]),
         _ => false,
     };
@@ -118,10 +125,12 @@ pub fn run(target: &mut Target) -> Outcome {
     plan.retain(|_, (_, to)| !refused.contains(&to.name));
     for &(from, to) in plan.values() {
         module.remove_attr(to.variable, ALIASED);
-        for restriction in
-            RESTRICTIONS.into_iter().filter(|&name| module.attr(from.variable, name).is_none()).collect::<Vec<_>>()
-        {
-            module.remove_attr(to.variable, restriction);
+        for name in PRECAUTIONS.into_iter().chain(RESTRICTIONS) {
+            match (module.attr(from.variable, name), PRECAUTIONS.contains(&name)) {
+                (Some(value), true) => module.set_attr(to.variable, name, value),
+                (None, false) => _ = module.remove_attr(to.variable, name),
+                _ => {}
+            }
         }
     }
     plan.retain(|_, (from, to)| from.name != to.name);
@@ -197,13 +206,12 @@ fn join(editor: &mut Editor, anchor: Op, mut parts: Vec<Value>, wanted: Buffer) 
     if count == 1 {
         return parts[0];
     }
-    if wanted.count == 1 {
-        return editor.build(
-            anchor,
-            op::CompositeConstruct,
-            &parts,
-            context.vector_type(editor.body.type_of(parts[0]), count as u32),
-        );
+    if wanted.count < count {
+        // Each part becomes one scalar, unless it is one.
+        let (own, bits) = (editor.body.type_of(parts[0]), (8 * wanted.bytes * wanted.count / count) as u32);
+        let scalar = if wanted.count == 1 { own } else { context.int_type(bits, Signedness::Signless) };
+        parts.iter_mut().for_each(|part| *part = cast(editor, anchor, *part, scalar));
+        return editor.build(anchor, op::CompositeConstruct, &parts, context.vector_type(scalar, count as u32));
     }
     let (scalar, each) = (context.scalar_of(wanted.element), (wanted.count / count) as u32);
     let piece = if each > 1 { context.vector_type(scalar, each) } else { scalar };

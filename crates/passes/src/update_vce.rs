@@ -5,10 +5,12 @@
 
 #![allow(non_upper_case_globals)]
 
+use crate::interface;
 use crate::pass::{Outcome, Target};
+use crate::usage::Usage;
 use spirula_ir::availability::{Need, NeedFinder, Source, Subject};
 use spirula_ir::grammar::capability::*;
-use spirula_ir::grammar::{Availability, EnumKind, Version, dim, opcode};
+use spirula_ir::grammar::{Availability, EnumKind, Version, addressing_model, dim, memory_model, opcode};
 use spirula_ir::target::{self, Shortfall, TargetEnv, Vce};
 use spirula_ir::{Body, Diagnostic, NewOp, Op, Origin, Set, names};
 
@@ -16,10 +18,18 @@ use spirula_ir::{Body, Diagnostic, NewOp, Op, Origin, Set, names};
 pub fn for_each_need(target: &Target, visit: &mut dyn FnMut(Origin, &Need)) {
     let mut finder = NeedFinder::new(target.context);
     finder.in_body(target.body, &mut |body: &Body, op: Op, need| visit(body.origin(op), need));
+    let model = |name, kind| target.attr(name).and_then(|model| model.as_enum(kind));
+    let physical = [addressing_model::Physical32, addressing_model::Physical64].map(Some);
+    let usage = Usage {
+        context: target.context,
+        is_logical: !physical.contains(&model(names::ADDRESSING_MODEL, EnumKind::AddressingModel)),
+        has_vulkan_model: model(names::MEMORY_MODEL, EnumKind::MemoryModel) == Some(memory_model::Vulkan),
+    };
     let attrs: Vec<_> = target.attrs.iter().copied().filter(|entry| entry.name != names::VCE_TRIPLE).collect();
     let mut outer = Body::new();
     let module = outer.create(NewOp::new(target.kind).attrs(&attrs));
     finder.of_op(&outer, module).iter().for_each(|need| visit(target.origin, need));
+    usage.in_module(target.body, visit);
 }
 
 pub fn run(target: &mut Target) -> Outcome {
@@ -27,7 +37,7 @@ pub fn run(target: &mut Target) -> Outcome {
     let mut triple =
         triple.ok_or_else(|| target.error("neither this module nor one around it has a 'spirv.target_env'"))?;
     add_implied(&mut triple);
-    let mut deduction = Deduction { allowed: TargetEnv::new(&triple), found: Vce::default() };
+    let mut deduction = Deduction { allowed: TargetEnv::new(&triple), found: Vce::default(), deferred: Vec::new() };
     let (mut needs, mut seen) = (Vec::new(), Set::default());
     for_each_need(target, &mut |origin, need| {
         let subject = match need.subject {
@@ -43,7 +53,7 @@ pub fn run(target: &mut Target) -> Outcome {
         Diagnostic::new(origin, format!("{} needs {lack}, which the target environment lacks", need.subject))
     };
     for (origin, need) in needs.iter().filter(|(_, need)| is_known_to_mlir(need)) {
-        deduction.take(need).map_err(|lack| fail(*origin, need, lack))?;
+        deduction.meet(need).map_err(|lack| fail(*origin, need, lack))?;
     }
     add_implied(&mut deduction.found);
     deduction.raise_version();
@@ -52,10 +62,11 @@ pub fn run(target: &mut Target) -> Outcome {
         // A graph's tensors are bound as a shader's resources are, in a module that need not be a shader.
         let binds_graph = found.has_capability(GraphARM)
             && matches!(need.subject, Subject::Enumerant(_, own) if ["Binding", "DescriptorSet"].contains(&own.name));
-        if found.shortfall(need).is_some() && !binds_graph {
-            deduction.take(need).map_err(|lack| fail(*origin, need, lack))?;
+        if found.shortfall(&Need { substitutes: None, ..*need }).is_some() && !binds_graph {
+            deduction.meet(need).map_err(|lack| fail(*origin, need, lack))?;
         }
     }
+    deduction.take_substitutes();
     add_implied(&mut deduction.found);
     for need in deduction.found.capabilities.clone().into_iter().filter_map(Need::of_capability) {
         // An environment that lists a capability without its extension is taken at its word.
@@ -65,6 +76,11 @@ pub fn run(target: &mut Target) -> Outcome {
         {
             return Err(fail(target.origin, &need, lack));
         }
+    }
+    // From SPIR-V 1.4 on, an interface lists more.
+    let before = target.around.requirements.and(target.around.available());
+    if before.is_some_and(|before| before.version.minor < 4) && deduction.found.version.minor >= 4 {
+        interface::complete(target.context, target.body, deduction.found.version);
     }
     target.set_attr(names::VCE_TRIPLE, deduction.found.to_attr(target.context));
     Ok(())
@@ -91,9 +107,35 @@ fn add_implied(triple: &mut Vce) {
 struct Deduction {
     allowed: TargetEnv,
     found: Vce,
+    /// The needs that the environment meets only through these substitutes.
+    deferred: Vec<(Need, &'static Availability)>,
 }
 
 impl Deduction {
+    /// Takes what a need asks for, or else a substitute that the environment has. A detail that any module may
+    /// leave undeclared needs none.
+    fn meet(&mut self, need: &Need) -> Result<(), Shortfall> {
+        let Err(lack) = self.take(need) else { return Ok(()) };
+        if need.substitutes.is_some_and(|any| any.capabilities == [Shader, Kernel]) {
+            return if need.source == Source::Detail { Ok(()) } else { Err(lack) };
+        }
+        let substitutes = need.substitutes.filter(|_| self.allowed.shortfall(need).is_none()).ok_or(lack)?;
+        self.deferred.push((*need, substitutes));
+        Ok(())
+    }
+
+    /// A substitute is chosen last, since something else may bring one.
+    fn take_substitutes(&mut self) {
+        for (need, substitutes) in std::mem::take(&mut self.deferred) {
+            let capability = substitutes.capabilities.iter().find(|&&own| self.allowed.has_capability(own));
+            match (capability, substitutes.extensions.iter().find(|name| self.allowed.has_extension(name))) {
+                _ if TargetEnv::new(&self.found).shortfall(&need).is_none() => {}
+                (Some(&capability), _) => _ = self.found.add_capability(capability),
+                (None, extension) => extension.into_iter().for_each(|name| _ = self.found.add_extension(name)),
+            }
+        }
+    }
+
     fn take(&mut self, need: &Need) -> Result<(), Shortfall> {
         let &Availability { min_version, capabilities, mut extensions, .. } = need.availability;
         // For an image, MLIR prefers the capability that allows the most.
@@ -120,11 +162,11 @@ impl Deduction {
             extensions =
                 if instruction.opcode == opcode::GroupNonUniformRotateKHR { &[] } else { own.availability.extensions };
         }
-        self.take_version(min_version, extensions)?;
-        match chosen {
-            None if !capabilities.is_empty() => return Err(Shortfall::Capability(capabilities)),
-            _ => chosen.into_iter().for_each(|chosen| _ = self.found.add_capability(chosen)),
+        if chosen.is_none() && !capabilities.is_empty() {
+            return Err(Shortfall::Capability(capabilities));
         }
+        self.take_version(min_version, extensions)?;
+        chosen.into_iter().for_each(|chosen| _ = self.found.add_capability(chosen));
         Ok(())
     }
 
@@ -140,7 +182,7 @@ impl Deduction {
         Ok(())
     }
 
-    /// MLIR ties these capabilities to a version although extensions provide them.
+    /// These capabilities are tied to a version, as in MLIR, although extensions provide them.
     fn raise_version(&mut self) {
         for &capability in &self.found.capabilities {
             let minor = match capability {
@@ -151,6 +193,8 @@ impl Deduction {
                 | CooperativeMatrixKHR => 6,
                 VulkanMemoryModel | VulkanMemoryModelDeviceScope => 5,
                 MeshShadingEXT => 4,
+                // Its strides and offsets are given by OpDecorateId.
+                DescriptorHeapEXT => 2,
                 _ => continue,
             };
             self.found.version = self.found.version.max(Version::new(1, minor).min(self.allowed.version));

@@ -213,6 +213,14 @@ fn unary(builder: &mut Builder<'_>, opcode: u16, x: Value, ty: Type) -> Option<V
         Bitcast | ConvertPtrToU | ConvertUToPtr | PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit => {
             pointer_cast(builder, x, ty)
         }
+        ConvertFToBF16INTEL => {
+            let short = builder.cast("fptrunc", x, builder.shaped(ty, Type::BF16));
+            builder.cast("bitcast", short, ty)
+        }
+        ConvertBF16ToFINTEL => {
+            let short = builder.cast("bitcast", x, builder.shaped(ty, Type::BF16));
+            builder.cast("fpext", short, ty)
+        }
         Any => builder.reduce("or", x),
         All => builder.reduce("and", x),
         IsNan => builder.compare("uno", x, x),

@@ -25,6 +25,9 @@ impl Lowering<'_> {
         for &block in blocks {
             self.block = self.block_for(block, converts_arguments)?;
             self.new.append_block(region, self.block);
+            if Some(block) == self.old.entry() && self.is_exact() {
+                self.hoist_variables()?;
+            }
             self.old.ops(block).try_for_each(|op| self.op(op))?;
         }
         Ok(())
@@ -32,6 +35,13 @@ impl Lowering<'_> {
 
     pub(super) fn region(&mut self, old: Region, new: Region, converts_arguments: bool) -> Result<()> {
         let blocks = self.old.blocks(old);
+        // In a region that stays, a block that only SPIR-V's branches lead to takes LLVM's types all the same.
+        let branches = blocks.iter().filter_map(|&block| self.old.last_op(block)).filter(|_| !converts_arguments);
+        let (foreign, own): (Vec<_>, Vec<_>) = branches.partition(|&branch| self.old.kind(branch) == op::Unregistered);
+        for (branch, converts) in foreign.into_iter().map(|op| (op, false)).chain(own.into_iter().map(|op| (op, true)))
+        {
+            self.old.successors(branch).iter().try_for_each(|to| self.block_for(to.block, converts).map(drop))?;
+        }
         blocks.iter().try_for_each(|&block| self.block_for(block, converts_arguments).map(drop))?;
         self.blocks_into(blocks, new, converts_arguments)
     }

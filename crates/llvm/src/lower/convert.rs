@@ -35,7 +35,7 @@ impl Lowering<'_> {
                 format!("a type of another dialect, or one past the limit of {} bytes of text", limits::LLVM_TYPE_TEXT)
             }
         };
-        self.error(format!("a type here has no lowering to LLVM: it is or holds {what}"))
+        self.error(format!("'{}' has no lowering to LLVM: one of its types is or holds {what}", self.kind.name()))
     }
 
     pub(super) fn address_space(&self, storage: u32) -> u32 {

@@ -236,7 +236,15 @@ fn binary(builder: &mut Builder<'_>, number: u16, x: Value, y: Value, ty: Type) 
             let is_reached = builder.compare("uge", y, x);
             builder.cast("uitofp", is_reached, ty)
         }
+        // The LLVM dialect takes one exponent only.
+        Ldexp if builder.lanes(ty) > 1 => {
+            let pairs: Vec<_> = builder.elements(x).into_iter().zip(builder.elements(y)).collect();
+            let scalar = builder.context.scalar_of(ty);
+            let parts: Option<Vec<_>> = pairs.into_iter().map(|(x, y)| binary(builder, Ldexp, x, y, scalar)).collect();
+            builder.compose(ty, &parts?)
+        }
         Ldexp => {
+            // An exponent that does not fit 32 bits gives an undefined result.
             let exponent = builder.resize("sext", y, builder.shaped(ty, Type::I32));
             builder.intrinsic("ldexp", &[x, exponent])
         }

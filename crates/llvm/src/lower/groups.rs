@@ -1,9 +1,9 @@
-//! Barriers and group operations. They become calls of the built-ins of SPIR-V's representation in LLVM IR.
+//! Barriers, group operations and OpenCL's library. They become calls of the built-ins of SPIR-V's representation in LLVM IR.
 
 use super::{Builtin, Lowering, Result};
 use spirula_ir::grammar::Instruction;
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Body, Context, FloatKind, Op, Type, TypeKind, Value, op};
+use spirula_ir::{Attr, Body, Context, FloatKind, Op, Traits, Type, TypeKind, Value, op};
 
 const ATTRIBUTES: &str = "{convergent, no_unwind, will_return}";
 
@@ -62,6 +62,31 @@ impl Lowering<'_> {
         Ok(self.call_builtin(&symbol, Builtin::Instruction(instruction.opcode), &arguments, ty))
     }
 
+    /// A function of OpenCL.std that takes and gives numbers alone, and that LLVM has no intrinsic for.
+    pub(super) fn opencl_call(
+        &mut self,
+        op: Op,
+        instruction: &Instruction,
+        arguments: &[Value],
+        ty: Type,
+    ) -> Option<Value> {
+        self.old.kind(op).is(Traits::PURE).then_some(())?;
+        let (name, mut vectors) = (format!("__spirv_ocl_{}", instruction.name()), Vec::new());
+        let mut symbol = format!("_Z{}{name}", name.len());
+        for own in arguments.iter().map(|&argument| self.new.type_of(argument)) {
+            // A vector type that comes again is written as a reference to its first mention.
+            symbol += &match vectors.iter().position(|&earlier| earlier == own) {
+                Some(0) => "S_".to_owned(),
+                Some(later) => format!("S{}_", later - 1),
+                None => {
+                    vectors.extend(self.context.element_count(own).map(|_| own));
+                    mangled(self.context, own)
+                }
+            };
+        }
+        self.call_builtin(&symbol, Builtin::OpenCl, arguments, Some(ty))
+    }
+
     pub(super) fn call_builtin(
         &mut self,
         symbol: &str,
@@ -69,11 +94,9 @@ impl Lowering<'_> {
         arguments: &[Value],
         ty: Option<Type>,
     ) -> Option<Value> {
-        let symbol = self.context.string(symbol);
-        if self.shared.builtins.insert(symbol, builtin).is_none() {
-            let inputs: Vec<Type> = arguments.iter().map(|&argument| self.new.type_of(argument)).collect();
-            self.shared.undeclared.push((symbol, self.context.function_type(&inputs, ty.as_slice())));
-        }
+        let inputs: Vec<Type> = arguments.iter().map(|&argument| self.new.type_of(argument)).collect();
+        let signature = self.context.function_type(&inputs, ty.as_slice());
+        let symbol = self.shared.names.of_builtin(self.context, symbol, signature, builtin);
         let template = format!(" spir_funccc @0($*) {ATTRIBUTES} : (#*) -> {}", if ty.is_some() { "#r" } else { "()" });
         let call = self
             .build(|builder| builder.op(op::Unregistered, "call", &template, &[Attr::symbol(symbol)], arguments, ty));
@@ -83,7 +106,7 @@ impl Lowering<'_> {
     /// In a module's body, declares the built-ins that have been called since the last time.
     pub(super) fn declare_builtins(&mut self) {
         if std::ptr::eq(self.old, self.scope.body) {
-            for (symbol, ty) in std::mem::take(&mut self.shared.undeclared) {
+            for (symbol, ty) in std::mem::take(&mut self.shared.names.undeclared) {
                 let function = self.function_op(" spir_funccc", symbol, ty, ATTRIBUTES, Body::new());
                 self.move_to_front(function);
             }

@@ -7,7 +7,7 @@ use crate::types::Form;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, memory_access};
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Op, Type, TypeKind, Value, grow_stack, limits, names, op};
+use spirula_ir::{Attr, Body, Op, Type, TypeKind, Value, grow_stack, limits, names, op};
 
 /// The memory operands at the start of some words, and the words after them.
 fn access(words: &[Word]) -> (Access, &[Word]) {
@@ -60,6 +60,34 @@ impl Lowering<'_> {
             }
             _ => return Err(self.unsupported(op)),
         })
+    }
+
+    /// A variable has one place for all of its function, wherever it is declared. An `alloca` in a loop would not.
+    pub(super) fn is_hoisted(&self, variable: Op) -> bool {
+        let is_constant = |&value: &Value| {
+            self.old
+                .defining_op(value)
+                .is_some_and(|source| matches!(self.old.kind(source), op::Constant | op::AddressOf))
+        };
+        self.is_exact()
+            && self.old.block_of(variable) != self.old.entry()
+            && self.old.operands(variable).iter().all(is_constant)
+    }
+
+    pub(super) fn hoist_variables(&mut self) -> Result<()> {
+        let old = self.old;
+        let is_late = |&op: &Op| old.kind(op) == op::Variable && self.is_hoisted(op);
+        for variable in old.walk(Body::ROOT).filter(is_late).collect::<Vec<_>>() {
+            // The initializer is lowered here for the variable alone, and again in its own place.
+            old.operands(variable)
+                .iter()
+                .filter_map(|&value| old.defining_op(value))
+                .try_for_each(|source| self.op(source))?;
+            (self.origin, self.kind) = (old.origin(variable), op::Variable);
+            self.instruction(variable)?;
+            old.operands(variable).iter().for_each(|value| self.values[value.index()] = None);
+        }
+        Ok(())
     }
 
     fn variable(&mut self, result: Value, initializer: Option<Value>, ty: Type) -> Result<Value> {

@@ -12,18 +12,20 @@ mod glsl;
 mod groups;
 mod layout;
 mod memory;
+mod module_names;
 mod symbols;
 
 use crate::dialect::Builder;
 use crate::types::Types;
 use layout::Place;
+use module_names::ModuleNames;
 use spirula_ir::grammar::{Class, InstructionSet};
 use spirula_ir::operands::{self, Word};
 use spirula_ir::structured::ExitTargets;
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{
-    Attr, Block, Body, Context, Diagnostic, Map, NamedAttr, NewOp, Op, Origin, Str, Traits, Type, Value, grow_stack,
-    names, op,
+    Attr, Block, Body, Context, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Origin, Str, Traits, Type, Value,
+    grow_stack, names, op,
 };
 
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -43,20 +45,23 @@ pub enum Builtin {
     Instruction(u16),
     /// The number of bytes from a pointer to the end of its buffer.
     BytesAfter,
+    /// A function of OpenCL's library.
+    OpenCl,
 }
 
 /// What the lowering of one input shares, and leaves for the writers of LLVM IR.
 pub struct Lowered {
     flavor: Flavor,
     pub types: Types,
-    pub builtins: Map<Str, Builtin>,
+    /// Of the module that is being lowered, or else of the outermost.
+    pub names: ModuleNames,
     /// The new name of each global variable, and its old op.
     pub variables: Vec<(Str, Op)>,
     converted: Map<(Type, bool), Option<Type>>,
     natural: Map<Place, bool>,
     constants: Map<(Attr, Type), Attr>,
-    /// Declarations that wait to be put at the front of the module: the name, and the function type.
-    undeclared: Vec<(Str, Type)>,
+    /// How many more scalars the constants that repeat a value may come to.
+    scalars_left: u64,
 }
 
 /// The module that an op is in.
@@ -76,6 +81,8 @@ struct Lowering<'a> {
     new: Body,
     block: Block,
     origin: Origin,
+    /// The kind of the old op at hand, for errors.
+    kind: OpKind,
     /// By old value: what it has become, and where it points if a matrix's layout matters there.
     values: Vec<Option<Value>>,
     places: Map<Value, Place>,
@@ -85,22 +92,30 @@ struct Lowering<'a> {
     casts: Map<(Value, Type), Value>,
     blocks: Vec<Option<Block>>,
     exits: ExitTargets,
-    mode_names: spirula_ir::Set<Str>,
 }
 
 impl Lowered {
     pub fn new(flavor: Flavor) -> Self {
-        let (types, builtins, converted, natural, constants) = Default::default();
-        Self { flavor, types, builtins, variables: Vec::new(), converted, natural, constants, undeclared: Vec::new() }
+        let (types, names, converted, natural, constants) = Default::default();
+        Self {
+            flavor,
+            types,
+            names,
+            variables: Vec::new(),
+            converted,
+            natural,
+            constants,
+            scalars_left: constants::SCALARS,
+        }
     }
 
     /// Lowers the body of a module of this name.
     pub fn module(&mut self, context: &Context, name: Option<Str>, body: &Body) -> Result<Body> {
         let symbols = SymbolTable::new(body);
-        let outer = (std::mem::take(&mut self.builtins), std::mem::take(&mut self.undeclared));
+        let outer = std::mem::replace(&mut self.names, ModuleNames::new(context, name, body));
         let lowered = Lowering::new(context, self, Scope { body, symbols: &symbols, name }, body).run(false);
         if self.flavor != Flavor::Exact {
-            (self.builtins, self.undeclared) = outer;
+            self.names = outer;
         }
         lowered
     }
@@ -116,13 +131,13 @@ impl<'a> Lowering<'a> {
             new: Body::new(),
             block: Block::from_index(0),
             origin: Origin::NONE,
+            kind: op::Func,
             values: vec![None; old.value_count()],
             places: Map::default(),
             late: Map::default(),
             casts: Map::default(),
             blocks: vec![None; old.block_count()],
             exits: ExitTargets::default(),
-            mode_names: Default::default(),
         }
     }
 
@@ -223,7 +238,7 @@ impl<'a> Lowering<'a> {
 
     fn op(&mut self, op: Op) -> Result<()> {
         let (old, kind) = (self.old, self.old.kind(op));
-        self.origin = old.origin(op);
+        (self.origin, self.kind) = (old.origin(op), kind);
         let result = match kind {
             _ if self.is_debug(op) => None,
             op::BuiltinModule | op::Module => return self.nested_module(op),
@@ -231,7 +246,8 @@ impl<'a> Lowering<'a> {
             _ if kind.is(Traits::IN_MODULE) || old.symbol_name(op).is_some() => return self.symbol(op),
             op::Selection | op::Loop => return grow_stack(|| self.construct(op)),
             _ if kind.is(Traits::TERMINATOR) => return self.terminator(op),
-            op::AddressOf => Some(self.address_of(op)?),
+            op::AddressOf => Some(self.address_of(old.attr(op, names::VARIABLE))?),
+            op::Variable if self.is_hoisted(op) => None,
             op::Constant | op::Undef | op::ReferenceOf | op::EXTConstantCompositeReplicate => {
                 Some(self.constant_op(op)?)
             }
@@ -262,10 +278,10 @@ impl<'a> Lowering<'a> {
         let operands = self.values(old.operands(op))?;
         let lowered = match (instruction.set, instruction.class) {
             (Some(InstructionSet::GL), _) => self.glsl(op, instruction.opcode, &operands, ty)?,
-            (Some(InstructionSet::CL), _) => glsl::opencl_twin(instruction.opcode)
-                .map(|twin| self.glsl(op, twin, &operands, ty))
-                .transpose()?
-                .flatten(),
+            (Some(InstructionSet::CL), _) => match glsl::opencl_twin(instruction.opcode) {
+                Some(twin) => self.glsl(op, twin, &operands, ty)?,
+                None => self.opencl_call(op, instruction, &operands, ty),
+            },
             (Some(_), _) => None,
             (None, Class::Composite) => {
                 let literals: Vec<u32> = words

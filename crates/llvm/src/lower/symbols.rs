@@ -3,7 +3,7 @@
 use super::{Lowering, Result};
 use crate::types::Form;
 use spirula_ir::grammar::{EnumKind, function_control, storage_class};
-use spirula_ir::{Attr, Body, Op, Str, Type, Value, grow_stack, names, op};
+use spirula_ir::{Attr, Body, Op, Str, Type, Value, grow_stack, limits, names, op};
 
 impl Lowering<'_> {
     pub(super) fn symbol(&mut self, op: Op) -> Result<()> {
@@ -61,27 +61,18 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// A variable's name, with its descriptor set and binding if it has both.
-    fn variable_name(&self, variable: Op) -> Option<Str> {
-        let (context, module) = (self.context, self.scope.body);
-        let (name, number) =
-            (module.symbol_name(variable)?, |name: Str| module.attr(variable, name).and_then(Attr::as_u32));
-        let Some((set, binding)) = number(names::DESCRIPTOR_SET).zip(number(names::BINDING)) else { return Some(name) };
-        let prefix = self.scope.name.map_or(Vec::new(), |module| [context.bytes(module), b"_"].concat());
-        Some(context.string(
-            [&prefix, context.bytes(name), format!("_descriptor_set{set}_binding{binding}").as_bytes()].concat(),
-        ))
+    /// The name that a global variable has once it is lowered, and its pointer type.
+    pub(super) fn variable_named(&self, symbol: Option<Attr>) -> Option<(Str, Type)> {
+        let (module, variable) = (self.scope.body, self.scope.symbols.resolve(symbol)?);
+        let ty = module.attr(variable, names::TYPE).filter(|_| module.kind(variable) == op::GlobalVariable)?;
+        self.shared.names.of_variable(module, variable).zip(ty.as_type())
     }
 
-    pub(super) fn address_of(&mut self, op: Op) -> Result<Value> {
-        let name = self
-            .scope
-            .symbols
-            .resolve(self.old.attr(op, names::VARIABLE))
-            .and_then(|variable| self.variable_name(variable));
-        let (name, ty) = name.zip(self.old.result_type(op)).ok_or_else(|| self.unsupported(op))?;
+    pub(super) fn address_of(&mut self, symbol: Option<Attr>) -> Result<Value> {
+        let (name, ty) =
+            self.variable_named(symbol).ok_or_else(|| self.error("this address has no lowering to LLVM"))?;
         let ty = self.convert(ty)?;
-        Ok(self.build(|builder| builder.value("mlir.addressof", " @0 : #r", &[Attr::symbol(name)], &[], ty)))
+        Ok(self.build(|builder| builder.address_of(Attr::symbol(name), ty)))
     }
 
     /// `llvm.mlir.global`. Its data is its name, its type, whether it is private, whether it is constant, and its value.
@@ -98,16 +89,25 @@ impl Lowering<'_> {
     fn initializer(&mut self, make: impl FnOnce(&mut Lowering<'_>) -> Result<Value>) -> Result<Body> {
         let empty = Body::new();
         let mut inner = Lowering::new(self.context, self.shared, self.scope, &empty);
-        (inner.block, inner.origin) = (inner.new.add_block(Body::ROOT), self.origin);
+        (inner.block, inner.origin, inner.kind) = (inner.new.add_block(Body::ROOT), self.origin, self.kind);
         let value = make(&mut inner)?;
         inner.build(|builder| builder.ret(Some(value)));
         Ok(inner.new)
     }
 
+    /// A variable that names another starts with its address, or else, as MLIR has it, with what that one starts with.
+    fn initial_value(&self, variable: Op, pointee: Type) -> Option<Attr> {
+        let given = |op: Op| self.old.attr(op, names::INITIAL_VALUE).or(self.old.attr(op, names::INITIALIZER));
+        let is_copy = |value: Attr| self.variable_named(Some(value)).is_some_and(|(_, ty)| ty != pointee);
+        let next = |&value: &Attr| given(self.scope.symbols.resolve(Some(value)).filter(|_| is_copy(value))?);
+        std::iter::successors(given(variable), next).take(limits::TYPE_DEPTH).last().filter(|&value| !is_copy(value))
+    }
+
     fn global_variable(&mut self, op: Op) -> Result<()> {
         let (context, old) = (self.context, self.old);
         let pointer = old.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?));
-        let ((pointee, storage), name) = pointer.zip(self.variable_name(op)).ok_or_else(|| self.unsupported(op))?;
+        let ((pointee, storage), name) =
+            pointer.zip(self.shared.names.of_variable(old, op)).ok_or_else(|| self.unsupported(op))?;
         let ty = if self.is_descriptor_array(pointee) {
             let address = self.shared.types.intern(context, Form::Pointer(self.address_space(storage)));
             self.shared.types.intern(context, Form::Array(address, context.element_count(pointee).unwrap_or(0)))
@@ -118,7 +118,7 @@ impl Lowering<'_> {
         let is_constant = storage == storage_class::Input || storage == storage_class::UniformConstant;
         let mut data = vec![Attr::symbol(name), Attr::of_type(ty), Attr::bool(is_private), Attr::bool(is_constant)];
         let mut initializer = Body::new();
-        match old.attr(op, names::INITIAL_VALUE).or(old.attr(op, names::INITIALIZER)) {
+        match self.initial_value(op, pointee) {
             Some(value) if self.is_exact() => data.push(self.spelled_out(value, pointee, true)?),
             Some(value) => initializer = self.initializer(|inner| inner.constant(value, pointee))?,
             None => {}
@@ -145,21 +145,13 @@ impl Lowering<'_> {
             Form::Struct { members: [Type::I32].into_iter().chain(array).collect(), is_packed: false },
         );
         let module = self.scope.name.map_or(Vec::new(), |module| [b"_", context.bytes(module)].concat());
-        let mut name =
+        let name =
             [b"__spv_", &*module, b"_", context.bytes(function), format!("_execution_mode_info_{mode}").as_bytes()]
                 .concat();
         // A mode may be given twice, for two float widths.
-        while !self.mode_names.insert(context.string(&name)) {
-            name.extend(format!("_{}", self.mode_names.len()).bytes());
-        }
+        let name = self.shared.names.fresh(context, &name);
         let whole: Vec<Attr> = [Attr::i32(mode)].into_iter().chain(array.map(|_| context.i32_array(&values))).collect();
-        let data = [
-            Attr::symbol(context.string(name)),
-            Attr::of_type(ty),
-            Attr::bool(false),
-            Attr::bool(true),
-            context.array(&whole),
-        ];
+        let data = [Attr::symbol(name), Attr::of_type(ty), Attr::bool(false), Attr::bool(true), context.array(&whole)];
         let initializer = self.initializer(|inner| {
             Ok(inner.build(|builder| {
                 let paths = [vec![0]].into_iter().chain((0..).map(|position| vec![1, position]));

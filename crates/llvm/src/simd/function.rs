@@ -295,7 +295,7 @@ impl<'a> Emitter<'a> {
         let types: Vec<Type> = own.iter().map(|&value| body.type_of(value)).collect();
         self.check_size(ty.unwrap_or(Type::I1))?;
         let symbol = data.first().and_then(|symbol| symbol.as_symbol());
-        let leaves = match (name, symbol.map(|name| (name, self.lowered.builtins.get(&name))), ty) {
+        let leaves = match (name, symbol.map(|name| (name, self.lowered.names.builtins.get(&name))), ty) {
             ("br" | "cond_br" | "switch", ..) => {
                 let conditions = self.conditions(name, data, operands.first().and_then(|leaves| leaves.first()));
                 return body
@@ -313,7 +313,13 @@ impl<'a> Emitter<'a> {
                 return Ok(());
             }
             ("call", Some((_, Some(&Builtin::Instruction(opcode)))), _) => Some(self.group(opcode, &operands, ty)?),
+            ("call", Some((_, Some(Builtin::OpenCl))), _) => {
+                return Err(self.error("this function of OpenCL's library cannot be run"));
+            }
             ("call", Some((callee, None)), _) => Some(grow_stack(|| self.call(callee, &operands))?),
+            ("mlir.constant", ..) if data.iter().any(|&value| self.context.has_symbols(value)) => {
+                return Err(self.error("a kernel with an address inside a constant cannot be run"));
+            }
             ("mlir.addressof", Some((variable, _)), _) => Some(self.address_of(variable)?),
             ("call" | "alloca" | "getelementptr" | "load" | "store" | "atomicrmw" | "cmpxchg", ..) => {
                 self.memory(name, data, &operands, &types, ty)?

@@ -98,6 +98,9 @@ impl Emitter<'_> {
         let initialized = self.in_prologue(|emitter| {
             match (variable, data.get(4)) {
                 (&Variable::BuiltIn(kind), _) => start = emitter.built_in(kind)?,
+                (Variable::Private, Some(&value)) if emitter.context.has_symbols(value) => {
+                    return Err(emitter.error("a kernel with a variable that starts as an address cannot be run"));
+                }
                 (Variable::Private, Some(&value)) => {
                     emitter.check_size(ty).map(|()| emitter.constant(Some(value), ty, &mut start))?
                 }

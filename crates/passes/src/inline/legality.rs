@@ -1,7 +1,7 @@
 //! Which functions can be inlined, and what their copies need of the place of the call.
 
-use spirula_ir::grammar::{EnumKind, function_parameter_attribute};
-use spirula_ir::{Attr, Body, Context, Op, Traits, names, op, structured};
+use spirula_ir::grammar::{EnumKind, decoration, function_parameter_attribute};
+use spirula_ir::{Attr, Body, Context, Op, Traits, TypeClass, decorations, names, op, structured, symbols};
 
 #[derive(Clone, Copy)]
 pub struct Summary {
@@ -12,6 +12,8 @@ pub struct Summary {
     pub splits: bool,
     /// Whether it has a variable with an initializer outside of its first block, where no store could replace that.
     pub initializes_late: bool,
+    /// Whether a copy has a `spirv.Unreachable`, which would be a second way out of a continue construct.
+    pub has_dead_end: bool,
 }
 
 /// Whether a function's constructs are plain blocks with merge instructions.
@@ -20,21 +22,32 @@ pub fn is_flat(body: &Body) -> bool {
     ends.any(|end| matches!(body.kind(end), op::SelectionMerge | op::LoopMerge))
 }
 
-/// An argument that is passed by value is the callee's own copy.
-fn copies_an_argument(context: &Context, module: &Body, function: Op) -> bool {
+/// Whether a parameter is more than a name for its argument. One that is passed by value is the callee's own copy.
+fn has_special_parameter(context: &Context, module: &Body, function: Op) -> bool {
     let by_value = Attr::enumerant(EnumKind::FunctionParameterAttribute, function_parameter_attribute::ByVal);
     let arguments = module.attr(function, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
     let mut entries = arguments.iter().flat_map(|&dictionary| context.entries(dictionary).unwrap_or_default());
-    entries
-        .any(|entry| entry.value == by_value || context.items(entry.value).is_some_and(|all| all.contains(&by_value)))
+    let binding = [decoration::NonUniform, decoration::Volatile, decoration::Coherent];
+    entries.any(|entry| {
+        decorations::named(context, entry.name).is_some_and(|named| binding.contains(&named.kind))
+            || context.items(entry.value).unwrap_or(&[entry.value]).iter().any(|&value| {
+                value == by_value || value.as_enum(EnumKind::Decoration).is_some_and(|kind| binding.contains(&kind))
+            })
+    })
 }
 
 impl Summary {
     /// `None` if the function cannot be inlined anywhere.
     pub fn of(context: &Context, module: &Body, function: Op) -> Option<Self> {
         let body = module.nested(function).filter(|body| !is_flat(body))?;
-        let entry = body.entry().filter(|_| !copies_an_argument(context, module, function))?;
-        let mut summary = Self { ops: 0, depth: 0, splits: body.blocks(Body::ROOT).len() > 1, initializes_late: false };
+        let entry = body.entry().filter(|_| !has_special_parameter(context, module, function))?;
+        let (splits, results) = (body.blocks(Body::ROOT).len() > 1, symbols::signature(context, module, function)?.1);
+        // The results of a callee with several blocks become phis, which cannot hold an image or a sampler.
+        let opaque = TypeClass::IMAGE | TypeClass::SAMPLED_IMAGE | TypeClass::GRAMMAR;
+        if splits && results.iter().any(|&ty| context.class_of(ty).intersects(opaque)) {
+            return None;
+        }
+        let mut summary = Self { ops: 0, depth: 0, splits, initializes_late: false, has_dead_end: false };
         let mut depths = vec![0; body.region_count()];
         for op in body.walk(Body::ROOT) {
             let (kind, block) = (body.kind(op), body.block_of(op)?);
@@ -43,9 +56,8 @@ impl Summary {
             let is_legal = match kind {
                 op::Return | op::ReturnValue | op::FuncReturn => depth == 0,
                 op::Unreachable => {
-                    depth > 0
-                        || summary.splits
-                        || spirula_ir::symbols::signature(context, module, function)?.1.is_empty()
+                    summary.has_dead_end |= depth > 0 || splits;
+                    summary.has_dead_end || results.is_empty()
                 }
                 op::Branch | op::BranchConditional | op::Switch | op::Merge | op::Yield => true,
                 op::Unregistered | op::UnrealizedCast => false,

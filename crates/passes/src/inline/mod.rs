@@ -154,6 +154,7 @@ impl Inliner {
                 return Err(Diagnostic::new(target.body.origin(function), message));
             }
             if let Some((mut body, inlined)) = outcome {
+                crate::indices::hide_negative(target.context, &mut body);
                 if self.cleans_after {
                     pass::run_detached(target, function, &mut body, &|function| self.clean(function))?;
                 }

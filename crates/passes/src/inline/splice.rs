@@ -80,6 +80,8 @@ struct Place {
     repeats: bool,
     /// Whether it is the header of a selection, which must stay one block.
     is_header: bool,
+    /// Whether it may be in a loop's continue construct.
+    continues: bool,
 }
 
 /// Whether a branch goes to an earlier block, as one in any cycle must.
@@ -140,9 +142,12 @@ impl<'a> Splicer<'a> {
         let repeats = place.repeats || owner == Some(op::Loop) || has_cycle(source, blocks);
         let continues_at =
             owner.filter(|&owner| owner == op::Loop).and_then(|_| structured::continue_block(source, from));
+        // A continue construct of several blocks has them in any order.
+        let is_spread = continues_at.is_some_and(|target| Some(&target) != blocks.iter().nth_back(1));
         for (index, &old) in blocks.iter().enumerate() {
             let first = self.open(copy, old, to);
-            let place = Place { repeats, is_header: index == 0 && owner == Some(op::Selection), ..place };
+            let continues = place.continues || is_spread || continues_at == Some(old);
+            let place = Place { repeats, continues, is_header: index == 0 && owner == Some(op::Selection), ..place };
             let last = source.ops(old).fold(first, |block, op| self.copy_op(copy, op, block, place));
             if last != first && continues_at == Some(old) && must_stay_continue_target(source, from, old) {
                 let marker = self.body.create(NewOp::new(op::ContinueTarget));
@@ -206,6 +211,7 @@ impl<'a> Splicer<'a> {
             || source.parent(call).is_some_and(|parent| !structured::is_construct(source.kind(parent)))
             || place.depth + summary.depth > NESTING
             || place.is_header && summary.splits
+            || place.continues && summary.has_dead_end
             || place.repeats && summary.initializes_late
             || self.is_flat && (summary.splits || summary.depth > 0);
         if is_barred {

@@ -1,8 +1,9 @@
 //! Matches each import with an export.
 
 use super::{LinkOptions, Parts};
-use spirula_ir::grammar::{EnumKind, linkage_type};
-use spirula_ir::{Attr, Body, Context, Map, Op, Record, Str, Type, TypeKind, grow_stack, names, symbols};
+use crate::effects::linkage;
+use spirula_ir::grammar::linkage_type;
+use spirula_ir::{Attr, Body, Context, Map, Op, Str, Type, TypeKind, grow_stack, names, symbols};
 
 /// A declaration that was erased, and the definition that takes its place.
 pub struct Binding {
@@ -12,11 +13,6 @@ pub struct Binding {
     pub definition: (usize, Op),
     /// The types of the declaration, each with its look-alike in the definition.
     pub types: Vec<(Type, Type)>,
-}
-
-fn linkage(context: &Context, body: &Body, op: Op) -> Option<(Str, u32)> {
-    let fields = context.fields(body.attr(op, names::LINKAGE_ATTRIBUTES)?, Record::Linkage)?;
-    Some((fields[0]?.as_string()?, fields[1]?.as_enum(EnumKind::LinkageType)?))
 }
 
 fn type_of(context: &Context, body: &Body, op: Op) -> Type {
@@ -66,7 +62,7 @@ pub(super) fn bind(
     let mut linked = Vec::new();
     for (part, body) in parts.bodies.iter().enumerate() {
         linked.extend(
-            body.top_ops().filter_map(|op| linkage(context, body, op).map(|(name, kind)| (kind, name, part, op))),
+            body.top_ops().filter_map(|op| linkage(context, body.attrs(op)).map(|(name, kind)| (kind, name, part, op))),
         );
     }
     // An export is the best definition. Imports that have none share the first of them.
@@ -95,7 +91,7 @@ pub(super) fn bind(
 
 /// Makes the definitions internal. Says whether no linkage is left.
 pub(super) fn drop_exports(context: &Context, module: &mut Body) -> bool {
-    let linked: Vec<_> = module.top_ops().filter_map(|op| Some((op, linkage(context, module, op)?.1))).collect();
+    let linked: Vec<_> = module.top_ops().filter_map(|op| Some((op, linkage(context, module.attrs(op))?.1))).collect();
     let (imports, exports): (Vec<_>, Vec<_>) = linked.into_iter().partition(|&(_, kind)| kind == linkage_type::Import);
     exports.into_iter().for_each(|(op, _)| _ = module.remove_attr(op, names::LINKAGE_ATTRIBUTES));
     imports.is_empty()

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use spirula_ir::{Attr, Body, Context, NamedAttr, NewOp, Op, OpKind, Type, Value, names, op};
 
 const END: u32 = u32::MAX;
+const CHAIN_LINKS: usize = 32;
 
 /// A link in a value's list of uses, newest first. It is left in place when the operand changes.
 #[derive(Clone, Copy)]
@@ -104,6 +105,13 @@ impl<'a> Editor<'a> {
     #[inline]
     pub fn operands_of<const N: usize>(&self, value: Value, kind: OpKind) -> Option<[Value; N]> {
         self.body.operands(self.defined_by(value, kind)?).try_into().ok()
+    }
+
+    /// The link before `op` in a chain of ops of its kind through their first operands. Code that nothing reaches
+    /// may close a chain to a circle, so a long one is left until its start has been shortened.
+    pub fn previous_link(&self, op: Op) -> Option<Op> {
+        let previous = |&link: &Op| self.defined_by(*self.body.operands(link).first()?, self.body.kind(op));
+        previous(&op).filter(|&link| std::iter::successors(Some(link), previous).nth(CHAIN_LINKS).is_none())
     }
 
     #[inline]

@@ -149,7 +149,8 @@ fn extract(editor: &Editor, op: Op, composite: Value, ty: Type) -> Option<Folded
     (is_plain && rules::check_constant(context, element, ty).is_ok()).then_some(Folded::Constant(element))
 }
 
-fn element_of(context: &Context, mut constant: Attr, mut ty: Type, mut indices: &[Attr]) -> Option<Attr> {
+/// The part of a list or of dense data at a path. `None` if it is not an attribute of its own.
+pub fn element_of(context: &Context, mut constant: Attr, mut ty: Type, mut indices: &[Attr]) -> Option<Attr> {
     // The position among the scalars of dense data, which may stand for several levels of arrays.
     let mut position = 0u64;
     while let Some(index) = indices.split_off_first() {
@@ -177,9 +178,7 @@ fn element_of(context: &Context, mut constant: Attr, mut ty: Type, mut indices: 
 
 fn fold_bitcast(editor: &mut Editor, op: Op) -> bool {
     let middle = editor.body.operands(op)[0];
-    let Some([source]) = editor.operands_of(middle, op::Bitcast).filter(|&[source]| source != middle) else {
-        return false;
-    };
+    let Some(source) = editor.previous_link(op).map(|link| editor.body.operands(link)[0]) else { return false };
     if editor.body.result_type(op) == Some(editor.body.type_of(source)) {
         editor.replace(op, source);
         return true;

@@ -32,7 +32,9 @@ fn can_vary(editor: &Editor, op: Op, position: usize) -> bool {
         TypeClass::COMPOSITE.union(TypeClass::SCALAR).contains(editor.context.class_of(editor.body.type_of(value)));
     let is_chain = editor.body.result_type(op).is_some_and(|ty| editor.context.pointee(ty).is_some());
     let is_plain = kind.is(Traits::PURE) && !kind.is(Traits::EXTENSION) && !is_chain && kind != op::ImageDrefGather;
-    is_data && (is_plain || matches!(kind, op::Store | op::FuncCall))
+    is_data
+        && (is_plain || matches!(kind, op::Store | op::FuncCall))
+        && editor.around.can_choose(editor.body.type_of(value))
 }
 
 /// `None` for a block that cannot be merged with any other.

@@ -10,6 +10,7 @@ mod merge_blocks;
 mod unreachable;
 
 pub use editor::Editor;
+pub(crate) use fold::element_of;
 
 use crate::effects;
 use crate::pass::Surroundings;
@@ -47,6 +48,12 @@ impl Config {
 
 /// Rewrites one body, without those inside it. Says whether it came to rest.
 pub fn greedily(around: Surroundings, body: &mut Body, config: Config, patterns: Patterns) -> bool {
+    let came_to_rest = iterate(around, body, config, patterns);
+    crate::indices::hide_negative(around.context, body);
+    came_to_rest
+}
+
+fn iterate(around: Surroundings, body: &mut Body, config: Config, patterns: Patterns) -> bool {
     let Some(entry) = body.entry() else { return true };
     let mut editor = Editor::new(around, body);
     let mut pool = Pool::default();

@@ -1,0 +1,226 @@
+//! What a module needs for the way in which it uses an op or a type, where the specification says so in prose.
+
+#![allow(non_upper_case_globals)]
+
+use crate::interface;
+use spirula_ir::availability::{Need, Source, Subject};
+use spirula_ir::grammar::capability::*;
+use spirula_ir::grammar::{
+    Availability, Class, EnumKind, Version, decoration, dim, image_format, opcode, scope, storage_class,
+};
+use spirula_ir::symbols::SymbolTable;
+use spirula_ir::{Attr, Body, Context, Op, Origin, Traits, Type, TypeClass, TypeKind, Value, names, op};
+
+const NOTHING: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &[] };
+
+/// A need of a minor version or of a capability, which an extension may meet too.
+macro_rules! need {
+    ($text:literal, since $minor:literal $(or $extension:literal)?) => {
+        feature($text, &const { Availability { min_version: Some(Version::new(1, $minor)), extensions: &[$($extension)?], ..NOTHING } })
+    };
+    ($text:literal, $capability:ident $(or $extension:literal)?) => {
+        Need {
+            substitutes: Some(&const { Availability { extensions: &[$($extension)?], ..NOTHING } }),
+            ..feature($text, &const { Availability { capabilities: &[$capability], ..NOTHING } })
+        }
+    };
+}
+
+fn feature(text: &'static str, availability: &'static Availability) -> Need {
+    Need { subject: Subject::Feature(text), source: Source::Detail, availability, substitutes: None }
+}
+
+/// A need to declare where the environment allows it, but that not every module is held to.
+fn advised(need: Need) -> Need {
+    Need { substitutes: Some(&Availability { capabilities: &[Shader, Kernel], ..NOTHING }), ..need }
+}
+
+pub struct Usage<'a> {
+    pub context: &'a Context,
+    /// Whether pointers are opaque, but for those to physical buffers.
+    pub is_logical: bool,
+    pub has_vulkan_model: bool,
+}
+
+impl Usage<'_> {
+    pub fn in_module(&self, module: &Body, visit: &mut dyn FnMut(Origin, &Need)) {
+        let symbols = SymbolTable::new(module);
+        let is_runnable =
+            |op| interface::is_entry_point(module, op) || module.attr(op, names::SPIRV_ENTRY_POINT_ABI).is_some();
+        if !module.top_ops().any(is_runnable) {
+            visit(Origin::NONE, &advised(need!("a module without an entry point", Linkage)));
+        }
+        for op in module.top_ops() {
+            self.of_declaration(module, &symbols, op, &mut |need| visit(module.origin(op), &need));
+            let Some(body) = module.nested(op) else { continue };
+            for op in body.walk(Body::ROOT) {
+                self.of_instruction(body, op, &mut |need| visit(body.origin(op), &need));
+            }
+        }
+    }
+
+    fn of_declaration(&self, module: &Body, symbols: &SymbolTable, op: Op, add: &mut dyn FnMut(Need)) {
+        let context = self.context;
+        let is_resource = |&name: &Attr| {
+            let storage =
+                symbols.resolve(Some(name)).and_then(|variable| interface::storage_of(context, module, variable));
+            storage.is_some_and(|storage| storage != storage_class::Input && storage != storage_class::Output)
+        };
+        let interface = module.attr(op, names::INTERFACE).and_then(|list| context.items(list)).unwrap_or_default();
+        if module.kind(op) == op::EntryPoint && interface.iter().any(is_resource) {
+            add(need!("an interface variable that is neither an input nor an output", since 4));
+        }
+        if self.has_text(module, op, names::OPCODE, b"UConvert") {
+            add(need!("UConvert as a specialization operation", since 4 or "SPV_AMD_gpu_shader_int16"));
+        }
+        self.of_set(module, op, add);
+        let value = module.attr(op, names::DEFAULT_VALUE).and_then(|value| context.type_of_attr(value));
+        value.into_iter().for_each(|ty| self.of_arithmetic(ty, add));
+        let Some((mut ty, storage)) = module.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?)) else {
+            return;
+        };
+        if storage == storage_class::Workgroup
+            && context.struct_body(ty).is_some_and(|body| body.has(decoration::Block))
+        {
+            add(advised(need!("a block in workgroup memory", WorkgroupMemoryExplicitLayoutKHR)));
+        }
+        if let TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element, .. } = context[ty] {
+            ty = element;
+        }
+        if matches!(context[ty], TypeKind::Image(image) if (image.multisampled, image.sampled) == (1, 2) && image.dim == dim::Dim2D)
+        {
+            add(need!("a multisampled storage image", StorageImageMultisample));
+        }
+    }
+
+    fn has_text(&self, body: &Body, op: Op, name: spirula_ir::Str, start: &[u8]) -> bool {
+        body.attr(op, name).and_then(Attr::as_string).is_some_and(|text| self.context.bytes(text).starts_with(start))
+    }
+
+    fn of_set(&self, body: &Body, op: Op, add: &mut dyn FnMut(Need)) {
+        let name = if body.kind(op) == op::ExtInstImport { names::NAME } else { names::INSTRUCTION_SET };
+        if self.has_text(body, op, name, b"NonSemantic.") {
+            add(need!("a non-semantic instruction set", since 6 or "SPV_KHR_non_semantic_info"));
+        }
+    }
+
+    fn of_instruction(&self, body: &Body, op: Op, add: &mut dyn FnMut(Need)) {
+        let (context, operands) = (self.context, body.operands(op));
+        let Some(instruction) = body.def(op).instruction else { return };
+        let (result, first) =
+            (body.result_type(op).unwrap_or(Type::NONE), operands.first().map_or(Type::NONE, |&x| body.type_of(x)));
+        self.of_set(body, op, add);
+        if self.has_vulkan_model
+            && body.attrs(op).iter().any(|entry| entry.value == Attr::enumerant(EnumKind::Scope, scope::Device))
+        {
+            add(need!("the scope Device under the Vulkan memory model", VulkanMemoryModelDeviceScope));
+        }
+        if matches!(instruction.class, Class::Arithmetic | Class::Bit | Class::RelationalAndLogical)
+            || body.kind(op) == op::Constant
+        {
+            [first, result].into_iter().for_each(|ty| self.of_arithmetic(ty, add));
+        }
+        if context.class_of(result).contains(TypeClass::COOPERATIVE | TypeClass::BF16) {
+            add(need!("a cooperative matrix of bf16", BFloat16CooperativeMatrixKHR));
+        }
+        let is_constant = |value: &Value| {
+            let kind = body.defining_op(*value).map(|source| body.kind(source));
+            kind.is_some_and(|kind| {
+                kind.is(Traits::CONSTANT) || matches!(kind, op::ReferenceOf | op::SpecConstantOperation)
+            })
+        };
+        match (body.kind(op).opcode().unwrap_or(opcode::Nop), context.bit_width(result)) {
+            (opcode::Select, _) => {
+                let class = context.class_of(result);
+                if !class.intersects(TypeClass::SCALAR | TypeClass::POINTER) && context.element_count(first).is_none() {
+                    add(need!("a select between composites on one condition", since 4));
+                }
+                self.of_variable_pointer(result).into_iter().for_each(add);
+            }
+            (opcode::PtrAccessChain | opcode::Load | opcode::Constant, _) => {
+                self.of_variable_pointer(result).into_iter().for_each(add)
+            }
+            (opcode::ReturnValue, _) => self.of_variable_pointer(first).into_iter().for_each(add),
+            (opcode::FunctionCall, _) => {
+                let is_buffer =
+                    |&ty: &Type| context.pointee(ty).is_some_and(|pointer| pointer.1 == storage_class::StorageBuffer);
+                let buffer = operands.iter().map(|&argument| body.type_of(argument)).find(is_buffer);
+                buffer.and_then(|ty| self.of_variable_pointer(ty)).map(advised).into_iter().for_each(add);
+            }
+            // The writer spares the phis that always have one value.
+            (opcode::Branch | opcode::BranchConditional | opcode::Switch, _) => {
+                operands
+                    .iter()
+                    .filter_map(|&passed| self.of_variable_pointer(body.type_of(passed)))
+                    .map(advised)
+                    .for_each(add);
+            }
+            (opcode::Bitcast, _)
+                if [first, result].iter().any(|&ty| context.pointee(ty).is_some())
+                    && context.element_count(first).or(context.element_count(result)).is_some() =>
+            {
+                add(need!("a cast between a pointer and a vector", since 5 or "SPV_KHR_physical_storage_buffer"));
+            }
+            (opcode::CopyMemory, _) if body.attr(op, names::SOURCE_MEMORY_ACCESS).is_some() => {
+                add(need!("a copy with memory operands for its source", since 4));
+            }
+            (opcode::GroupNonUniformBroadcast | opcode::GroupNonUniformQuadBroadcast, _)
+                if !operands.last().is_some_and(is_constant) && operands.len() > 1 =>
+            {
+                add(need!("a broadcast from a lane that is not a constant", since 5));
+            }
+            (opcode::AtomicFAddEXT, Some(16)) => add(need!("a 16-bit atomic sum", AtomicFloat16AddEXT)),
+            (opcode::AtomicFAddEXT, Some(32)) => add(need!("a 32-bit atomic sum", AtomicFloat32AddEXT)),
+            (opcode::AtomicFAddEXT, Some(64)) => add(need!("a 64-bit atomic sum", AtomicFloat64AddEXT)),
+            (opcode::AtomicFMinEXT | opcode::AtomicFMaxEXT, Some(width)) => add(match width {
+                16 => need!("a 16-bit atomic extreme", AtomicFloat16MinMaxEXT),
+                32 => need!("a 32-bit atomic extreme", AtomicFloat32MinMaxEXT),
+                _ => need!("a 64-bit atomic extreme", AtomicFloat64MinMaxEXT),
+            }),
+            (code @ (opcode::ImageRead | opcode::ImageSparseRead | opcode::ImageWrite), _) => {
+                self.of_storage_image(first, code == opcode::ImageWrite, add);
+            }
+            _ => {}
+        }
+    }
+
+    /// The capabilities for storing a narrow type do not allow computing with it.
+    fn of_arithmetic(&self, ty: Type, add: &mut dyn FnMut(Need)) {
+        match self.context.class_of(ty) {
+            class if !class.intersects(TypeClass::SCALAR | TypeClass::VECTOR) => {}
+            class if class.contains(TypeClass::I8) => add(need!("arithmetic on 8-bit integers", Int8)),
+            class if class.contains(TypeClass::I16) => {
+                add(need!("arithmetic on 16-bit integers", Int16 or "SPV_AMD_gpu_shader_int16"))
+            }
+            class if class.contains(TypeClass::F16) => {
+                add(need!("arithmetic on 16-bit floats", Float16 or "SPV_AMD_gpu_shader_half_float"))
+            }
+            _ => {}
+        }
+    }
+
+    /// What it takes to choose a pointer of this type at run time.
+    fn of_variable_pointer(&self, ty: Type) -> Option<Need> {
+        match self.context.pointee(ty).filter(|_| self.is_logical)?.1 {
+            storage_class::StorageBuffer => {
+                Some(need!("a variable pointer to a buffer", VariablePointersStorageBuffer))
+            }
+            storage_class::Workgroup => Some(need!("a variable pointer to workgroup memory", VariablePointers)),
+            _ => None,
+        }
+    }
+
+    fn of_storage_image(&self, ty: Type, is_written: bool, add: &mut dyn FnMut(Need)) {
+        let TypeKind::Image(image) = self.context[ty] else { return };
+        match (image.format, is_written) {
+            _ if image.sampled != 2 || image.dim == dim::SubpassData => {}
+            (image_format::Unknown, true) => {
+                add(advised(need!("a write without a format", StorageImageWriteWithoutFormat)))
+            }
+            (image_format::Unknown, false) => {
+                add(advised(need!("a read without a format", StorageImageReadWithoutFormat)))
+            }
+            _ => {}
+        }
+    }
+}
