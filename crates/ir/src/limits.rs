@@ -26,6 +26,10 @@ pub const INLINING_FACTOR: usize = 8;
 pub const LLVM_TYPE_TEXT: usize = 1 << 20;
 /// How many scalars a value may have that is lowered, or run, scalar by scalar.
 pub const LLVM_SCALARS: u64 = 1 << 16;
+/// How many ops the lowering to LLVM may make in all, beyond 256 for any one op. A long type counts as several.
+pub const LLVM_GROWTH: usize = 1 << 20;
+/// How many parts of values may be copied one by one in a module, to change their layout.
+pub const RELAID_PARTS: usize = 1 << 17;
 /// How deep the calls of a kernel that is run may nest.
 pub const CALL_DEPTH: usize = 1024;
 /// How many bytes of LLVM IR a kernel that is run may have once its calls are inlined.

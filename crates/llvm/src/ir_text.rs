@@ -13,6 +13,8 @@ struct Writer<'a> {
     imports: Set<Str>,
     text: String,
     intrinsics: BTreeSet<String>,
+    /// The number of each large constant, and their definitions.
+    tables: (Map<(Attr, Type), usize>, String),
 }
 
 pub fn write(context: &Context, lowered: &Lowered, module: &Body) -> String {
@@ -26,6 +28,7 @@ pub fn write(context: &Context, lowered: &Lowered, module: &Body) -> String {
         lowered,
         text: DATA_LAYOUT.to_owned(),
         intrinsics: BTreeSet::new(),
+        tables: Default::default(),
     };
     for op in module.top_ops() {
         match (describe(context, module, op), module.nested(op)) {
@@ -41,7 +44,7 @@ pub fn write(context: &Context, lowered: &Lowered, module: &Body) -> String {
             _ => {}
         }
     }
-    writer.text + "\n" + &writer.intrinsics.into_iter().collect::<String>()
+    writer.text + &writer.tables.1 + "\n" + &writer.intrinsics.into_iter().collect::<String>()
 }
 
 impl Writer<'_> {
@@ -130,10 +133,28 @@ impl Writer<'_> {
         self.text += "}\n";
     }
 
-    /// Constants and addresses stand in place.
+    /// Whether a constant is too large to write out at each use.
+    fn is_table(&self, constant: Attr, ty: Type) -> bool {
+        self.syntax.context.items(constant).is_some() && self.syntax.types.extent(self.syntax.context, ty).parts > 64
+    }
+
+    /// The name of a global that holds a constant.
+    fn table(&mut self, constant: Attr, ty: Type) -> String {
+        let ((numbers, text), syntax) = (&mut self.tables, self.syntax);
+        let (next, name) = (numbers.len(), |number: usize| format!("@spirv.constant.{number}"));
+        name(*numbers.entry((constant, ty)).or_insert_with(|| {
+            *text +=
+                &format!("\n{} = private constant {} {}\n", name(next), syntax.ty(ty), syntax.constant(constant, ty));
+            next
+        }))
+    }
+
+    /// Small constants and addresses stand in place.
     fn value(&self, body: &Body, value: Value) -> String {
         match body.defining_op(value).map(|op| describe(self.syntax.context, body, op)) {
-            Some(("mlir.constant", &[constant])) => self.syntax.constant(constant, body.type_of(value)),
+            Some(("mlir.constant", &[constant])) if !self.is_table(constant, body.type_of(value)) => {
+                self.syntax.constant(constant, body.type_of(value))
+            }
             Some(("mlir.addressof", &[symbol])) => self.name(symbol),
             Some(("mlir.zero", _)) => "zeroinitializer".to_owned(),
             Some((name @ ("mlir.undef" | "mlir.poison"), _)) => name["mlir.".len()..].to_owned(),
@@ -152,6 +173,11 @@ impl Writer<'_> {
     fn instruction(&mut self, body: &Body, op: Op) -> Option<String> {
         let (context, operands) = (self.syntax.context, body.own_operands(op));
         let (name, data) = describe(context, body, op);
+        if let ("mlir.constant", &[constant], Some(ty)) = (name, data, body.result_type(op))
+            && self.is_table(constant, ty)
+        {
+            return Some(format!("load {}, ptr {}", self.syntax.ty(ty), self.table(constant, ty)));
+        }
         let (all, result) = (self.all_typed(body, operands), self.result(body.result_type(op)));
         let text = |attr: Attr| attr.as_string().map(|text| context.text(text)).unwrap_or_default();
         let number = |attr: &Attr| attr.as_u32().unwrap_or(0);

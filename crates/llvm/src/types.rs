@@ -25,7 +25,11 @@ pub struct Extent {
     pub alignment: u64,
     /// How many scalars it holds. A pointer counts as two.
     pub leaves: u64,
+    /// The same, but that an empty struct or array counts as one: it too takes work to copy.
+    pub parts: u64,
 }
+
+const POINTER: Extent = Extent { size: 8, alignment: 8, leaves: 2, parts: 2 };
 
 struct Entry {
     form: Form,
@@ -55,25 +59,27 @@ impl Types {
                 let extent = Extent {
                     size: inner.size.saturating_mul(*count),
                     leaves: inner.leaves.saturating_mul(*count),
+                    parts: inner.parts.saturating_mul(*count).max(1),
                     ..inner
                 };
                 (format!("array<{count} x {}>", self.nested_text(context, *element)), extent)
             }
             Form::Struct { members, is_packed } => {
-                let mut extent = Extent { size: 0, alignment: 1, leaves: 0 };
+                let mut extent = Extent { size: 0, alignment: 1, leaves: 0, parts: members.is_empty().into() };
                 for member in members.iter().map(|&member| self.extent(context, member)) {
                     let alignment = if *is_packed { 1 } else { member.alignment };
                     offsets.push(extent.size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX));
                     extent.size = offsets[offsets.len() - 1].saturating_add(member.size);
                     extent.alignment = extent.alignment.max(alignment);
                     extent.leaves = extent.leaves.saturating_add(member.leaves);
+                    extent.parts = extent.parts.saturating_add(member.parts);
                 }
                 extent.size = extent.size.checked_next_multiple_of(extent.alignment).unwrap_or(u64::MAX);
                 let members: Vec<String> = members.iter().map(|&member| self.nested_text(context, member)).collect();
                 (format!("struct<{}({})>", if *is_packed { "packed " } else { "" }, members.join(", ")), extent)
             }
-            Form::Pointer(space @ 1..) => (format!("ptr<{space}>"), Extent { size: 8, alignment: 8, leaves: 2 }),
-            _ => ("ptr".to_owned(), Extent { size: 8, alignment: 8, leaves: 2 }),
+            Form::Pointer(space @ 1..) => (format!("ptr<{space}>"), POINTER),
+            _ => ("ptr".to_owned(), POINTER),
         };
         let ty = context.intern_type(TypeKind::Opaque(context.string(format!("!llvm.{text}"))));
         self.0.insert(ty, Entry { form, extent, offsets: offsets.into() });
@@ -105,7 +111,7 @@ impl Types {
         self.0.get(&ty).map(|entry| entry.extent).unwrap_or_else(|| {
             let leaves = context.element_count(ty).unwrap_or(1);
             let size = (context.element_bytes(context.scalar_of(ty)) as u64 * leaves).next_power_of_two();
-            Extent { size, alignment: size, leaves }
+            Extent { size, alignment: size, leaves, parts: leaves }
         })
     }
 

@@ -5,11 +5,8 @@ use crate::pass::{Outcome, Surroundings, Target};
 use crate::rewrite::Editor;
 use spirula_ir::grammar::{opcode, storage_class};
 use spirula_ir::{
-    Attr, Body, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Str, Traits, Type, Value, grow_stack, names, op,
+    Attr, Body, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Str, Traits, Type, Value, grow_stack, limits, names, op,
 };
-
-/// The most scalars and vectors that a value is taken apart into, to change its layout.
-const PARTS: usize = 1 << 16;
 
 pub fn run(target: &mut Target) -> Outcome {
     target.for_each_child(|kind| kind.is(Traits::SYMBOL_TABLE), |module| grow_stack(|| run(module)))?;
@@ -32,20 +29,25 @@ pub fn run(target: &mut Target) -> Outcome {
             changed.insert(name, new);
         }
     }
-    let is_user = |kind: OpKind| !changed.is_empty() && !kind.is(Traits::SYMBOL_TABLE);
-    target.for_each_child(is_user, |function| retype(function.around, function.body, &changed))
+    let mut budget = limits::RELAID_PARTS;
+    let is_user = |&op: &Op| !changed.is_empty() && !module.kind(op).is(Traits::SYMBOL_TABLE);
+    for function in module.top_ops().filter(is_user).collect::<Vec<_>>() {
+        module.nested_mut(function).map_or(Ok(()), |body| retype(target.around, body, &changed, &mut budget))?;
+    }
+    Ok(())
 }
 
 /// Gives the addresses of the variables their new types, and follows the pointers that are made from them.
-fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>) -> Outcome {
+fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>, budget: &mut usize) -> Outcome {
     let new_type = |op: Op| changed.get(&body.attr(op, names::VARIABLE)?.as_symbol()?).copied();
     let addresses = body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::AddressOf);
     let pending: Vec<_> = addresses.filter_map(|op| body.result(op).zip(new_type(op))).collect();
-    follow(&mut Editor::new(around, body), pending)
+    follow(&mut Editor::new(around, body), pending, budget)
 }
 
-/// Gives pointers types that differ from theirs in layout alone, and makes their uses fit.
-pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>) -> Outcome {
+/// Gives pointers types that differ from theirs in layout alone, and makes their uses fit. `budget` is how many
+/// more parts of values may be copied for that.
+pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>, budget: &mut usize) -> Outcome {
     let context = editor.context;
     while let Some((pointer, ty)) = pending.pop() {
         let Some((pointee, storage)) = context.pointee(ty).filter(|_| ty != editor.body.type_of(pointer)) else {
@@ -54,7 +56,6 @@ pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>) -> Outcome {
         editor.body.set_type(pointer, ty);
         for user in editor.users(pointer).collect::<Vec<_>>() {
             let (operands, result) = (editor.body.operands(user).to_vec(), editor.body.result(user));
-            let mut budget = PARTS;
             let followed = match (editor.body.kind(user).opcode(), result) {
                 (Some(opcode::AccessChain | opcode::InBoundsAccessChain), Some(result)) => {
                     let step = |ty, &index: &Value| context.element_type(ty, editor.splat(index).unwrap_or(0) as usize);
@@ -65,14 +66,14 @@ pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>) -> Outcome {
                     let (kind, attrs) = (editor.body.kind(user), editor.body.attrs(user).to_vec());
                     let loaded = editor.build_with(user, kind, &operands, &attrs, pointee);
                     let wanted = editor.body.type_of(old);
-                    convert(editor, user, loaded, wanted, &mut budget).map(|value| editor.replace(user, value))
+                    convert(editor, user, loaded, wanted, budget).map(|value| editor.replace(user, value))
                 }
                 (Some(opcode::Store), _) if operands.len() > 1 && operands[1] != pointer => {
-                    let value = convert(editor, user, operands[1], pointee, &mut budget);
+                    let value = convert(editor, user, operands[1], pointee, budget);
                     value.map(|value| editor.set_operands(user, &[&[pointer, value], &operands[2..]].concat()))
                 }
                 (Some(opcode::CopyMemory), _) if editor.body.kind(user) == op::CopyMemory => {
-                    copy_by_value(editor, user, &mut budget)
+                    copy_by_value(editor, user, budget)
                 }
                 (Some(opcode::CopyObject), Some(result)) => {
                     pending.push((result, ty));
@@ -81,8 +82,13 @@ pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>) -> Outcome {
                 (Some(opcode::ArrayLength | opcode::Bitcast | opcode::ConvertPtrToU), _) => Some(()),
                 _ => None,
             };
-            let message = "this use of a buffer cannot follow the buffer's new layout";
-            followed.ok_or_else(|| Diagnostic::new(editor.body.origin(user), message))?;
+            let message = || match *budget {
+                0 => {
+                    format!("the copies that the new layout takes are past the limit of {} parts", limits::RELAID_PARTS)
+                }
+                _ => "this use of a buffer cannot follow the buffer's new layout".into(),
+            };
+            followed.ok_or_else(|| Diagnostic::new(editor.body.origin(user), message()))?;
         }
     }
     Ok(())

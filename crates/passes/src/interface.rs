@@ -17,25 +17,56 @@ pub fn storage_of(context: &Context, module: &Body, op: Op) -> Option<u32> {
     }
 }
 
-/// The variables that a function and its callees use, in order. Before SPIR-V 1.4, inputs and outputs only.
-pub fn variables(context: &Context, module: &Body, symbols: &SymbolTable, function: Op, version: Version) -> Vec<Str> {
-    let (mut reached, mut seen, mut finder) =
-        (vec![function], Set::from_iter([function]), UseFinder::outside_types(context));
-    let mut next = 0;
-    while let Some(&op) = reached.get(next) {
-        next += 1;
+/// Finds the variables that functions and their callees use. Each function is searched once.
+pub struct Reach<'a> {
+    context: &'a Context,
+    symbols: SymbolTable,
+    version: Version,
+    /// What each op names, and the last search that came by it.
+    named: Vec<(Option<Vec<Op>>, usize)>,
+    searches: usize,
+}
+
+impl<'a> Reach<'a> {
+    pub fn new(context: &'a Context, module: &Body, version: Version) -> Self {
+        let named = vec![(None, 0); module.op_count()];
+        Self { context, symbols: SymbolTable::new(module), version, named, searches: 0 }
+    }
+
+    fn named_by(&self, module: &Body, op: Op) -> Vec<Op> {
+        let mut named = Vec::new();
         // Debug information and decorations name variables that the code does not use.
         if module.kind(op) == op::GlobalVariable {
-            reached.extend(symbols.resolve(module.attr(op, names::INITIALIZER)).filter(|&named| seen.insert(named)));
+            named.extend(self.symbols.resolve(module.attr(op, names::INITIALIZER)));
         } else if !crate::effects::is_descriptive(module.kind(op)) {
-            finder
-                .in_tree(module, op, &mut |name| reached.extend(symbols.get(name).filter(|&named| seen.insert(named))));
+            UseFinder::outside_types(self.context)
+                .in_tree(module, op, &mut |name| named.extend(self.symbols.get(name)));
         }
+        named
     }
-    let is_listed =
-        |storage: u32| version.minor >= 4 || storage == storage_class::Input || storage == storage_class::Output;
-    reached.retain(|&op| storage_of(context, module, op).is_some_and(is_listed));
-    reached.into_iter().filter_map(|op| module.symbol_name(op)).collect()
+
+    /// In the order of their uses. Before SPIR-V 1.4, inputs and outputs only.
+    pub fn variables(&mut self, module: &Body, function: Op) -> Vec<Str> {
+        self.searches += 1;
+        self.named[function.index()].1 = self.searches;
+        let (mut reached, mut next) = (vec![function], 0);
+        while let Some(&op) = reached.get(next) {
+            next += 1;
+            let named = self.named[op.index()].0.take().unwrap_or_else(|| self.named_by(module, op));
+            let is_new =
+                |other: &&Op| std::mem::replace(&mut self.named[other.index()].1, self.searches) != self.searches;
+            reached.extend(named.iter().filter(is_new));
+            self.named[op.index()].0 = Some(named);
+        }
+        let is_listed = |storage: u32| self.version.minor >= 4 || is_stage_interface(storage);
+        reached.retain(|&op| storage_of(self.context, module, op).is_some_and(is_listed));
+        reached.into_iter().filter_map(|op| module.symbol_name(op)).collect()
+    }
+}
+
+/// Whether variables of a storage class pass between stages.
+pub fn is_stage_interface(storage: u32) -> bool {
+    storage == storage_class::Input || storage == storage_class::Output
 }
 
 /// Rewrites each entry point's interface: no name twice, then the names that `more` gives for its function.
@@ -66,10 +97,10 @@ pub fn remove_repeats(context: &Context, module: &mut Body) {
 
 /// Adds the variables that each entry point lacks, and lists what it added.
 pub fn complete(context: &Context, module: &mut Body, version: Version) -> Vec<(Op, Str)> {
-    let symbols = SymbolTable::new(module);
+    let mut reach = Reach::new(context, module, version);
     extend_interfaces(context, module, |module, entry| {
-        let function = symbols.resolve(module.attr(entry, names::FN));
-        function.map(|function| variables(context, module, &symbols, function, version)).unwrap_or_default()
+        let function = reach.symbols.resolve(module.attr(entry, names::FN));
+        function.map(|function| reach.variables(module, function)).unwrap_or_default()
     })
 }
 

@@ -19,7 +19,12 @@ pub fn run(target: &mut Target) -> Outcome {
     let triple =
         triple.ok_or_else(|| target.error("neither this module nor one around it has a 'spirv.target_env'"))?;
     let (around, module) = (target.around, &mut *target.body);
-    let mut lowering = Lowering { around, symbols: SymbolTable::new(module), layouts: Layouts::new(context) };
+    let mut lowering = Lowering {
+        around,
+        symbols: SymbolTable::new(module),
+        layouts: Layouts::new(context),
+        budget: spirula_ir::limits::RELAID_PARTS,
+    };
     let (ops, old_count): (Vec<_>, _) = (module.top_ops().collect(), module.op_count());
     for &op in &ops {
         match module.kind(op) {
@@ -32,6 +37,7 @@ pub fn run(target: &mut Target) -> Outcome {
     let (own, env) = (around.available().unwrap_or_default(), TargetEnv::new(&triple));
     let model = execution_model_of(&own).or_else(|| execution_model_of(&triple));
     let mut declared: Set<_> = ops.iter().filter_map(|&op| declaration(module, op)).collect();
+    let mut reach = interface::Reach::new(context, module, own.version);
     for function in ops {
         let abi = module
             .attr(function, names::SPIRV_ENTRY_POINT_ABI)
@@ -39,7 +45,7 @@ pub fn run(target: &mut Target) -> Outcome {
         let Some(abi) = abi.filter(|_| module.kind(function) == op::Func) else { continue };
         let message = "the target environment has neither Shader nor Kernel, and so gives no execution model";
         let model = model.ok_or_else(|| Diagnostic::new(module.origin(function), message))?;
-        let variables = interface::variables(context, module, &lowering.symbols, function, own.version);
+        let variables = reach.variables(module, function);
         add_entry_point(context, module, function, model, &variables);
         add_modes(context, module, function, abi, &env);
     }
@@ -76,6 +82,7 @@ struct Lowering<'a> {
     around: Surroundings<'a>,
     symbols: SymbolTable,
     layouts: Layouts<'a>,
+    budget: usize,
 }
 
 /// The `spirv.interface_var_abi` of each argument or result, where it has one.
@@ -163,7 +170,7 @@ impl Lowering<'_> {
                 value = editor.build(start, op::Load, &[member], ty);
             } else if ty != pointer && self.around.requirements.is_some() {
                 // MLIR's cast is no valid SPIR-V. It stays only in a module that is not yet ready to be written.
-                decorate_layout::follow(&mut editor, vec![(argument, pointer)])?;
+                decorate_layout::follow(&mut editor, vec![(argument, pointer)], &mut self.budget)?;
             } else if ty != pointer && editor.is_used(argument) {
                 value = editor.build(start, op::Bitcast, &[value], ty);
             }

@@ -14,7 +14,9 @@ pub fn run(target: &mut Target) -> Outcome {
             return;
         }
         let mut editor = Editor::new(around, body);
-        let chains: Vec<_> = inserts.into_iter().filter_map(|last| chain_to(&editor, last)).collect();
+        // Chains that share their start would each repeat it, so the steps are limited.
+        let mut steps = 16 * inserts.len();
+        let chains: Vec<_> = inserts.into_iter().filter_map(|last| chain_to(&editor, last, &mut steps)).collect();
         for chain in chains {
             let parts: Vec<_> = chain.iter().rev().map(|&insert| editor.body.operands(insert)[0]).collect();
             let ty = editor.body.type_of(editor.body.operands(chain[0])[1]);
@@ -30,11 +32,12 @@ pub fn run(target: &mut Target) -> Outcome {
 }
 
 /// The inserts of every element, from the last one back.
-fn chain_to(editor: &Editor, last: Op) -> Option<Vec<Op>> {
+fn chain_to(editor: &Editor, last: Op, steps: &mut usize) -> Option<Vec<Op>> {
     let (context, body) = (editor.context, &*editor.body);
     let mut value = body.result(last).filter(|_| body.next_op(last).is_none_or(|next| body.kind(next) != op::Yield))?;
     let ty = Some(body.type_of(value)).filter(|&ty| !context.class_of(ty).contains(TypeClass::TENSOR))?;
     let link = |index: u64| {
+        *steps = steps.checked_sub(1)?;
         let insert = editor.defined_by(value, op::CompositeInsert)?;
         value = body.operands(insert)[1];
         let &[written] = context.items(body.attr(insert, names::INDICES)?)? else { return None };

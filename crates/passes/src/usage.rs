@@ -2,12 +2,14 @@
 
 #![allow(non_upper_case_globals)]
 
-use crate::interface;
+use crate::{effects, interface};
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{
-    Availability, Class, EnumKind, Version, decoration, dim, image_format, opcode, scope, storage_class,
+    Availability, Class, EnumKind, Instruction, OperandKind, Version, decoration, dim, image_format, opcode, scope,
+    storage_class,
 };
+use spirula_ir::operands::{self, Word};
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{Attr, Body, Context, Op, Origin, Traits, Type, TypeClass, TypeKind, Value, names, op};
 
@@ -64,7 +66,7 @@ impl Usage<'_> {
         let is_resource = |&name: &Attr| {
             let storage =
                 symbols.resolve(Some(name)).and_then(|variable| interface::storage_of(context, module, variable));
-            storage.is_some_and(|storage| storage != storage_class::Input && storage != storage_class::Output)
+            storage.is_some_and(|storage| !interface::is_stage_interface(storage))
         };
         let interface = module.attr(op, names::INTERFACE).and_then(|list| context.items(list)).unwrap_or_default();
         if module.kind(op) == op::EntryPoint && interface.iter().any(is_resource) {
@@ -74,6 +76,11 @@ impl Usage<'_> {
             add(need!("UConvert as a specialization operation", since 4 or "SPV_AMD_gpu_shader_int16"));
         }
         self.of_set(module, op, add);
+        // Only the writer knows whether one will name a later one.
+        if effects::is_descriptive(module.kind(op)) {
+            let relaxed = &const { Availability { extensions: &["SPV_KHR_relaxed_extended_instruction"], ..NOTHING } };
+            add(advised(feature("debug information that may refer ahead", relaxed)));
+        }
         let value = module.attr(op, names::DEFAULT_VALUE).and_then(|value| context.type_of_attr(value));
         value.into_iter().for_each(|ty| self.of_arithmetic(ty, add));
         let Some((mut ty, storage)) = module.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?)) else {
@@ -110,9 +117,7 @@ impl Usage<'_> {
         let (result, first) =
             (body.result_type(op).unwrap_or(Type::NONE), operands.first().map_or(Type::NONE, |&x| body.type_of(x)));
         self.of_set(body, op, add);
-        if self.has_vulkan_model
-            && body.attrs(op).iter().any(|entry| entry.value == Attr::enumerant(EnumKind::Scope, scope::Device))
-        {
+        if self.has_vulkan_model && self.has_device_scope(body, op, instruction) {
             add(need!("the scope Device under the Vulkan memory model", VulkanMemoryModelDeviceScope));
         }
         if matches!(instruction.class, Class::Arithmetic | Class::Bit | Class::RelationalAndLogical)
@@ -182,6 +187,18 @@ impl Usage<'_> {
             }
             _ => {}
         }
+    }
+
+    /// A scope is an attribute, or else an operand that a constant gives.
+    fn has_device_scope(&self, body: &Body, op: Op, instruction: &Instruction) -> bool {
+        let (mut kinds, mut found) = (instruction.operands.iter().map(|operand| operand.kind), false);
+        _ = operands::walk(self.context, body, op, |word| {
+            if let (Some(OperandKind::EnumId(EnumKind::Scope)), Word::Value(value)) = (kinds.next(), word) {
+                let constant = body.defining_op(value).and_then(|source| body.attr(source, names::VALUE));
+                found |= constant.and_then(|constant| self.context.int_bits(constant)) == Some(scope::Device.into());
+            }
+        });
+        found || body.attrs(op).iter().any(|entry| entry.value == Attr::enumerant(EnumKind::Scope, scope::Device))
     }
 
     /// The capabilities for storing a narrow type do not allow computing with it.

@@ -64,7 +64,7 @@ fn copy_logical(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
 }
 
 pub fn lower(builder: &mut Builder<'_>, opcode: u16, operands: &[Value], literals: &[u32], ty: Type) -> Option<Value> {
-    let is_small = builder.types.extent(builder.context, ty).leaves <= limits::LLVM_SCALARS;
+    let is_small = builder.types.extent(builder.context, ty).parts <= limits::LLVM_SCALARS;
     Some(match (opcode, operands) {
         (CompositeExtract, &[composite]) => extract(builder, composite, literals),
         (CompositeInsert, &[part, composite]) => insert(builder, composite, part, literals),

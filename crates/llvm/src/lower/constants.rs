@@ -94,7 +94,7 @@ impl Lowering<'_> {
 
     fn spell(&mut self, value: Attr, ty: Type, depth: usize) -> Result<Attr> {
         let (context, value) = (self.context, self.resolved(value));
-        let (count, leaves) = (self.shared.types.count(context, ty), self.shared.types.extent(context, ty).leaves);
+        let (count, leaves) = (self.shared.types.count(context, ty), self.shared.types.extent(context, ty).parts);
         let parts: Vec<Attr> = match context.attr(value) {
             AttrKind::Int { bits, .. } | AttrKind::Float { bits, .. } if count == 0 => {
                 return Ok(context.scalar(ty, bits));
@@ -105,7 +105,7 @@ impl Lowering<'_> {
             {
                 return Ok(Attr::symbol(name));
             }
-            _ if depth > limits::TYPE_DEPTH || leaves.max(count) > SCALARS => {
+            _ if depth > limits::TYPE_DEPTH || leaves > SCALARS => {
                 return Err(self.error(format!("a constant is past the limit of {SCALARS} scalars")));
             }
             _ if let Some(&known) = self.shared.constants.get(&(value, ty)) => return Ok(known),

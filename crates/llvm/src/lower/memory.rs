@@ -108,7 +108,7 @@ impl Lowering<'_> {
     fn is_whole(&mut self, place: Place) -> Result<bool> {
         let ty = self.convert(place.ty)?;
         let is_whole = self.is_natural(place)? && self.stored(place.ty)? == ty;
-        if !is_whole && self.shared.types.extent(self.context, ty).leaves > limits::LLVM_SCALARS {
+        if !is_whole && self.shared.types.extent(self.context, ty).parts > limits::LLVM_SCALARS {
             return Err(self.error(format!("this copies a value past the limit of {} scalars", limits::LLVM_SCALARS)));
         }
         Ok(is_whole)

@@ -25,7 +25,7 @@ use spirula_ir::structured::ExitTargets;
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{
     Attr, Block, Body, Context, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Origin, Str, Traits, Type, Value,
-    grow_stack, names, op,
+    grow_stack, limits, names, op,
 };
 
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -62,6 +62,8 @@ pub struct Lowered {
     constants: Map<(Attr, Type), Attr>,
     /// How many more scalars the constants that repeat a value may come to.
     scalars_left: u64,
+    /// What is left of [`limits::LLVM_GROWTH`].
+    growth_left: usize,
 }
 
 /// The module that an op is in.
@@ -105,6 +107,7 @@ impl Lowered {
             converted,
             natural,
             constants,
+            growth_left: limits::LLVM_GROWTH,
             scalars_left: constants::SCALARS,
         }
     }
@@ -239,6 +242,7 @@ impl<'a> Lowering<'a> {
     fn op(&mut self, op: Op) -> Result<()> {
         let (old, kind) = (self.old, self.old.kind(op));
         (self.origin, self.kind) = (old.origin(op), kind);
+        let start = self.new.op_count();
         let result = match kind {
             _ if self.is_debug(op) => None,
             op::BuiltinModule | op::Module => return self.nested_module(op),
@@ -255,7 +259,23 @@ impl<'a> Lowering<'a> {
             _ => self.instruction(op)?,
         };
         old.result(op).zip(result).inspect(|&(old, new)| self.define(old, new));
+        self.count_growth(start)?;
         self.declare_builtins();
+        Ok(())
+    }
+
+    /// Counts the ops from `start` on, which one old op has become. Each will spell out its types.
+    fn count_growth(&mut self, start: usize) -> Result<()> {
+        let new = &self.new;
+        let size = |op: Op| {
+            let types = new.operands(op).iter().copied().chain(new.result(op)).map(|value| new.type_of(value));
+            1 + types.map(|ty| Types::text_length(self.context, ty)).sum::<usize>() / 256
+        };
+        let growth: usize = (start..new.op_count()).map(Op::from_index).map(size).sum();
+        let left = self.shared.growth_left.checked_sub(growth.saturating_sub(256));
+        let message =
+            || format!("copies of large values take the lowering past the limit of {} ops", limits::LLVM_GROWTH);
+        self.shared.growth_left = left.ok_or_else(|| self.error(message()))?;
         Ok(())
     }
 

@@ -77,7 +77,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn check_size(&self, ty: Type) -> Result<()> {
-        if self.syntax.types.extent(self.context, ty).leaves > limits::LLVM_SCALARS {
+        if self.syntax.types.extent(self.context, ty).parts > limits::LLVM_SCALARS {
             return Err(self.error(format!("a value here is past the limit of {} scalars", limits::LLVM_SCALARS)));
         }
         if self.code.len() + self.prologue.len() > limits::KERNEL_TEXT {
@@ -160,7 +160,12 @@ impl<'a> Emitter<'a> {
         if self.call_depth >= limits::CALL_DEPTH {
             return Err(self.error(format!("calls recur, or nest past the limit of {}", limits::CALL_DEPTH)));
         }
-        self.check_size(Type::I1)?;
+        // Calls that double may write no code at all.
+        self.inlined_ops += body.op_count();
+        if self.inlined_ops > limits::INLINING_OPS {
+            let limit = limits::INLINING_OPS;
+            return Err(self.error(format!("with its calls inlined, the kernel is past the limit of {limit} ops")));
+        }
         let result = describe(context, module, function)
             .1
             .get(1)

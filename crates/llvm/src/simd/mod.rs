@@ -69,6 +69,7 @@ struct Emitter<'a> {
     helpers: BTreeMap<String, String>,
     names: u32,
     call_depth: usize,
+    inlined_ops: usize,
     has_barrier: bool,
     origin: Origin,
 }
@@ -103,6 +104,7 @@ pub fn compile(
         helpers: BTreeMap::new(),
         names: 0,
         call_depth: 0,
+        inlined_ops: 0,
         has_barrier: false,
         origin: Origin::NONE,
     };

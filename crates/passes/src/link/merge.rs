@@ -67,12 +67,12 @@ pub fn concatenate(parts: Vec<Body>) -> Body {
 
 /// Whether two declarations that look alike are one thing. Two variables that each have memory of their own are not.
 fn is_shared(context: &Context, module: &Body, op: Op) -> bool {
-    use storage_class::{Input, Output, PushConstant, UniformConstant};
+    use storage_class::{PushConstant, UniformConstant};
     let is_external = [names::BINDING, names::BUILT_IN, names::LINKAGE_ATTRIBUTES]
         .iter()
         .any(|&name| module.attr(op, name).is_some());
     match interface::storage_of(context, module, op) {
-        Some(storage) if storage == Input || storage == Output => {
+        Some(storage) if interface::is_stage_interface(storage) => {
             is_external || module.attr(op, names::LOCATION).is_some()
         }
         Some(storage) => {

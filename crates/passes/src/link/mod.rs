@@ -150,11 +150,13 @@ pub fn link(inputs: Vec<(&str, Module)>, options: LinkOptions) -> Result<Module,
         return Err(errors);
     }
     let renamings = merge::rename_clashes(&context, &mut parts.bodies);
-    for part in 0..parts.bodies.len() {
-        let own: Vec<_> = renamings.iter().filter(|renaming| renaming.part == part).collect();
+    let mut changes = vec![(Vec::new(), Vec::new()); parts.bodies.len()];
+    renamings.iter().for_each(|renaming| changes[renaming.part].0.push(renaming));
+    bindings.iter().for_each(|binding| changes[binding.part].1.push(binding));
+    for (part, (own, bindings)) in changes.into_iter().enumerate() {
         let mut remap = Remap::new(&context, &context);
         remap.symbols.extend(own.iter().map(|renaming| (renaming.old, renaming.new)));
-        for binding in bindings.iter().filter(|binding| binding.part == part) {
+        for binding in bindings {
             let (holder, definition) = binding.definition;
             remap.symbols.extend(parts.bodies[holder].symbol_name(definition).map(|name| (binding.name, name)));
             remap.types.extend(binding.types.iter().copied());

@@ -77,7 +77,11 @@ fn is_mergeable(body: &Body, region: Region) -> bool {
     let mut ends = body.blocks(region).iter().filter_map(|&block| body.last_op(block)).map(|last| body.kind(last));
     let is_plain =
         body.owner(region).is_none_or(|owner| body.kind(owner) == op::Selection && body.block_of(owner).is_some());
-    is_plain && !ends.any(|end| matches!(end, op::Switch | op::SelectionMerge | op::LoopMerge | op::Unregistered))
+    // Past a selection's header, one edge of a conditional branch leaves a construct, and has to stay as it is.
+    let has_exit = body.owner(region).is_some() && ends.clone().skip(1).any(|end| end == op::BranchConditional);
+    is_plain
+        && !has_exit
+        && !ends.any(|end| matches!(end, op::Switch | op::SelectionMerge | op::LoopMerge | op::Unregistered))
 }
 
 /// The blocks that are alike, in groups of two or more.
