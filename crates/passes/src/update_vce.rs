@@ -12,7 +12,7 @@ use spirula_ir::availability::{Need, NeedFinder, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{Availability, EnumKind, Version, addressing_model, dim, memory_model, opcode};
 use spirula_ir::target::{self, Shortfall, TargetEnv, Vce};
-use spirula_ir::{Body, Diagnostic, NewOp, Op, Origin, Set, names};
+use spirula_ir::{Body, Context, Diagnostic, NewOp, Op, Origin, Set, Traits, TypeClass, names, symbols};
 
 /// Visits the needs of a module's ops, then those of the module's own attributes but for its triple.
 pub fn for_each_need(target: &Target, visit: &mut dyn FnMut(Origin, &Need)) {
@@ -66,6 +66,18 @@ pub fn run(target: &mut Target) -> Outcome {
             deduction.meet(need).map_err(|lack| fail(*origin, need, lack))?;
         }
     }
+    // What an extension allows of types and ops that only the grammar knows cannot be told, so it stays required.
+    let before = target.around.requirements.and(target.around.available());
+    let is_extension = |&own: &u32| Need::of_capability(own).is_none_or(|need| need.availability.min_version.is_none());
+    if let Some(before) = before.as_ref().filter(|_| goes_beyond_mlir(target.context, target.body)) {
+        let kept = before
+            .capabilities
+            .iter()
+            .copied()
+            .filter(is_extension)
+            .filter(|&own| deduction.allowed.has_capability(own));
+        kept.for_each(|own| _ = deduction.found.add_capability(own));
+    }
     deduction.take_substitutes();
     add_implied(&mut deduction.found);
     for need in deduction.found.capabilities.clone().into_iter().filter_map(Need::of_capability) {
@@ -78,12 +90,21 @@ pub fn run(target: &mut Target) -> Outcome {
         }
     }
     // From SPIR-V 1.4 on, an interface lists more.
-    let before = target.around.requirements.and(target.around.available());
     if before.is_some_and(|before| before.version.minor < 4) && deduction.found.version.minor >= 4 {
         interface::complete(target.context, target.body, deduction.found.version);
     }
     target.set_attr(names::VCE_TRIPLE, deduction.found.to_attr(target.context));
     Ok(())
+}
+
+fn goes_beyond_mlir(context: &Context, module: &Body) -> bool {
+    let is_beyond = |body: &Body, op: Op| {
+        let ty = body.result_type(op).or_else(|| symbols::value_type(context, body, op));
+        let ty = ty.map(|ty| context.pointee(ty).map_or(ty, |(pointee, _)| pointee));
+        ty.is_some_and(|ty| body.kind(op).is(Traits::GRAMMAR) || context.class_of(ty).contains(TypeClass::GRAMMAR))
+    };
+    let mut bodies = module.top_ops().filter_map(|op| module.nested(op)).chain([module]);
+    bodies.any(|body| body.walk(Body::ROOT).any(|op| is_beyond(body, op)))
 }
 
 fn is_known_to_mlir(need: &Need) -> bool {
@@ -117,7 +138,11 @@ impl Deduction {
     fn meet(&mut self, need: &Need) -> Result<(), Shortfall> {
         let Err(lack) = self.take(need) else { return Ok(()) };
         if need.substitutes.is_some_and(|any| any.capabilities == [Shader, Kernel]) {
-            return if need.source == Source::Detail { Ok(()) } else { Err(lack) };
+            return if need.source == Source::Detail || matches!(need.subject, Subject::Enumerant(..)) {
+                Ok(())
+            } else {
+                Err(lack)
+            };
         }
         let substitutes = need.substitutes.filter(|_| self.allowed.shortfall(need).is_none()).ok_or(lack)?;
         self.deferred.push((*need, substitutes));

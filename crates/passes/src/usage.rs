@@ -145,7 +145,9 @@ impl Usage<'_> {
             (opcode::PtrAccessChain | opcode::Load | opcode::Constant, _) => {
                 self.of_variable_pointer(result).into_iter().for_each(add)
             }
-            (opcode::ReturnValue, _) => self.of_variable_pointer(first).into_iter().for_each(add),
+            (opcode::ReturnValue | opcode::PtrEqual | opcode::PtrNotEqual | opcode::PtrDiff, _) => {
+                self.of_variable_pointer(first).into_iter().for_each(add)
+            }
             (opcode::FunctionCall, _) => {
                 let is_buffer =
                     |&ty: &Type| context.pointee(ty).is_some_and(|pointer| pointer.1 == storage_class::StorageBuffer);
@@ -191,14 +193,23 @@ impl Usage<'_> {
 
     /// A scope is an attribute, or else an operand that a constant gives.
     fn has_device_scope(&self, body: &Body, op: Op, instruction: &Instruction) -> bool {
-        let (mut kinds, mut found) = (instruction.operands.iter().map(|operand| operand.kind), false);
+        let device = Attr::enumerant(EnumKind::Scope, scope::Device);
+        let (mut kinds, mut is_after_mask, mut found) =
+            (instruction.operands.iter().map(|operand| operand.kind), false, false);
         _ = operands::walk(self.context, body, op, |word| {
-            if let (Some(OperandKind::EnumId(EnumKind::Scope)), Word::Value(value)) = (kinds.next(), word) {
-                let constant = body.defining_op(value).and_then(|source| body.attr(source, names::VALUE));
-                found |= constant.and_then(|constant| self.context.int_bits(constant)) == Some(scope::Device.into());
-            }
+            // The only ids among memory operands are scopes.
+            let is_scope = kinds.next() == Some(OperandKind::EnumId(EnumKind::Scope)) || is_after_mask;
+            let constant = match word {
+                Word::Value(value) => body.defining_op(value).and_then(|source| body.attr(source, names::VALUE)),
+                Word::Id(constant) => Some(constant),
+                _ => None,
+            };
+            is_after_mask |= matches!(word, Word::Enum(EnumKind::MemoryAccess, _));
+            found |= is_scope
+                && constant
+                    .is_some_and(|given| given == device || self.context.int_bits(given) == Some(scope::Device.into()));
         });
-        found || body.attrs(op).iter().any(|entry| entry.value == Attr::enumerant(EnumKind::Scope, scope::Device))
+        found || body.attrs(op).iter().any(|entry| entry.value == device)
     }
 
     /// The capabilities for storing a narrow type do not allow computing with it.

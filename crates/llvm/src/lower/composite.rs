@@ -65,6 +65,14 @@ fn copy_logical(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
 
 pub fn lower(builder: &mut Builder<'_>, opcode: u16, operands: &[Value], literals: &[u32], ty: Type) -> Option<Value> {
     let is_small = builder.types.extent(builder.context, ty).parts <= limits::LLVM_SCALARS;
+    if let (CompositeExtract | CompositeInsert, Some(&composite)) = (opcode, operands.last()) {
+        // An array's length may have been a specialization constant, which no index was held to.
+        let (types, context) = (&*builder.types, builder.context);
+        let step = |ty, &index: &u32| {
+            (u64::from(index) < types.count(context, ty)).then(|| types.element(context, ty, index.into()).0)
+        };
+        literals.iter().try_fold(builder.ty(composite), step)?;
+    }
     Some(match (opcode, operands) {
         (CompositeExtract, &[composite]) => extract(builder, composite, literals),
         (CompositeInsert, &[part, composite]) => insert(builder, composite, part, literals),

@@ -71,7 +71,7 @@ impl Lowering<'_> {
         ty: Type,
     ) -> Option<Value> {
         self.old.kind(op).is(Traits::PURE).then_some(())?;
-        let (name, mut vectors) = (format!("__spirv_ocl_{}", instruction.name()), Vec::new());
+        let (name, mut vectors) = (format!("__spirv_ocl_{}", instruction.name().trim_start_matches("CL.")), Vec::new());
         let mut symbol = format!("_Z{}{name}", name.len());
         for own in arguments.iter().map(|&argument| self.new.type_of(argument)) {
             // A vector type that comes again is written as a reference to its first mention.

@@ -19,7 +19,7 @@ use crate::dialect::Builder;
 use crate::types::Types;
 use layout::Place;
 use module_names::ModuleNames;
-use spirula_ir::grammar::{Class, InstructionSet};
+use spirula_ir::grammar::{Class, InstructionSet, cl, opcode};
 use spirula_ir::operands::{self, Word};
 use spirula_ir::structured::ExitTargets;
 use spirula_ir::symbols::SymbolTable;
@@ -283,6 +283,16 @@ impl<'a> Lowering<'a> {
         let (old, mut words) = (self.old, Vec::new());
         operands::walk(self.context, old, op, |word| words.push(word)).map_err(|why| self.error(why))?;
         let instruction = old.def(op).instruction.ok_or_else(|| self.unsupported(op))?;
+        let is_hint = match instruction.set {
+            None => matches!(
+                instruction.opcode,
+                opcode::Nop | opcode::LifetimeStart | opcode::LifetimeStop | opcode::AssumeTrueKHR
+            ),
+            Some(set) => set == InstructionSet::CL && instruction.opcode == cl::prefetch,
+        };
+        if is_hint {
+            return Ok(None);
+        }
         let ty = old.result_type(op).map(|ty| self.convert(ty)).transpose()?;
         match (instruction.set, instruction.class) {
             (None, Class::Memory | Class::Function) => return self.memory(op, instruction.opcode, &words, ty),
@@ -292,9 +302,7 @@ impl<'a> Lowering<'a> {
             _ if instruction.name().contains("Atomic") => return self.atomic(op, instruction.opcode, &words, ty),
             _ => {}
         }
-        let Some(ty) = ty else {
-            return if old.kind(op) == op::KHRAssumeTrue { Ok(None) } else { Err(self.unsupported(op)) };
-        };
+        let ty = ty.ok_or_else(|| self.unsupported(op))?;
         let operands = self.values(old.operands(op))?;
         let lowered = match (instruction.set, instruction.class) {
             (Some(InstructionSet::GL), _) => self.glsl(op, instruction.opcode, &operands, ty)?,

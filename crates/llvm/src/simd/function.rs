@@ -89,6 +89,24 @@ impl<'a> Emitter<'a> {
         Ok(())
     }
 
+    /// How many ops a function has once its calls are inlined. A call that recurs counts as none.
+    pub(super) fn inlined_ops(&self, name: Str, known: &mut Map<Str, usize>) -> usize {
+        if let Some(&count) = known.get(&name) {
+            return count;
+        }
+        known.insert(name, 0);
+        let Some(body) = self.symbols.get(&name).and_then(|&function| self.module.nested(function)) else { return 0 };
+        let callees = body.walk(Body::ROOT).filter_map(|op| match describe(self.context, body, op) {
+            ("call", [callee]) => callee.as_symbol(),
+            _ => None,
+        });
+        let count = callees
+            .map(|callee| grow_stack(|| self.inlined_ops(callee, known)))
+            .fold(body.op_count(), usize::saturating_add);
+        known.insert(name, count);
+        count
+    }
+
     fn frame(
         &mut self,
         body: &'a Body,
@@ -160,12 +178,7 @@ impl<'a> Emitter<'a> {
         if self.call_depth >= limits::CALL_DEPTH {
             return Err(self.error(format!("calls recur, or nest past the limit of {}", limits::CALL_DEPTH)));
         }
-        // Calls that double may write no code at all.
-        self.inlined_ops += body.op_count();
-        if self.inlined_ops > limits::INLINING_OPS {
-            let limit = limits::INLINING_OPS;
-            return Err(self.error(format!("with its calls inlined, the kernel is past the limit of {limit} ops")));
-        }
+        self.check_size(Type::I1)?;
         let result = describe(context, module, function)
             .1
             .get(1)

@@ -69,7 +69,6 @@ struct Emitter<'a> {
     helpers: BTreeMap<String, String>,
     names: u32,
     call_depth: usize,
-    inlined_ops: usize,
     has_barrier: bool,
     origin: Origin,
 }
@@ -104,13 +103,16 @@ pub fn compile(
         helpers: BTreeMap::new(),
         names: 0,
         call_depth: 0,
-        inlined_ops: 0,
         has_barrier: false,
         origin: Origin::NONE,
     };
     let (index, count) = (emitter.local_index(), emitter.int(Type::I32, invocations.into()));
     emitter.mask = emitter.compare("icmp ult", &index, &count);
     emitter.prologue = std::mem::take(&mut emitter.code);
+    if emitter.inlined_ops(entry, &mut Map::default()) > limits::INLINING_OPS {
+        let limit = limits::INLINING_OPS;
+        return Err(emitter.error(format!("with its calls inlined, the kernel is past the limit of {limit} ops")));
+    }
     emitter.call(entry, &[])?;
     let (subgroups, stack_bytes) =
         (invocations.div_ceil(emitter.lanes), emitter.objects.private_bytes * u64::from(emitter.lanes));

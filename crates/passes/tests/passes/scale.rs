@@ -65,3 +65,16 @@ fn threads_give_what_one_thread_gives() {
     };
     assert_eq!(body((0..40).map(function).collect()), (0..40).map(function).flat_map(body).collect::<Vec<_>>());
 }
+
+#[test]
+fn chains_of_inserts_that_share_their_start_do_not_each_repeat_it() {
+    let insert = |name: &str, into: usize| {
+        format!("%{name} = spirv.CompositeInsert %x, %a{into}[{into} : i32] : i32 into !spirv.array<300 x i32>\n")
+    };
+    let start: String = (0..299).map(|index| insert(&format!("a{}", index + 1), index)).collect();
+    let ends: String = (0..300).map(|index| insert(&format!("b{index}"), 299)).collect();
+    let function =
+        format!("spirv.func @f(%a0: !spirv.array<300 x i32>, %x: i32) \"None\" {{ {start}{ends} spirv.Return }}");
+    let text = optimize("spirv-rewrite-inserts", &format!("spirv.module Logical GLSL450 {{ {function} }}"));
+    assert!(text.matches("CompositeConstruct").count() < 40);
+}

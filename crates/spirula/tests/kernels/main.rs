@@ -2,6 +2,7 @@
 //! `glslang -V --target-env vulkan1.1`. Without clang these tests are ignored; `--include-ignored` insists on them.
 
 mod builder;
+mod text;
 
 use libtest_mimic::{Arguments, Trial};
 use std::path::Path;
@@ -13,13 +14,17 @@ fn bytes(words: &[u32]) -> Vec<u8> {
 
 /// Runs a kernel in a folder with these files. Gives the file `result` if it succeeds, and else what it said.
 fn run(kernel: &str, flags: &str, files: &[(&str, &[u8])], result: &str) -> Result<Vec<u8>, String> {
+    let kernel = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels").join(kernel).with_extension("spv");
+    run_file(&kernel, &flags.split(' ').collect::<Vec<_>>(), files, result)
+}
+
+fn run_file(kernel: &Path, flags: &[&str], files: &[(&str, &[u8])], result: &str) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
-    let kernel = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels").join(kernel).with_extension("spv");
     let done = Command::new(env!("CARGO_BIN_EXE_spirula"))
         .arg("run")
         .arg(kernel)
-        .args(flags.split(' '))
+        .args(flags)
         .current_dir(&folder)
         .output()
         .unwrap();
@@ -119,11 +124,20 @@ fn main() {
         trial!(builder::a_workgroup_shares_memory_and_loops),
         trial!(wild_accesses_are_harmless),
         trial!(numpy_arrays_keep_their_shape),
+        trial!(text::names_stay_text),
     ];
     let trials = compiled.map(|trial| trial.with_ignored_flag(spirula_llvm::find_clang().is_none()));
     libtest_mimic::run(
         &Arguments::from_args(),
-        trials.into_iter().chain([trial!(refusals_name_their_cause), trial!(builder::mistakes_are_errors)]).collect(),
+        trials
+            .into_iter()
+            .chain([
+                trial!(refusals_name_their_cause),
+                trial!(builder::mistakes_are_errors),
+                trial!(text::calls_that_double_stop_at_a_limit),
+                trial!(text::large_copies_stop_at_a_limit),
+            ])
+            .collect(),
     )
     .exit();
 }
