@@ -84,9 +84,9 @@ fn compile(folder: &Path, kernel: &Kernel) -> Result<()> {
     }
     let said: Vec<String> = String::from_utf8_lossy(&output.stderr).lines().take(6).map(str::to_owned).collect();
     Err(failure(format!(
-        "{} could not compile the kernel; if it is old, {INSTALL_CLANG}\n{}",
+        "{} could not compile the kernel; if it is old, {INSTALL_CLANG}. It said: {}",
         clang.display(),
-        said.join("\n")
+        said.join("; ")
     )))
 }
 

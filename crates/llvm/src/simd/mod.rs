@@ -15,7 +15,7 @@ mod values;
 use crate::lower::{Lowered, Result};
 use crate::syntax::{Syntax, list};
 pub use memory::Resource;
-use spirula_ir::{Attr, Body, Context, Diagnostic, Map, Op, Origin, Str, Type};
+use spirula_ir::{Attr, Body, Context, Diagnostic, Map, Op, Origin, Str, Type, limits};
 use std::collections::BTreeMap;
 
 /// The interface between the kernel and `harness.c`.

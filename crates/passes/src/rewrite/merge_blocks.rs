@@ -5,6 +5,7 @@
 use super::dead_code::{self, Incoming};
 use super::{Editor, unreachable};
 use crate::effects;
+use spirula_ir::target::Vce;
 use spirula_ir::{Block, Body, Map, NamedAttr, Op, OpKind, Region, Successor, Traits, Type, TypeClass, Value, op};
 
 /// One piece of what a block does, with the values from outside left out.
@@ -168,7 +169,9 @@ pub(super) fn run(editor: &mut Editor) -> bool {
     let regions = (0..editor.body.region_count()).map(Region::from_index);
     let regions = regions.filter(|&region| editor.body.blocks(region).len() > 2 && is_mergeable(editor.body, region));
     let mut plans: Vec<_> = regions.map(|region| (region, groups_in(editor, region))).collect();
-    plans.retain(|(_, groups)| !groups.is_empty());
+    // Under maximal reconvergence, paths may join at merge blocks only.
+    let is_maximal = |triple: Vce| triple.extensions.iter().any(|name| name == "SPV_KHR_maximal_reconvergence");
+    plans.retain(|(_, groups)| !groups.is_empty() && !editor.around.available().is_some_and(is_maximal));
     plans.iter().for_each(|(region, groups)| merge(editor.body, *region, groups));
     if !plans.is_empty() {
         editor.recount();

@@ -1,6 +1,6 @@
 //! The data of `spirula run`: raw bytes or NumPy arrays, and comparing them.
 
-use crate::report::{Failure, Result};
+use crate::report::{Failure, Result, quoted};
 use std::path::Path;
 
 const NPY_MAGIC: &[u8] = b"\x93NUMPY";
@@ -89,9 +89,9 @@ fn parse_npy(file: &[u8]) -> std::result::Result<Array, String> {
 
 impl Array {
     /// Reads a file, or makes `zeros:BYTES`.
-    pub fn open(source: &str) -> Result<Self> {
-        let fail = |why: String| Failure::Message(format!("{source}: {why}"));
-        if let Some(count) = source.strip_prefix("zeros:") {
+    pub fn open(source: &Path) -> Result<Self> {
+        let fail = |why: String| Failure::Message(format!("{}: {why}", quoted(source)));
+        if let Some(count) = source.to_str().and_then(|text| text.strip_prefix("zeros:")) {
             let limit = spirula_ir::limits::BUFFER_BYTES;
             let count = count
                 .parse()

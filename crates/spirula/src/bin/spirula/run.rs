@@ -4,9 +4,12 @@ use crate::arrays::{Array, Element, Layout};
 use crate::input::Input;
 use crate::output::Output;
 use crate::report::{self, Blame, Failure, Result};
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap_lex::OsStrExt;
 use spirula_llvm::Dispatch;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 type Binding = (u32, u32);
 
@@ -24,19 +27,19 @@ pub struct Args {
     groups: [u32; 3],
     /// The push constants: a raw or .npy file, or zeros:BYTES
     #[arg(long, value_name = "FILE")]
-    push: Option<String>,
+    push: Option<PathBuf>,
     /// The value of a specialization constant, by its id or its name
     #[arg(long, value_name = "ID=VALUE", value_parser = pair)]
     spec: Vec<(String, String)>,
     /// What a buffer starts as: a raw or .npy file, or zeros:BYTES
-    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = bound)]
-    buffer: Vec<(Binding, String)>,
+    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(bound))]
+    buffer: Vec<(Binding, PathBuf)>,
     /// Where to save a buffer afterwards; as a NumPy array if the name ends in .npy
-    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = bound)]
-    out: Vec<(Binding, String)>,
+    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(bound))]
+    out: Vec<(Binding, PathBuf)>,
     /// What a buffer must hold afterwards
-    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = bound)]
-    expect: Vec<(Binding, String)>,
+    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(bound))]
+    expect: Vec<(Binding, PathBuf)>,
     /// How far an element may be from what is expected: absolute below 1, and relative above
     #[arg(long, default_value_t = 0.0)]
     tolerance: f64,
@@ -58,10 +61,13 @@ fn pair(text: &str) -> std::result::Result<(String, String), String> {
     text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected an =".to_owned())
 }
 
-fn bound(text: &str) -> std::result::Result<(Binding, String), String> {
-    let (key, file) = pair(text)?;
-    let binding = key.split_once('.').and_then(|(set, binding)| set.parse().ok().zip(binding.parse().ok()));
-    Ok((binding.ok_or("expected SET.BINDING before the =, as in 0.1")?, file))
+fn bound(text: OsString) -> std::result::Result<(Binding, PathBuf), String> {
+    let (key, file) = text.split_once("=").ok_or("expected an =")?;
+    let binding = key
+        .to_str()
+        .and_then(|key| key.split_once('.'))
+        .and_then(|(set, binding)| set.parse().ok().zip(binding.parse().ok()));
+    Ok((binding.ok_or("expected SET.BINDING before the =, as in 0.1")?, file.into()))
 }
 
 fn dispatch(input: &Input, dispatch: &mut Dispatch) -> Result<std::time::Duration> {
@@ -85,8 +91,7 @@ pub fn run(args: &Args) -> Result {
         return Err(Failure::Message(format!("binding {set}.{binding} is asked for, and no --buffer gives it")));
     }
     let expected: Vec<Array> = args.expect.iter().map(|(_, source)| Array::open(source)).collect::<Result<_>>()?;
-    let outputs: Vec<Output> =
-        args.out.iter().map(|(_, path)| Output::open(Some(Path::new(path)))).collect::<Result<_>>()?;
+    let outputs: Vec<Output> = args.out.iter().map(|(_, path)| Output::open(Some(path))).collect::<Result<_>>()?;
     let push_constants = args.push.as_deref().map(Array::open).transpose()?.map(|array| array.bytes);
     let (entry, spec_constants, repeat) = (args.entry.clone(), args.spec.clone(), args.repeat.unwrap_or(1));
     let mut work = Dispatch { entry, groups: args.groups, push_constants, spec_constants, buffers, repeat };
@@ -98,7 +103,7 @@ pub fn run(args: &Args) -> Result {
     let raw = args.element.unwrap_or(if args.tolerance > 0.0 { Element::F32 } else { Element::U32 });
     let mut differences = Vec::new();
     for ((binding, source), expected) in args.expect.iter().zip(expected) {
-        let got = &work.buffers[binding];
+        let (got, source) = (&work.buffers[binding], report::quoted(source));
         let element = expected.layout.as_ref().or(layouts.get(binding)).map_or(raw, Layout::element);
         let difference = Layout::flat(element, got.len()).difference(got, &expected.bytes, args.tolerance);
         differences
@@ -106,13 +111,8 @@ pub fn run(args: &Args) -> Result {
     }
     for ((binding, path), mut output) in args.out.iter().zip(outputs) {
         let bytes = &work.buffers[binding];
-        output.write(
-            &layouts
-                .get(binding)
-                .cloned()
-                .unwrap_or_else(|| Layout::flat(raw, bytes.len()))
-                .header_for(Path::new(path)),
-        )?;
+        output
+            .write(&layouts.get(binding).cloned().unwrap_or_else(|| Layout::flat(raw, bytes.len())).header_for(path))?;
         output.write(bytes)?;
         output.commit()?;
     }
