@@ -58,23 +58,19 @@ impl Annotations {
         if groups.is_empty() {
             return Ok(direct);
         }
-        let mut notes = direct.notes.clone();
+        let (mut notes, mut room) = (direct.notes.clone(), index.words.len() + limits::GROUP_WORDS);
         for inst in groups {
             let ([group], rest) = inst.split()?;
+            let words: usize = direct.of(group).map(|note| index.at(note.offset as usize).words.len()).sum();
+            room = room.checked_sub(words.saturating_mul(rest.len().max(1))).ok_or_else(|| {
+                inst.error(format!("decoration groups expand past the limit of {} words", limits::GROUP_WORDS))
+            })?;
             let is_decoration = |note: &Note| note.member.is_none() && index.at(note.offset as usize).opcode != Name;
             let applied: Vec<Note> = direct.of(group).filter(is_decoration).collect();
-            for target in rest
-                .chunks(if inst.opcode == GroupDecorate { 1 } else { 2 })
-                .filter(|target| index.offset_of(target[0]) != 0)
-            {
+            let each = rest.chunks(if inst.opcode == GroupDecorate { 1 } else { 2 });
+            for target in each.filter(|target| index.offset_of(target[0]) != 0) {
                 targets.extend(applied.iter().map(|_| target[0]));
                 notes.extend(applied.iter().map(|note| Note { member: target.get(1).copied(), ..*note }));
-                if notes.len() > index.words.len() + limits::GROUP_DECORATIONS {
-                    return Err(inst.error(format!(
-                        "decoration groups expand past the limit of {} decorations",
-                        limits::GROUP_DECORATIONS
-                    )));
-                }
             }
         }
         Ok(Self { by_target: group_by_target(&targets), notes })

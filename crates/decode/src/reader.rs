@@ -4,7 +4,7 @@ use crate::annotations::Annotations;
 use crate::index::{Index, Inst};
 use crate::{Options, Result};
 use spirula_ir::grammar::InstructionSet;
-use spirula_ir::{Attr, Context, Loc, Map, Str, Type};
+use spirula_ir::{Attr, Context, Loc, Map, Str, Type, limits};
 
 /// An imported instruction set.
 #[derive(Clone, Copy)]
@@ -75,6 +75,13 @@ impl<'a> Reader<'a> {
             .entity(file)
             .and_then(Attr::as_string)
             .ok_or_else(|| inst.error(format!("the id {file} is not a string")))?;
+        let length = self.context.bytes(file).len();
+        if length > limits::REPEATED_NAME
+            && length.saturating_mul(self.index.instruction_count) > limits::REPEATED_FILE_BYTES
+        {
+            let limit = limits::REPEATED_FILE_BYTES;
+            return Err(inst.error(format!("its file's name, repeated on each op, is past the limit of {limit} bytes")));
+        }
         Ok(self.options.debug_info.then(|| self.context.file_loc(file, line, column)))
     }
 }

@@ -1,6 +1,6 @@
 //! Choosing unique names for symbols and identified structs.
 
-use spirula_ir::{Context, Map, Str};
+use spirula_ir::{Context, Map, Str, limits};
 use std::collections::hash_map::Entry;
 
 /// One space of names.
@@ -12,8 +12,9 @@ pub struct Namer {
 }
 
 impl Namer {
-    /// `wanted` if it is free, or else with the first free suffix.
+    /// `wanted` if it is free, or else with the first free suffix. A very long name is cut short.
     pub fn unique(&mut self, context: &Context, wanted: Str) -> Str {
+        let wanted = context.bytes(wanted).get(..limits::REPEATED_NAME).map_or(wanted, |start| context.string(start));
         let mut name = wanted;
         while self.taken.contains_key(&name) {
             let suffix = self.taken.entry(wanted).or_default();

@@ -2,9 +2,10 @@
 
 use crate::attributes::AttrEntry;
 use crate::interner::Interner;
-use crate::names;
 use crate::types::TypeEntry;
+use crate::{Attr, Set, Type, names};
 use std::borrow::Cow;
+use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
 
 /// An interned string of bytes. SPIR-V's and MLIR's strings need not be UTF-8.
@@ -17,6 +18,8 @@ pub struct Context {
     pub(crate) types: Interner<TypeEntry>,
     pub(crate) attributes: Interner<AttrEntry>,
     pub(crate) types_have_symbols: AtomicBool,
+    /// Large constants that are known to suit a type, so that each further use costs nothing.
+    pub(crate) sound_constants: RwLock<Set<(Attr, Type)>>,
 }
 
 impl Default for Context {
@@ -32,6 +35,7 @@ impl Context {
             types: Interner::new(),
             attributes: Interner::new(),
             types_have_symbols: AtomicBool::new(false),
+            sound_constants: RwLock::default(),
         };
         context.intern_common_types();
         context

@@ -10,8 +10,12 @@ pub const DECLARATION_DEPTH: usize = 1 << 16;
 pub const ID_BOUND: u32 = 0x3F_FFFF;
 /// How many elements constants may gain when shared or repeated parts are written out.
 pub const CONSTANT_EXPANSION: u64 = 1 << 26;
-/// How many decorations a module may gain when its decoration groups are applied.
-pub const GROUP_DECORATIONS: usize = 1 << 22;
+/// How many words of decorations a module may gain when its decoration groups are applied.
+pub const GROUP_WORDS: usize = 1 << 23;
+/// How long a name may be that the text repeats at each use. A longer one is kept once, beside a shortened symbol.
+pub const REPEATED_NAME: usize = 1024;
+/// The length of a longer file name that a line names, times the instructions of the module. Each op spells it out.
+pub const REPEATED_FILE_BYTES: usize = 1 << 28;
 /// How many block arguments a function's branches may pass, beyond four per word of the function.
 pub const BRANCH_ARGUMENTS: usize = 1 << 22;
 /// How many attributes one op may have.

@@ -10,8 +10,8 @@ use spirula_ir::grammar::{
 };
 use spirula_ir::{Map, Set};
 
-/// How many steps per word of the module may go into following calls. Entry points times functions is quadratic.
-const STEPS_PER_WORD: usize = 32;
+/// How many steps beyond one per word may go into following calls. Entry points times functions is quadratic.
+const STEPS: usize = 1 << 20;
 
 /// A stage, whether it needs a mode of the group, and a group of which it may have only one.
 const MODE_GROUPS: [(u32, bool, &[u32]); 7] = {
@@ -61,7 +61,7 @@ impl Validator<'_> {
             modes.insert((operand(inst, 0), operand(inst, 1)));
         }
         let uses = self.check_functions(&functions);
-        let (mut names, mut steps) = (Set::default(), STEPS_PER_WORD * self.index.words.len());
+        let (mut names, mut steps) = (Set::default(), STEPS + self.index.words.len());
         for inst in self.globals().filter(|inst| inst.opcode == EntryPoint) {
             let (model, (function, name, interface)) = (operand(inst, 0), entry_point(inst));
             self.require(self.def(function).opcode == Function, inst, "it must name a function");

@@ -91,12 +91,14 @@ pub struct NeedFinder<'a> {
     context: &'a Context,
     /// Each type, with the storage class that it was seen in.
     seen: Set<(Type, Option<u32>)>,
+    /// The same, for the types in minor attributes.
+    seen_in_details: Set<(Type, Option<u32>)>,
     needs: Vec<Need>,
 }
 
 impl<'a> NeedFinder<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, seen: Set::default(), needs: Vec::new() }
+        Self { context, seen: Set::default(), seen_in_details: Set::default(), needs: Vec::new() }
     }
 
     /// Visits the needs of each op in a body and in the bodies inside it. An op comes after those that it holds.
@@ -163,12 +165,12 @@ impl<'a> NeedFinder<'a> {
 
     /// A type in a minor attribute is not marked as seen, so that the first value of that type reports it too.
     fn add_declared_type(&mut self, ty: Type, is_marked: bool) {
-        if is_marked || self.context.type_depth(ty) > 2 {
+        if is_marked {
             return self.add_type(ty, None);
         }
-        let seen = std::mem::take(&mut self.seen);
+        std::mem::swap(&mut self.seen, &mut self.seen_in_details);
         self.add_type(ty, None);
-        self.seen = seen;
+        std::mem::swap(&mut self.seen, &mut self.seen_in_details);
     }
 
     fn add(&mut self, need: Need) {

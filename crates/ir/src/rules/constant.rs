@@ -51,14 +51,28 @@ pub fn check_constant(context: &Context, value: Attr, ty: Type) -> Result<(), Vi
         AttrKind::Dense { ty: own, .. } if own == ty && !context.class_of(ty).contains(TypeClass::COOPERATIVE) => {
             Ok(())
         }
-        _ => Constants { context, seen: Set::default() }.check(value, ty),
+        _ if context.sound_constants.read().is_ok_and(|sound| sound.contains(&(value, ty))) => Ok(()),
+        _ => {
+            let mut constants = Constants { context, seen: Set::default(), elements: 0 };
+            constants.check(value, ty)?;
+            if constants.elements > LARGE
+                && let Ok(mut sound) = context.sound_constants.write()
+            {
+                sound.insert((value, ty));
+            }
+            Ok(())
+        }
     }
 }
+
+/// A constant with more elements is remembered once it is checked.
+const LARGE: usize = 64;
 
 struct Constants<'a> {
     context: &'a Context,
     /// Shared parts are checked once.
     seen: Set<(Attr, Type)>,
+    elements: usize,
 }
 
 impl Constants<'_> {
@@ -115,6 +129,7 @@ impl Constants<'_> {
     }
 
     fn check_list(&mut self, items: &[Attr], ty: Type) -> Checked {
+        self.elements += items.len();
         let class = self.context.class_of(ty);
         let is_plain = |&item: &Attr| matches!(self.context.attr(item), AttrKind::Int { .. } | AttrKind::Float { .. });
         require(!class.contains(TypeClass::VECTOR) || !items.iter().all(is_plain), "write {} as dense<…>", &[ty])?;

@@ -1,7 +1,7 @@
 //! Input that stands for far more than it is, or that contains itself: it works, or an error names the cause.
 
 use crate::Folder;
-use spirula_ir::grammar::opcode::*;
+use spirula_ir::grammar::opcode::{self, *};
 
 const INT: u32 = 1;
 const TWO: u32 = 2;
@@ -135,4 +135,117 @@ fn a_long_ring_of_structs_reads_back() {
         "--verify-roundtrip",
         "in",
     ]);
+}
+
+#[test]
+fn open_brackets_and_regions_are_refused_by_their_limit() {
+    for open in ["[", "{a = ", "tuple<", "!spirv.ptr<", "!spirv.struct<(", "() -> (", "#spirv.replicate<"] {
+        holding(format!("module attributes {{a.a = {}", open.repeat(100_000))).fails(&["opt", "in"], "limit of 1024");
+    }
+    holding(format!("#a = dense<{}", "[".repeat(100_000))).fails(&["opt", "in"], "limit of 1024");
+    for open in ["module {", "spirv.mlir.selection {"] {
+        holding(open.repeat(100_000)).fails(&["opt", "in"], "limit of 2048");
+    }
+}
+
+#[test]
+fn a_text_type_nested_50_000_deep_is_refused() {
+    let nested = format!("{}i32{}", "!spirv.array<1 x ".repeat(50_000), ">".repeat(50_000));
+    let aliases: String = (0..50_000).map(|at| format!("!t{} = !spirv.array<1 x !t{at}>\n", at + 1)).collect();
+    let named_first: String =
+        (0..50_000).map(|at| format!("!t{at} = !spirv.struct<S{at}, (!spirv.struct<S{}>)>\n", at + 1)).collect();
+    for text in [
+        format!("!t = {nested}\n"),
+        format!("!t0 = i32\n{aliases}"),
+        named_first + "!last = !spirv.struct<S50000, (i32)>\n",
+    ] {
+        module(&text, "").fails(&["opt", "in"], "limit of 1024");
+    }
+}
+
+#[test]
+fn structs_that_are_linked_by_pointers_do_not_nest() {
+    const PHYSICAL: u32 = 5349;
+    let (structs, pointer) = (10..3010, |id: u32| id + 10_000);
+    let forward = structs.clone().map(|id| (TypeForwardPointer, vec![pointer(id), PHYSICAL]));
+    let link = |id| {
+        [
+            (TypeStruct, vec![id, if id == 10 { INT } else { pointer(id - 1) }]),
+            (TypePointer, vec![pointer(id), PHYSICAL, id]),
+        ]
+    };
+    let folder = holding(binary(forward.chain(structs.flat_map(link)), true));
+    folder.output(&["import", "in", "-o", "text"]);
+    folder.output(&["opt", "text", "-o", "again"]);
+    assert!(folder.output(&["export", "again"]).len() > 3000 * 7 * 4);
+}
+
+#[test]
+fn aliases_that_double_stay_shared() {
+    let step = |at| format!("!t{0} = !spirv.array<2 x !t{at}>\n#a{0} = [#a{at}, #a{at}]\n", at + 1);
+    let aliases = format!("!t0 = i32\n#a0 = 1 : i32\n{}", (0..64).map(step).collect::<String>());
+    let folder = module(&aliases, "spirv.GlobalVariable @a {initial_value = #a64} : !spirv.ptr<!t64, Private>");
+    assert!(folder.output(&["opt", "--verify-roundtrip", "in"]).len() < 1 << 20);
+    assert!(folder.output(&["export", "in"]).len() < 1 << 12);
+}
+
+fn with_string(mut words: Vec<u32>, length: usize) -> Vec<u32> {
+    spirula_ir::grammar::words::push_string(&mut words, &vec![b'x'; length]);
+    words
+}
+
+/// A function that has these instructions, and a variable with the id 20.
+fn function(annotation: (u16, Vec<u32>), code: impl IntoIterator<Item = (u16, Vec<u32>)>) -> Folder {
+    let start = [
+        annotation,
+        (TypePointer, vec![19, 6, INT]),
+        (Variable, vec![19, 20, 6]),
+        (TypeVoid, vec![21]),
+        (TypeFunction, vec![22, 21]),
+        (Function, vec![21, 23, 0, 22]),
+        (Label, vec![24]),
+    ];
+    holding(binary(start.into_iter().chain(code).chain([(Return, vec![]), (FunctionEnd, vec![])]), false))
+}
+
+#[test]
+fn a_long_name_is_kept_once() {
+    let folder = function((Name, with_string(vec![20], 200_000)), vec![(Store, vec![20, TWO]); 1000]);
+    folder.output(&["import", "in", "-o", "text"]);
+    assert!(folder.read("text").len() < 2 << 20);
+    assert_eq!(folder.output(&["export", "text"]).iter().filter(|&&byte| byte == b'x').count(), 200_000);
+}
+
+#[test]
+fn long_text_that_would_be_repeated_is_refused() {
+    let file = (opcode::String, with_string(vec![30], 200_000));
+    let code = |count| [(Line, vec![30, 1, 1])].into_iter().chain(vec![(Store, vec![20, TWO]); count]);
+    function(file.clone(), code(10)).output(&["import", "in"]);
+    function(file, code(10_000)).fails(&["import", "in"], "limit of 268435456 bytes");
+    let group = [
+        (DecorateString, with_string(vec![30, 5635], 200_000)),
+        (DecorationGroup, vec![30]),
+        (GroupDecorate, [vec![30], vec![TWO; 1000]].concat()),
+    ];
+    holding(binary(group, false)).fails(&["import", "in"], "decoration groups expand past the limit");
+}
+
+#[test]
+fn the_universal_limits_are_allowed() {
+    let (depth, cases) = (100..100 + 1023, 2000..2000 + 16_383);
+    let open = |id| [(SelectionMerge, vec![id + 50_000, 0]), (Switch, vec![TWO, id]), (Label, vec![id])];
+    let close = |id| [(Branch, vec![id + 50_000]), (Label, vec![id + 50_000])];
+    let switch = [TWO, 30].into_iter().chain(cases.clone().flat_map(|id| [id, id])).collect();
+    let code = (depth.clone().flat_map(open).chain(depth.rev().flat_map(close)))
+        .chain([(SelectionMerge, vec![30, 0]), (Switch, switch)])
+        .chain(cases.flat_map(|id| [(Label, vec![id]), (Branch, vec![30])]))
+        .chain([(Label, vec![30])]);
+    let folder = function((Name, with_string(vec![20], 65_535)), code);
+    let text = folder.output(&["import", "in"]);
+    assert_eq!(text.windows(20).filter(|window| window == b"spirv.mlir.selection").count(), 1024);
+    folder.write("text", text);
+    assert!(folder.output(&["export", "text"]).len() >= folder.read("in").len());
+    let members = holding(binary([(TypeStruct, [vec![10], vec![INT; 16_383]].concat())], true));
+    members.output(&["import", "in", "-o", "text"]);
+    assert!(members.output(&["export", "text"]).len() > 4 * 16_383);
 }

@@ -1,6 +1,6 @@
 //! The names that constants and addresses suggest for their results.
 
-use spirula_ir::{AttrKind, Body, Context, Op, Signedness, Type, TypeKind, names, op};
+use spirula_ir::{AttrKind, Body, Context, Op, Signedness, Type, TypeKind, limits, names, op};
 
 pub fn integer_prefix(signedness: Signedness) -> &'static str {
     match signedness {
@@ -35,7 +35,8 @@ fn push_scalar_type(out: &mut Vec<u8>, prefix: u8, kind: &TypeKind) {
 pub fn write_hint(context: &Context, body: &Body, op: Op, out: &mut Vec<u8>) -> Option<()> {
     match body.kind(op) {
         op::AddressOf => {
-            out.extend_from_slice(context.bytes(body.attr(op, names::VARIABLE)?.as_symbol()?));
+            let symbol = context.bytes(body.attr(op, names::VARIABLE)?.as_symbol()?);
+            out.extend_from_slice(Some(symbol).filter(|symbol| symbol.len() < limits::REPEATED_NAME)?);
             out.extend_from_slice(b"_addr");
             Some(())
         }

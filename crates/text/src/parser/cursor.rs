@@ -238,7 +238,7 @@ impl<'a> Parser<'a> {
 
     /// Passes over the brackets that open next without interpreting them, and gives the offset after them.
     pub(super) fn skip_brackets(&mut self) -> Result<usize> {
-        let mut closers = Vec::new();
+        let (start, mut closers) = (self.position, Vec::new());
         loop {
             match self.rest() {
                 [b'"', ..] => {
@@ -250,7 +250,10 @@ impl<'a> Parser<'a> {
                 [b'(', ..] => closers.push(b')'),
                 [open @ (b'<' | b'[' | b'{'), ..] => closers.push(open + 2),
                 [close @ (b'>' | b']' | b'}' | b')'), ..] if closers.pop() == Some(*close) => {}
-                [] | [b'>' | b']' | b'}' | b')', ..] => return self.fail("a bracket before this is not closed"),
+                [] | [b'>' | b']' | b'}' | b')', ..] => {
+                    self.check_nesting(start, closers.len())?;
+                    return self.fail("a bracket before this is not closed");
+                }
                 _ => {}
             }
             self.position += 1;

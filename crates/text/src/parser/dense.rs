@@ -71,6 +71,7 @@ impl Parser<'_> {
         let start = self.position;
         self.eat_token("dense");
         self.expect(b'<')?;
+        self.check_nesting(self.position, self.rest().iter().take_while(|&&byte| byte == b'[').count())?;
         let (first, close) = (self.position, self.pass_elements()?);
         let ((ty, shape), end) = (self.type_of_elements()?, self.position);
         let Some(mut elements) = Elements::new(self.context, self.context.scalar_of(ty)) else {
