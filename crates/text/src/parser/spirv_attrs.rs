@@ -19,7 +19,7 @@ fn value_of(kind: EnumKind, name: &[u8]) -> Option<u32> {
 impl Parser<'_> {
     fn unknown_enumerant<T>(&self, position: usize, kind: EnumKind, name: &[u8]) -> Result<T> {
         match name {
-            [] => self.fail_at(position, format!("expected a {}", kind.info().name)),
+            [] => self.fail_at(position, format!("expected a value of {}", kind.info().name)),
             _ => {
                 let hint = spirula_ir::did_you_mean(name, kind.info().enumerants.iter().map(|known| known.name));
                 self.fail_at(position, format!("unknown {} '{}'{hint}", kind.info().name, name.escape_ascii()))
@@ -45,7 +45,7 @@ impl Parser<'_> {
     pub fn quoted_enumerant(&mut self, kind: EnumKind) -> Result<u32> {
         let position = self.position;
         if self.peek() != b'"' {
-            return self.fail(format!("expected a {} in quotes", kind.info().name));
+            return self.fail(format!("expected a value of {}, in quotes", kind.info().name));
         }
         let text = self.string()?;
         let value = match kind.info().is_mask {
