@@ -65,8 +65,14 @@ impl Syntax<'_> {
                 format!("<{}>", list(all.map(|bits| format!("{} {}", self.ty(scalar), self.scalar(scalar, bits)))))
             }
             AttrKind::Array(items) => {
+                // A part that repeats is worked out once.
+                let (mut last, mut text) = (None, String::new());
                 let parts = items.iter().zip(0..).map(|(&item, index)| {
-                    format!("{} {}", self.ty(element(index)), grow_stack(|| self.constant(item, element(index))))
+                    let own = element(index);
+                    if last.replace((item, own)) != last {
+                        text = format!("{} {}", self.ty(own), grow_stack(|| self.constant(item, own)));
+                    }
+                    text.clone()
                 });
                 match *self.types.form(self.context, ty) {
                     Form::Struct { is_packed, .. } => braces(is_packed, parts),

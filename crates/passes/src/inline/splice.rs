@@ -148,12 +148,36 @@ impl<'a> Splicer<'a> {
             let first = self.open(copy, old, to);
             let continues = place.continues || is_spread || continues_at == Some(old);
             let place = Place { repeats, continues, is_header: index == 0 && owner == Some(op::Selection), ..place };
+            let regions = self.body.region_count();
             let last = source.ops(old).fold(first, |block, op| self.copy_op(copy, op, block, place));
-            if last != first && continues_at == Some(old) && must_stay_continue_target(source, from, old) {
+            if blocks.len() == 3 && continues_at == Some(old) && index == 1 {
+                let gains_regions =
+                    self.body.region_count() > regions && source.ops(old).all(|op| source.regions(op).is_empty());
+                if last != first || gains_regions {
+                    self.add_continue_block(to, first, last);
+                }
+            } else if last != first && continues_at == Some(old) && must_stay_continue_target(source, from, old) {
                 let marker = self.body.create(NewOp::new(op::ContinueTarget));
                 self.body.prepend(first, marker);
             }
         }
+    }
+
+    /// A header is its own continue target only in a loop of one block. Once that has grown, to end in `last`, the
+    /// branch back gets a block of its own.
+    fn add_continue_block(&mut self, region: Region, header: Block, last: Block) {
+        let body = &mut self.body;
+        if let Some(marker) = body.first_op(header).filter(|&first| body.kind(first) == op::ContinueTarget) {
+            body.detach(marker);
+        }
+        let Some(branch) = body.last_op(last) else { return };
+        let block = body.add_block(region);
+        body.detach(branch);
+        body.append(block, branch);
+        body.push(
+            last,
+            NewOp::new(op::Branch).successors(&[Successor { block, argument_count: 0 }]).at(body.origin(branch)),
+        );
     }
 
     /// Gives the block in which the next op goes.
