@@ -1,59 +1,28 @@
-//! What both fuzz targets do with a module that they could read.
-//!
-//! Errors are fine. A panic is a finding, and so is output of ours that we cannot read, or a pass whose result does not
-//! verify.
+//! What both fuzz targets share with their short run in the tests.
 
-use spirula::{Module, Passes};
+#[path = "../../crates/spirula/tests/properties/damage.rs"]
+pub mod damage;
+#[path = "../../crates/spirula/tests/properties/every_step.rs"]
+pub mod every_step;
+#[path = "../../crates/spirula/tests/properties/random.rs"]
+pub mod random;
 
-const PASSES: [&str; 17] = [
-    "spirv-unify-aliased-resource",
-    "decorate-spirv-composite-type-layout",
-    "spirv-lower-abi-attrs",
-    "inline",
-    "canonicalize",
-    "cse",
-    "spirv-rewrite-inserts",
-    "spirv-canonicalize-gl",
-    "spirv-webgpu-prepare",
-    "spirv-promote-to-replicated-constants",
-    "spirv-update-vce",
-    "spirv-repair",
-    "spirv-set-spec-constants{freeze}",
-    "spirv-extract-entry-point{main}",
-    "symbol-dce",
-    "strip-debuginfo",
-    "test-spirv-module-combiner",
-];
+use random::Random;
 
-fn through_text(module: &Module) -> Module {
-    let text = module.to_text(&Default::default());
-    Module::from_text(&text, &Default::default()).unwrap_or_else(|error| panic!("our text: {error}\n{text}"))
-}
-
-fn through_binary(module: &Module) {
-    if let Ok(binary) = module.to_binary(&Default::default())
-        && let Err(error) = Module::from_binary(&binary, &Default::default())
-    {
-        panic!("our binary: {error}\n{}", module.to_text(&Default::default()));
-    }
-}
-
-pub fn use_in_every_way(original: Module) {
-    _ = original.reflect();
-    if original.verify().is_err() {
-        _ = original.to_text(&Default::default());
-        return;
-    }
-    through_binary(&original);
-    let mut module = through_text(&original);
-    module.verify().expect("what verifies still does when it is read back");
-    for pass in PASSES {
-        if let Err(error) = module.run(&Passes::new().then(pass).expect("the pass exists")) {
-            assert!(!error.message().contains("after the pass"), "{error}\n{}", original.to_text(&Default::default()));
-            // A pass that fails may leave a module half changed.
-            module = through_text(&original);
+/// Changes the first `size` bytes of `data` with `damage`, or as libFuzzer would, and gives their new size.
+pub fn mutate(
+    damage: fn(&[u8], &mut Random) -> Vec<u8>,
+    data: &mut [u8],
+    size: usize,
+    room: usize,
+    seed: u32,
+) -> usize {
+    let mut random = Random(seed.into());
+    match random.chance(70).then(|| damage(&data[..size], &mut random)).filter(|changed| changed.len() <= room) {
+        Some(changed) => {
+            data[..changed.len()].copy_from_slice(&changed);
+            changed.len()
         }
+        None => libfuzzer_sys::fuzzer_mutate(data, size, room),
     }
-    through_binary(&through_text(&module));
-    _ = original.into_llvm_ir();
 }

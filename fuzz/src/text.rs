@@ -2,6 +2,10 @@
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(module) = spirula::Module::from_text(bytes, &Default::default()) {
-        spirula_fuzz::use_in_every_way(module);
+        spirula_fuzz::every_step::use_in_every_way(module);
     }
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, room: usize, seed: u32| {
+    spirula_fuzz::mutate(spirula_fuzz::damage::text, data, size, room, seed)
 });

@@ -1,6 +1,7 @@
 //! Valid shaders with arbitrary structured control flow, and an interpreter that tells what one stores.
 
-use crate::binary::{Assembler, Random, emit, instructions, with_string};
+use crate::binary::{Assembler, emit, instructions, with_string};
+use crate::random::Random;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{capability, execution_mode, execution_model, storage_class};
 use std::collections::{BTreeSet, HashMap};

@@ -4,9 +4,12 @@
 
 mod binary;
 mod control_flow;
+mod damage;
+mod every_step;
+mod random;
 mod types;
 
-use binary::Random;
+use random::Random;
 use spirula::{Module, Passes};
 
 fn import(binary: &[u8]) -> String {
@@ -18,10 +21,15 @@ fn export(text: &str) -> Vec<u8> {
     binary.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
+fn broken_rules(binary: &[u8]) -> Vec<spirula_decode::Error> {
+    spirula_validate::validate(&spirula_decode::words(binary).unwrap(), Default::default())
+}
+
 /// The text and the binary after one round trip, which a second must not change.
 fn round_trip(original: &[u8], seed: u64) -> (String, Vec<u8>) {
     let text = import(original);
     let binary = export(&text);
+    assert_eq!([broken_rules(original), broken_rules(&binary)], [[], []], "seed {seed}");
     let second_text = import(&binary);
     let second_binary = export(&second_text);
     assert!(second_binary == binary, "seed {seed}: a second round trip changes the binary");
@@ -69,39 +77,28 @@ fn types_constants_and_names_survive() {
     }
 }
 
-/// Takes whatever can be read through every later step. Errors are fine; a panic fails the test.
-fn use_in_every_way(mut module: Module, passes: &Passes) -> bool {
-    module.to_text(&Default::default());
-    let is_valid = module.verify().is_ok();
-    if is_valid && module.run(passes).is_ok() {
-        _ = module.to_binary(&Default::default());
-        _ = module.into_llvm_ir();
+#[test]
+fn the_fuzz_targets_run_every_pass() {
+    for pass in spirula_passes::PASSES {
+        assert!(every_step::PASSES.iter().any(|listed| listed.split('{').next() == Some(pass.name)), "{}", pass.name);
     }
-    is_valid
 }
 
 #[test]
 fn damaged_input_is_refused_or_works() {
-    let passes = Passes::new().then("inline,canonicalize,cse,spirv-rewrite-inserts,symbol-dce").unwrap();
-    let (mut random, mut outcomes) = (Random(7), [0; 3]);
-    for seed in 0..40 {
-        let binary = if seed % 2 == 0 { control_flow::shader(seed) } else { types::library(seed) };
-        for (original, is_text) in [(import(&binary).into_bytes(), true), (binary, false)] {
-            for _ in 0..20 {
-                let (mut damaged, [at, from]) =
-                    (original.clone(), [(); 2].map(|()| random.below(original.len() / 4) * 4));
-                match random.below(4) {
-                    0 => damaged.truncate(at),
-                    1 => damaged[at] = damaged[at].wrapping_add(1),
-                    _ => damaged.copy_within(from..from + 4, at),
-                }
-                let read = match is_text {
-                    true => Module::from_text(&damaged, &Default::default()),
-                    false => Module::from_binary(&damaged, &Default::default()),
-                };
-                outcomes[read.map_or(0, |module| 1 + usize::from(use_in_every_way(module, &passes)))] += 1;
+    let (mut random, mut outcomes) = (Random(7), [[0; 3]; 2]);
+    let small = |make: fn(u64) -> Vec<u8>| (0..).map(make).filter(|binary| binary.len() < 2500).take(10);
+    for binary in small(control_flow::shader).chain(small(types::library)) {
+        let text = import(&binary).into_bytes();
+        for _ in 0..20 {
+            let read = [
+                Module::from_binary(&damage::binary(&binary, &mut random), &Default::default()),
+                Module::from_text(damage::text(&text, &mut random), &Default::default()),
+            ];
+            for (counts, read) in outcomes.iter_mut().zip(read) {
+                counts[read.map_or(0, |module| 1 + usize::from(every_step::use_in_every_way(module)))] += 1;
             }
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 20), "refused, invalid and valid: {outcomes:?}");
+    assert!(outcomes.as_flattened().iter().all(|&count| count > 10), "refused, invalid and valid: {outcomes:?}");
 }

@@ -1,6 +1,7 @@
 //! Valid modules with arbitrary types and constants, and a description of one that does not depend on its ids.
 
-use crate::binary::{Assembler, Random, emit, instructions, with_string};
+use crate::binary::{Assembler, emit, instructions, with_string};
+use crate::random::Random;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{Instruction, OperandKind, addressing_model, capability, decoration, storage_class};
 use std::collections::{BTreeSet, HashMap};

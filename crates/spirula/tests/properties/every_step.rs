@@ -1,0 +1,61 @@
+//! What the fuzz targets, and their short run in the tests, do with a module that they could read.
+//!
+//! Errors are fine. A panic is a finding, and so is output of ours that we cannot read, or a pass whose result does not
+//! verify.
+
+use spirula::{Module, Passes};
+
+pub const PASSES: [&str; 17] = [
+    "spirv-unify-aliased-resource",
+    "decorate-spirv-composite-type-layout",
+    "spirv-lower-abi-attrs",
+    "inline",
+    "canonicalize",
+    "cse",
+    "spirv-rewrite-inserts",
+    "spirv-canonicalize-gl",
+    "spirv-webgpu-prepare",
+    "spirv-promote-to-replicated-constants",
+    "spirv-update-vce",
+    "spirv-repair",
+    "spirv-set-spec-constants{freeze}",
+    "spirv-extract-entry-point{main}",
+    "symbol-dce",
+    "strip-debuginfo",
+    "test-spirv-module-combiner",
+];
+
+fn through_text(module: &Module) -> Module {
+    let text = module.to_text(&Default::default());
+    Module::from_text(&text, &Default::default()).unwrap_or_else(|error| panic!("our text: {error}\n{text}"))
+}
+
+fn through_binary(module: &Module) {
+    if let Ok(binary) = module.to_binary(&Default::default())
+        && let Err(error) = Module::from_binary(&binary, &Default::default())
+    {
+        panic!("our binary: {error}\n{}", module.to_text(&Default::default()));
+    }
+}
+
+/// Tells whether the module verifies.
+pub fn use_in_every_way(original: Module) -> bool {
+    _ = original.reflect();
+    if original.verify().is_err() {
+        _ = original.to_text(&Default::default());
+        return false;
+    }
+    through_binary(&original);
+    let mut module = through_text(&original);
+    module.verify().expect("what verifies still does when it is read back");
+    for pass in PASSES {
+        if let Err(error) = module.run(&Passes::new().then(pass).expect("the pass exists")) {
+            assert!(!error.message().contains("after the pass"), "{error}\n{}", original.to_text(&Default::default()));
+            // A pass that fails may leave a module half changed.
+            module = through_text(&original);
+        }
+    }
+    through_binary(&through_text(&module));
+    _ = original.into_llvm_ir();
+    true
+}
