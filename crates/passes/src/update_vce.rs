@@ -38,6 +38,8 @@ pub fn run(target: &mut Target) -> Outcome {
         triple.ok_or_else(|| target.error("neither this module nor one around it has a 'spirv.target_env'"))?;
     add_implied(&mut triple);
     let mut deduction = Deduction { allowed: TargetEnv::new(&triple), found: Vce::default(), deferred: Vec::new() };
+    let before = target.around.requirements.and(target.around.available());
+    let was_shader = before.as_ref().is_some_and(|before| before.capabilities.contains(&Shader));
     let (mut needs, mut seen) = (Vec::new(), Set::default());
     for_each_need(target, &mut |origin, need| {
         let subject = match need.subject {
@@ -59,15 +61,15 @@ pub fn run(target: &mut Target) -> Outcome {
     deduction.raise_version();
     for (origin, need) in needs.iter().filter(|(_, need)| !is_known_to_mlir(need)) {
         let found = TargetEnv::new(&deduction.found);
-        // A graph's tensors are bound as a shader's resources are, in a module that need not be a shader.
-        let binds_graph = found.has_capability(GraphARM)
+        // A graph's tensors are bound as a shader's resources are, but MLIR does not make its module a shader.
+        let binds_graph = !was_shader
+            && found.has_capability(GraphARM)
             && matches!(need.subject, Subject::Enumerant(_, own) if ["Binding", "DescriptorSet"].contains(&own.name));
         if found.shortfall(&Need { substitutes: None, ..*need }).is_some() && !binds_graph {
             deduction.meet(need).map_err(|lack| fail(*origin, need, lack))?;
         }
     }
     // What an extension allows of types and ops that only the grammar knows cannot be told, so it stays required.
-    let before = target.around.requirements.and(target.around.available());
     let is_extension = |&own: &u32| Need::of_capability(own).is_none_or(|need| need.availability.min_version.is_none());
     if let Some(before) = before.as_ref().filter(|_| goes_beyond_mlir(target.context, target.body)) {
         let kept = before
@@ -77,6 +79,8 @@ pub fn run(target: &mut Target) -> Outcome {
             .filter(is_extension)
             .filter(|&own| deduction.allowed.has_capability(own));
         kept.for_each(|own| _ = deduction.found.add_capability(own));
+        let extensions = before.extensions.iter().filter(|name| deduction.allowed.has_extension(name));
+        extensions.for_each(|name| _ = deduction.found.add_extension(name));
     }
     deduction.take_substitutes();
     add_implied(&mut deduction.found);

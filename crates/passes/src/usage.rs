@@ -128,6 +128,9 @@ impl Usage<'_> {
         if context.class_of(result).contains(TypeClass::COOPERATIVE | TypeClass::BF16) {
             add(need!("a cooperative matrix of bf16", BFloat16CooperativeMatrixKHR));
         }
+        if context.class_of(result).contains(TypeClass::COOPERATIVE | TypeClass::F8) {
+            add(need!("a cooperative matrix of 8-bit floats", Float8CooperativeMatrixEXT));
+        }
         let is_constant = |value: &Value| {
             let kind = body.defining_op(*value).map(|source| body.kind(source));
             kind.is_some_and(|kind| {
@@ -137,7 +140,7 @@ impl Usage<'_> {
         match (body.kind(op).opcode().unwrap_or(opcode::Nop), context.bit_width(result)) {
             (opcode::Select, _) => {
                 let class = context.class_of(result);
-                if !class.intersects(TypeClass::SCALAR | TypeClass::POINTER) && context.element_count(first).is_none() {
+                if !class.intersects(TypeClass::SCALAR | TypeClass::POINTER) && first == Type::I1 {
                     add(need!("a select between composites on one condition", since 4));
                 }
                 self.of_variable_pointer(result).into_iter().for_each(add);
@@ -147,6 +150,9 @@ impl Usage<'_> {
             }
             (opcode::ReturnValue | opcode::PtrEqual | opcode::PtrNotEqual | opcode::PtrDiff, _) => {
                 self.of_variable_pointer(first).into_iter().for_each(add)
+            }
+            (opcode::Variable, _) => {
+                context.pointee(result).and_then(|(held, _)| self.of_variable_pointer(held)).into_iter().for_each(add);
             }
             (opcode::FunctionCall, _) => {
                 let is_buffer =

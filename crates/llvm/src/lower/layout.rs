@@ -31,8 +31,11 @@ impl Lowering<'_> {
         }))
     }
 
-    /// Whether a place is an array of buffers, which is lowered to an array of their addresses.
-    pub(super) fn is_descriptor_array(&self, ty: Type) -> bool {
+    /// Whether a pointer is to an array of buffers, which is lowered to an array of their addresses.
+    pub(super) fn is_descriptor_array(&self, pointer: Type) -> bool {
+        let is_buffer =
+            |&(_, storage): &(Type, u32)| storage == storage_class::Uniform || storage == storage_class::StorageBuffer;
+        let Some((ty, _)) = self.context.pointee(pointer).filter(is_buffer) else { return false };
         let is_block = |element| {
             self.context
                 .struct_body(element)

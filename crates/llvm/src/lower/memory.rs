@@ -199,7 +199,7 @@ impl Lowering<'_> {
         let is_variable =
             self.old.defining_op(operands[0]).is_some_and(|source| self.old.kind(source) == op::AddressOf);
         if is_variable
-            && self.is_descriptor_array(place.ty)
+            && self.is_descriptor_array(self.old.type_of(operands[0]))
             && let Some(&descriptor) = indices.split_off_first()
         {
             let slot = self.stride_by(pointer, descriptor, 8)?;

@@ -108,7 +108,7 @@ impl Lowering<'_> {
         let pointer = old.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?));
         let ((pointee, storage), name) =
             pointer.zip(self.shared.names.of_variable(old, op)).ok_or_else(|| self.unsupported(op))?;
-        let ty = if self.is_descriptor_array(pointee) {
+        let ty = if self.is_descriptor_array(context.pointer_type(pointee, storage)) {
             let address = self.shared.types.intern(context, Form::Pointer(self.address_space(storage)));
             self.shared.types.intern(context, Form::Array(address, context.element_count(pointee).unwrap_or(0)))
         } else {

@@ -1,5 +1,6 @@
 // RUN: llvm -
 spirv.module Physical64 OpenCL {
+  spirv.GlobalVariable @vertices : !spirv.ptr<!spirv.array<3 x !spirv.struct<(f32), Block>>, Output>
   spirv.func @table(%c: i1, %p: !spirv.ptr<!spirv.array<70 x i8>, Function>) "None" {
     spirv.mlir.loop {
       spirv.Branch ^header
