@@ -5,7 +5,7 @@ use crate::instruction::Order;
 use crate::sections::Section;
 use crate::writer::{Words, Writer};
 use smallvec::smallvec;
-use spirula_ir::constants::constituents;
+use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
 use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Type, TypeKind, limits};
@@ -126,7 +126,7 @@ impl Writer<'_> {
             AttrKind::Record(Record::Null, _) => ConstantNull,
             AttrKind::Record(Record::Undef, _) => Undef,
             AttrKind::Record(Record::Replicate, &[Some(inner)]) => {
-                let (element, _) = constituents(context, ty).ok_or_else(|| self.misfit())?;
+                let element = repeated_type(context, ty, inner).ok_or_else(|| self.misfit())?;
                 words.push(self.constant_id(element, inner)?);
                 ConstantCompositeReplicateEXT
             }

@@ -1,6 +1,6 @@
 //! How the attribute of a constant lines up with its type.
 
-use crate::{Attr, Container, Context, Record, Type, TypeKind, limits};
+use crate::{Attr, AttrKind, Container, Context, Record, Type, TypeKind, limits};
 
 /// The type and the number of the constituents of a composite constant. A tensor's are its rows; a struct gives its first.
 pub fn constituents(context: &Context, ty: Type) -> Option<(Type, Option<u64>)> {
@@ -21,6 +21,18 @@ pub fn constituents(context: &Context, ty: Type) -> Option<(Type, Option<u64>)> 
     }
 }
 
+/// The type of the value that a replicated composite repeats. A tensor of any rank repeats a scalar, unless it is given a row.
+pub fn repeated_type(context: &Context, ty: Type, value: Attr) -> Option<Type> {
+    let is_row = matches!(
+        context.attr(value),
+        AttrKind::Array(_) | AttrKind::Dense { .. } | AttrKind::Record(Record::Replicate, _)
+    );
+    match context[ty] {
+        TypeKind::Shaped { element, .. } if !is_row => Some(element),
+        _ => Some(constituents(context, ty)?.0),
+    }
+}
+
 /// Whether a value is a constant of a type, as far as its first scalar tells.
 fn fits(context: &Context, mut value: Attr, mut ty: Type) -> bool {
     while let Some(&first) = context.items(value).and_then(<[_]>::first) {
@@ -36,7 +48,7 @@ fn fits(context: &Context, mut value: Attr, mut ty: Type) -> bool {
 pub fn replicated(context: &Context, ty: Type, value: Attr) -> Option<Attr> {
     let (mut whole, mut level) = (value, ty);
     for _ in 0..limits::TYPE_DEPTH {
-        (level, _) = constituents(context, level)?;
+        level = repeated_type(context, level, value)?;
         whole = context.record(Record::Replicate, &[Some(whole)]);
         if fits(context, value, level) {
             return Some(whole);

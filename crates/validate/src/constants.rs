@@ -27,7 +27,8 @@ impl Validator<'_> {
             TypeArray | TypeVectorIdEXT => self.integer(operand(ty, 1)),
             TypeCooperativeMatrixKHR | TypeCooperativeMatrixNV => Some(1),
             TypeStruct => return self.check_members(inst, ty, &parts, is_replicated),
-            TypeTensorARM => return self.check_tensor_constant(inst, ty, &parts, is_replicated),
+            TypeTensorARM if is_replicated => None,
+            TypeTensorARM => return self.check_tensor_constant(inst, ty, &parts),
             _ => return self.fail(inst, "its type must be a composite"),
         };
         let is_whole = is_replicated || count.is_none_or(|count| count == parts.len() as u64);

@@ -73,10 +73,10 @@ impl Validator<'_> {
     }
 
     /// The constituents of a tensor are its rows: tensors of one dimension fewer, or else scalars.
-    pub fn check_tensor_constant(&self, inst: Inst<'_>, tensor: Inst<'_>, parts: &[u32], is_replicated: bool) {
+    pub fn check_tensor_constant(&self, inst: Inst<'_>, tensor: Inst<'_>, parts: &[u32]) {
         self.require(tensor.operands().len() == 3, inst, "its type must be a tensor with a shape");
         let is_whole = self.sizes(tensor).next().flatten().is_none_or(|rows| rows == parts.len() as u64);
-        self.require(is_replicated || is_whole, inst, "the number of constituents does not suit its type");
+        self.require(is_whole, inst, "the number of constituents does not suit its type");
         let Some(rank) = self.integer(operand(tensor, 1)) else { return };
         let is_row = |ty: u32| {
             let row = self.def(ty);
