@@ -28,13 +28,8 @@ impl Validator<'_> {
     fn is_logical_pointer(&self, ty: u32) -> bool {
         let pointer = self.def(ty);
         pointer.opcode == TypePointer
-            && match self.addressing_model {
-                addressing_model::Logical => true,
-                addressing_model::PhysicalStorageBuffer64 => {
-                    operand(pointer, 0) != storage_class::PhysicalStorageBuffer
-                }
-                _ => false,
-            }
+            && operand(pointer, 0) != storage_class::PhysicalStorageBuffer
+            && !matches!(self.addressing_model, addressing_model::Physical32 | addressing_model::Physical64)
     }
 
     fn check_variable(&self, inst: Inst<'_>) {

@@ -101,8 +101,13 @@ impl Folder {
         command
     }
 
+    /// On Linux the program gets 2 GB of address space, so that input which grows without bound fails its test.
     fn run(&self, args: &[&str]) -> Output {
-        self.command(args).output().unwrap()
+        if !cfg!(target_os = "linux") {
+            return self.command(args).output().unwrap();
+        }
+        let capped = ["-c", r#"ulimit -v 2000000 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_spirula")];
+        Command::new("sh").args(capped).args(args).current_dir(&self.0).output().unwrap()
     }
 
     /// Runs a verb on standard input.
