@@ -9,6 +9,7 @@ use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
 use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Type, TypeKind, limits};
+use std::collections::hash_map::Entry;
 
 #[derive(Default)]
 pub struct Constants {
@@ -44,12 +45,12 @@ impl Writer<'_> {
         let ([low, _], 1) = self.literal(ty, bits) else {
             return self.emit_shared(Constant, &mut [type_id, 0, bits as u32, (bits >> 32) as u32], 1);
         };
-        let next_id = self.next_id;
-        let id = *self.constants.narrow.entry((type_id, low)).or_insert(next_id);
-        if id != next_id {
-            return Ok(id);
+        match self.constants.narrow.entry((type_id, low)) {
+            Entry::Occupied(known) => return Ok(*known.get()),
+            // Reading the new entry back would wait for memory, which takes a fifth of the time on weights.
+            Entry::Vacant(free) => _ = free.insert(self.next_id),
         }
-        self.new_id();
+        let id = self.new_id();
         match self.context.bit_width(ty) {
             Some(1) => {
                 self.emit(Section::Globals, if bits == 0 { ConstantFalse } else { ConstantTrue }, &[type_id, id])?

@@ -48,13 +48,9 @@ pub fn parse(
 /// Reads a binary. If it is none, the error says what it is.
 #[cfg(feature = "decode")]
 pub fn decode(bytes: &[u8], options: &spirula_decode::Options) -> Result<spirula_ir::Module, Box<Diagnostic>> {
-    spirula_decode::decode(bytes, options).map_err(|fault| {
-        let message = match (mistakes::in_binary(bytes, fault.word_offset), fault.instruction) {
-            (Some(cause), _) => cause.into(),
-            (None, Some(instruction)) => format!("Op{instruction}: {}", fault.message),
-            (None, None) => fault.message,
-        };
-        Diagnostic::new(spirula_ir::Origin::at(fault.word_offset), message)
+    spirula_decode::decode(bytes, options).map_err(|fault| match mistakes::in_binary(bytes, fault.word_offset) {
+        Some(cause) => Diagnostic::new(spirula_ir::Origin::at(fault.word_offset), cause),
+        None => Box::new(fault.into()),
     })
 }
 
