@@ -4,7 +4,8 @@ use crate::effects;
 use crate::pass::{Outcome, Target};
 use crate::remap::retain_argument_attrs;
 use spirula_ir::grammar::{Class, InstructionSet};
-use spirula_ir::{Body, Context, Loc, Op, Record, Set, Str, grow_stack, names, op};
+use spirula_ir::symbols::UseFinder;
+use spirula_ir::{Body, Context, Loc, Map, Op, Record, Set, Str, grow_stack, names, op};
 
 pub fn run(target: &mut Target) -> Outcome {
     let unknown = target.context.as_loc(target.context.record(Record::UnknownLoc, &[]));
@@ -21,23 +22,40 @@ fn is_debug(context: &Context, body: &Body, op: Op) -> bool {
     is_core || effects::is_descriptive(body.kind(op)) || set.is_some_and(InstructionSet::is_descriptive)
 }
 
-/// `gone` are the debug symbols of the module around.
-fn strip(context: &Context, body: &mut Body, unknown: Option<Loc>, gone: &Set<Str>) {
+/// Takes out of `unwanted` what the other ops need, as an instruction of another non-semantic set may.
+fn spare_what_is_used(context: &Context, body: &Body, ops: &[Op], unwanted: &mut Set<Op>) {
+    if unwanted.is_empty() {
+        return;
+    }
+    let symbols: Map<Str, Op> = unwanted.iter().filter_map(|&op| Some((body.symbol_name(op)?, op))).collect();
+    let mut pending: Vec<Op> = ops.iter().copied().filter(|op| !unwanted.contains(op)).collect();
+    let mut finder = UseFinder::new(context);
+    while let Some(op) = pending.pop() {
+        let mut spare = |used: Option<Op>| pending.extend(used.filter(|used| unwanted.remove(used)));
+        body.operands(op).iter().for_each(|&value| spare(body.defining_op(value)));
+        if !symbols.is_empty() && body.regions(op).is_empty() {
+            finder.in_tree(body, op, &mut |name| spare(symbols.get(&name).copied()));
+        }
+    }
+}
+
+/// `outer` are the debug symbols of the module around.
+fn strip(context: &Context, body: &mut Body, unknown: Option<Loc>, outer: &Set<Str>) {
     let is_kept = |name: Str| ![names::DEBUG_NAME, names::DEBUG_BLOCK, names::DEBUG_ANCHOR].contains(&name);
     let own: Set<_> =
         body.top_ops().filter(|&op| is_debug(context, body, op)).filter_map(|op| body.symbol_name(op)).collect();
-    for op in body.walk(Body::ROOT).collect::<Vec<_>>() {
+    let (ops, mut unwanted): (Vec<_>, _) = (body.walk(Body::ROOT).collect(), Set::default());
+    for &op in &ops {
         // Without its real name, a symbol would be written out as one.
         let was_renamed = body.attr(op, names::DEBUG_NAME).is_some() && body.symbol_name(op).is_some();
         body.retain_attrs(op, |entry| is_kept(entry.name));
         if was_renamed {
             body.set_attr(op, names::DEBUG_UNNAMED, spirula_ir::Attr::UNIT);
         }
-        let names_gone =
-            body.attr(op, names::SPEC_CONST).and_then(|name| name.as_symbol()).is_some_and(|name| gone.contains(&name));
-        if is_debug(context, body, op) || names_gone || body.kind(op) == op::Decorate && body.attrs(op).is_empty() {
-            body.detach(op);
-            continue;
+        let named = body.attr(op, names::SPEC_CONST).and_then(|name| name.as_symbol());
+        let is_empty = body.kind(op) == op::Decorate && body.attrs(op).is_empty();
+        if is_debug(context, body, op) || named.is_some_and(|name| outer.contains(&name)) || is_empty {
+            unwanted.insert(op);
         }
         body.set_origin(op, body.origin(op).with_loc(unknown));
         retain_argument_attrs(context, body, op, names::ARG_ATTRS, is_kept);
@@ -45,6 +63,8 @@ fn strip(context: &Context, body: &mut Body, unknown: Option<Loc>, gone: &Set<St
             grow_stack(|| strip(context, nested, unknown, &own));
         }
     }
+    spare_what_is_used(context, body, &ops, &mut unwanted);
+    ops.into_iter().filter(|op| unwanted.contains(op)).for_each(|op| body.detach(op));
     for block in (0..body.block_count()).map(spirula_ir::Block::from_index) {
         for argument in body.arguments(block).to_vec() {
             body.set_argument_origin(argument, body.argument_origin(argument).with_loc(unknown));

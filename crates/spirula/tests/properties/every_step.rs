@@ -50,7 +50,9 @@ pub fn use_in_every_way(original: Module) -> bool {
     module.verify().expect("what verifies still does when it is read back");
     for pass in PASSES {
         if let Err(error) = module.run(&Passes::new().then(pass).expect("the pass exists")) {
-            assert!(!error.message().contains("after the pass"), "{error}\n{}", original.to_text(&Default::default()));
+            // A default may not suit its module, as a length that is too short for an index does not.
+            let is_fault = error.message().contains("after the pass") && !pass.contains("freeze");
+            assert!(!is_fault, "{error}\n{}", original.to_text(&Default::default()));
             // A pass that fails may leave a module half changed.
             module = through_text(&original);
         }
