@@ -53,13 +53,18 @@ pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>, budget: &mut
         let Some((pointee, storage)) = context.pointee(ty).filter(|_| ty != editor.body.type_of(pointer)) else {
             continue;
         };
+        let pointee_of = |body: &Body, value: Value| context.pointee(body.type_of(value)).unzip().0;
+        let old_pointee = pointee_of(editor.body, pointer);
         editor.body.set_type(pointer, ty);
         for user in editor.users(pointer).collect::<Vec<_>>() {
             let (operands, result) = (editor.body.operands(user).to_vec(), editor.body.result(user));
             let followed = match (editor.body.kind(user).opcode(), result) {
                 (Some(opcode::AccessChain | opcode::InBoundsAccessChain), Some(result)) => {
                     let step = |ty, &index: &Value| context.element_type(ty, editor.splat(index).unwrap_or(0) as usize);
-                    let element = operands[1..].iter().try_fold(pointee, step);
+                    let reached = |start: Type| operands[1..].iter().try_fold(start, step);
+                    // Nothing has checked that a grammar op's result is where its indices lead.
+                    let element =
+                        reached(pointee).filter(|_| old_pointee.and_then(reached) == pointee_of(editor.body, result));
                     element.map(|element| pending.push((result, context.pointer_type(element, storage))))
                 }
                 (Some(opcode::Load), Some(old)) => {
@@ -75,7 +80,7 @@ pub fn follow(editor: &mut Editor, mut pending: Vec<(Value, Type)>, budget: &mut
                 (Some(opcode::CopyMemory), _) if editor.body.kind(user) == op::CopyMemory => {
                     copy_by_value(editor, user, budget)
                 }
-                (Some(opcode::CopyObject), Some(result)) => {
+                (Some(opcode::CopyObject), Some(result)) if pointee_of(editor.body, result) == old_pointee => {
                     pending.push((result, ty));
                     Some(())
                 }
@@ -121,6 +126,9 @@ fn convert(editor: &mut Editor, anchor: Op, value: Value, to: Type, budget: &mut
     let (context, from) = (editor.context, editor.body.type_of(value));
     if from == to {
         return Some(value);
+    }
+    if context.class_of(from) != context.class_of(to) || context.element_count(from) != context.element_count(to) {
+        return None;
     }
     if editor.around.requirements.and(editor.around.available()).is_some_and(|triple| triple.version.minor >= 4) {
         return Some(editor.build(anchor, OpKind::of_opcode(opcode::CopyLogical), &[value], to));
