@@ -42,8 +42,11 @@ impl Options<'_> {
 
 /// The errors in a module; none if it is valid.
 pub fn verify(module: &Module, options: &Options) -> Vec<Diagnostic> {
-    let symbols = SymbolTable::default();
-    Verifier::isolated(&module.context, options, Scope::top(&module.top, &symbols), &module.top, module.root())
+    let (context, top, root) = (&module.context, &module.top, module.root());
+    match top.regions(root) {
+        [] => Verifier::isolated(context, options, Scope::top(top, &SymbolTable::default()), top, root),
+        _ => Verifier::in_place(context, options, Scope::top(top, &SymbolTable::new(top)), top, root),
+    }
 }
 
 /// The errors in one function or graph of `module`, whose symbols are `symbols`. The rules that depend on the

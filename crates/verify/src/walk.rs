@@ -71,13 +71,20 @@ impl<'a> Verifier<'a> {
         };
         let mut verifier = Verifier::new(context, options, scope, body, (outer, op));
         // The errors are in the list.
-        let _ = verifier.check_body();
+        let _ = verifier.check_body(outer.kind(op));
         verifier.errors
     }
 
-    fn check_body(&mut self) -> Checked {
-        let (Self { context, options, scope, body, .. }, kind) = (&*self, self.owner.0.kind(self.owner.1));
-        let (context, options, scope, body) = (*context, *options, *scope, *body);
+    /// Verifies a top-level op whose regions are not isolated, as if a module held it.
+    pub fn in_place(context: &Context, options: &Options, scope: Scope, top: &Body, op: Op) -> Vec<Diagnostic> {
+        let mut verifier = Verifier::new(context, options, scope, top, (top, op));
+        let _ = verifier.check_body(op::BuiltinModule);
+        verifier.errors
+    }
+
+    /// `kind` is that of the op that holds the body.
+    fn check_body(&mut self, kind: OpKind) -> Checked {
+        let Self { context, options, scope, body, .. } = *self;
         self.flow = Flow::new(body);
         self.check_region(Body::ROOT, kind, ExitTargets::default(), 0)?;
         let one = |&op: &Op| grow_stack(|| Verifier::isolated(context, options, scope, body, op));

@@ -86,3 +86,10 @@ spirv.func @blocks(%x: i32) "None" {
 }
 // -----
 func.func private @abi(vector<2xf32> {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 0), Uniform>}) // error: to a scalar only
+// -----
+// The regions of a top-level op are checked too.
+spirv.mlir.selection { // error: inside a function
+  %0 = spirv.Undef : i32 // error: is not a terminator
+^merge:
+  spirv.mlir.merge
+}
