@@ -10,7 +10,7 @@ use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::MAX_INSTRUCTION_WORDS;
 use spirula_ir::grammar::{EnumKind, Instruction, InstructionSet, OperandKind, Quantifier, linkage_type};
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Body, Map, Op, OpKind, Record, Set, Str, Type, names, op};
+use spirula_ir::{Attr, Body, Diagnostic, Map, Op, OpKind, Record, Set, Str, Type, names, op};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
@@ -78,7 +78,17 @@ impl Writer<'_> {
                 self.write_global(op, self.symbols.latest_routine.unwrap_or(Section::Globals))?;
             }
         }
-        Ok(())
+        // What was left out may have been named by an instruction that looks ahead.
+        let is_missed = |op: &Op| {
+            is_extended(module.kind(*op)) && matches!(self.symbols.entries[op.index()], (State::Waiting, 1..))
+        };
+        match module.top_ops().find(is_missed) {
+            Some(op) => Err(Diagnostic::new(
+                module.origin(op),
+                "another op needs this one, but no value has the anchor that it names",
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The id of a module-level op, whether or not it is written yet.
