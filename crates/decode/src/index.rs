@@ -110,6 +110,9 @@ impl<'a> Index<'a> {
     pub fn new(words: &'a [u32]) -> Result<Self> {
         let &[_, version, _, bound, _] =
             words.first_chunk().ok_or_else(|| error_at(words.len(), "the header is cut short"))?;
+        if Version::from_word(version).to_word() != version {
+            return Err(error_at(1, format!("{version:#010x} is not a version")));
+        }
         let version = Version::from_word(version);
         if !(Version::new(1, 0)..=Version::new(1, 6)).contains(&version) {
             return Err(error_at(1, format!("SPIR-V {version} is not supported; 1.0 to 1.6 are")));

@@ -3,14 +3,16 @@
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::annotations::payload;
 use spirula_decode::index::Inst;
+use spirula_ir::grammar::capability::Shader;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{EnumKind, decoration, linkage_type};
+use spirula_ir::grammar::{Class, EnumKind, decoration, linkage_type};
 use spirula_ir::{Map, Set};
 
 /// Of each pair, an id or a member may have one.
-const RIVALS: [[u32; 2]; 3] = [
+const RIVALS: [[u32; 2]; 4] = [
     [decoration::Block, decoration::BufferBlock],
     [decoration::Restrict, decoration::Aliased],
+    [decoration::RestrictPointer, decoration::AliasedPointer],
     [decoration::RowMajor, decoration::ColMajor],
 ];
 
@@ -41,10 +43,25 @@ impl<'a> Validator<'a> {
         decorations.filter_map(|(member, inst)| Some((member, *payload(inst).first()?, inst)))
     }
 
+    /// Whether an id, or a member of it, has a decoration.
+    pub fn is_decorated(&self, id: u32, wanted: u32) -> bool {
+        self.decorated.contains(&(id, wanted))
+    }
+
+    /// Each id with the kinds of its decorations and those of its members.
+    pub fn find_decorated(&self) -> Set<(u32, u32)> {
+        let ids = self.instructions().filter_map(Inst::result).filter(|&id| self.annotations.has_any(id));
+        ids.flat_map(|id| self.decorations(id).map(move |(_, kind, _)| (id, kind))).collect()
+    }
+
     /// The type of an id's linkage, if it has one.
     pub fn linkage(&self, id: u32) -> Option<u32> {
         let (.., inst) = self.decorations(id).find(|&(_, kind, _)| kind == decoration::LinkageAttributes)?;
         inst.words.last().copied()
+    }
+
+    pub fn is_built_in_struct(&self, ty: u32) -> bool {
+        self.def(ty).opcode == TypeStruct && self.is_decorated(ty, decoration::BuiltIn)
     }
 
     pub fn check_decorations(&self) {
@@ -64,6 +81,8 @@ impl<'a> Validator<'a> {
             if inst.opcode == TypeStruct {
                 let holds_block = inst.operands().iter().any(|&member| blocks.contains(&self.without_arrays(member)));
                 self.require(!(is_block && holds_block), inst, "a Block or a BufferBlock cannot hold another");
+                let holds_built_ins = inst.operands().iter().any(|&member| self.is_built_in_struct(member));
+                self.require(!holds_built_ins, inst, "a struct of built-ins cannot be a member");
                 blocks.extend((is_block || holds_block).then_some(id));
             }
         }
@@ -87,6 +106,10 @@ impl<'a> Validator<'a> {
             let earlier = applied.insert((member, kind), inst);
             if earlier.is_some_and(|earlier| payload(earlier) != payload(inst)) && is_single(kind) {
                 self.fail(inst, format!("its target already has another {}", name()));
+            }
+            if kind == decoration::FPRoundingMode && self.has_any(&[Shader]) {
+                let is_conversion = target.grammar().class == Class::Conversion;
+                self.require(is_conversion, inst, "in a shader, FPRoundingMode must decorate a conversion");
             }
             if let Some(wanted) = misplaced(kind, target.opcode).filter(|_| is_direct) {
                 self.fail(inst, format!("{} must decorate {wanted}", name()));

@@ -3,6 +3,7 @@
 use crate::Options;
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;
+use spirula_ir::grammar::execution_model::{TessellationControl, TessellationEvaluation};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::HEADER_WORDS;
 use spirula_ir::grammar::{
@@ -59,6 +60,12 @@ impl Validator<'_> {
         for inst in self.globals().filter(|inst| matches!(inst.opcode, ExecutionMode | ExecutionModeId)) {
             self.require(functions.contains(&operand(inst, 0)), inst, "its function is not an entry point");
             modes.insert((operand(inst, 0), operand(inst, 1)));
+            let is_empty = match operand(inst, 1) {
+                mode::LocalSize => operands_from(inst, 2).contains(&0),
+                mode::LocalSizeId => operands_from(inst, 2).iter().any(|&size| self.integer(size) == Some(0)),
+                _ => false,
+            };
+            self.require(!is_empty, inst, "a workgroup cannot have a size of 0");
         }
         let uses = self.check_functions(&functions);
         let (mut names, mut steps) = (Set::default(), STEPS + self.index.words.len());
@@ -67,7 +74,8 @@ impl Validator<'_> {
             self.require(self.def(function).opcode == Function, inst, "it must name a function");
             self.require(self.type_of(function).opcode == TypeVoid, inst, "its function must return nothing");
             self.require(names.insert((model, name)), inst, "another entry point has its name and execution model");
-            for &(_, is_needed, group) in MODE_GROUPS.iter().filter(|group| group.0 == model) {
+            let stage = if model == TessellationControl { TessellationEvaluation } else { model };
+            for &(_, is_needed, group) in MODE_GROUPS.iter().filter(|group| group.0 == stage) {
                 let count = group.iter().filter(|&&mode| modes.contains(&(function, mode))).count();
                 if count > 1 || is_needed && count == 0 {
                     let list: Vec<_> = group.iter().map(|&mode| EnumKind::ExecutionMode.describe(mode)).collect();
@@ -94,6 +102,9 @@ impl Validator<'_> {
                     let callee = operand(inst, 0);
                     self.require(self.def(callee).opcode == Function, inst, "it must call a function");
                     self.require(!entry_points.contains(&callee), inst, "an entry point cannot be called");
+                    let parameters = operands_from(self.def(operand(self.def(callee), 1)), 1).iter().copied();
+                    let fit = operands_from(inst, 1).iter().map(|&argument| self.type_id(argument)).eq(parameters);
+                    self.require(fit, inst, "the arguments must have the number and the types of the parameters");
                     named.push(callee);
                 }
                 self.for_each_id(inst, &mut |used, _| named.extend(self.is_global_variable(used).then_some(used)));
@@ -119,13 +130,17 @@ impl Validator<'_> {
             self.is_global_variable(id)
                 && (lists_all || matches!(operand(self.def(id), 0), storage_class::Input | storage_class::Output))
         };
-        let mut listed = Set::default();
+        let (mut listed, mut built_in_structs) = (Set::default(), Map::default());
         for &id in interface {
             let kinds = if lists_all { "global variables" } else { "inputs and outputs before SPIR-V 1.4" };
             if !belongs(id) {
                 self.fail(inst, format!("its interface can list only {kinds}"));
             }
             self.require(listed.insert(id) || !lists_all, inst, "its interface lists a variable twice");
+            if self.is_built_in_struct(operand(self.type_of(id), 1)) {
+                let is_alone = *built_in_structs.entry(operand(self.def(id), 0)).or_insert(id) == id;
+                self.require(is_alone, inst, "its interface has two structs of built-ins in one storage class");
+            }
         }
         let (mut seen, mut pending) = (Set::default(), vec![function]);
         while let Some(id) = pending.pop().filter(|_| *steps > 0) {

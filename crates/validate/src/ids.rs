@@ -54,7 +54,7 @@ impl Validator<'_> {
     pub fn check_ids(&self, inst: Inst<'_>) {
         let may_look_ahead = || {
             self.index.is_local(inst)
-                || is_preamble(inst)
+                || is_preamble(inst) && inst.opcode != Source
                 || matches!(inst.opcode, ExtInst | ExtInstWithForwardRefsKHR | TypeForwardPointer | GraphEntryPointARM)
         };
         let check_order = |id: u32| {

@@ -10,15 +10,20 @@
 #![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
 
 mod constants;
+mod contents;
 mod control_flow;
 mod decorations;
 mod entry_points;
 mod graphs;
 mod ids;
 mod layout;
+mod limits;
 mod memory;
+mod pointers;
+mod structure;
 mod tensors;
 mod types;
+mod uses;
 mod validator;
 
 use spirula_decode::Error;
@@ -50,6 +55,9 @@ pub fn validate(words: &[u32], options: Options) -> Vec<Error> {
         validator.check_tensor(inst);
     }
     validator.check_types_differ();
+    validator.check_pointers();
+    validator.check_uses();
+    validator.check_limits();
     validator.check_decorations();
     validator.check_entry_points(options);
     validator.check_control_flow();

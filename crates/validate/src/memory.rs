@@ -1,35 +1,62 @@
-//! Variables, what loads and stores move, and where logical pointers may come from.
+//! Variables, and what loads, stores, atomics and access chains may reach.
 
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;
-use spirula_ir::grammar::capability::{VariablePointers, VariablePointersStorageBuffer};
+use spirula_ir::grammar::capability::Shader;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{addressing_model, storage_class};
+use spirula_ir::grammar::{Class, memory_access, storage_class};
+
+/// The global storage through which invocations cannot talk to each other.
+const UNSHARED: [u32; 5] = {
+    use storage_class::*;
+    [Input, Output, Private, PushConstant, UniformConstant]
+};
 
 impl Validator<'_> {
     pub fn check_memory(&self, inst: Inst<'_>) {
         match inst.opcode {
             Variable => self.check_variable(inst),
-            Load => self.require_pointee(inst, inst.words[0]),
-            Store => self.require_pointee(inst, self.type_id(operand(inst, 1))),
+            Load => {
+                self.require_pointee(inst, inst.words[0]);
+                self.check_memory_operands(inst, 1);
+            }
+            Store => {
+                self.require_pointee(inst, self.type_id(operand(inst, 1)));
+                self.check_memory_operands(inst, 2);
+            }
+            CopyMemory => self.check_memory_operands(inst, 2),
+            ConstantNull | PtrEqual | PtrNotEqual | PtrDiff => {
+                let pointer = if inst.opcode == ConstantNull { inst.words[1] } else { operand(inst, 0) };
+                let is_physical = self.storage_of(pointer) == Some(storage_class::PhysicalStorageBuffer);
+                self.require(!is_physical, inst, "it does not apply to a PhysicalStorageBuffer pointer");
+            }
             AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => self.check_chain(inst),
+            _ if inst.grammar().class == Class::Atomic => self.check_atomic(inst),
             _ => {}
         }
-        if matches!(inst.opcode, Select | Phi | FunctionCall | Load | PtrAccessChain | ConstantNull) {
-            let fits = !self.is_logical_pointer(inst.words[0]) || self.has_variable_pointers();
-            self.require(fits, inst, "it can give a logical pointer only with a VariablePointers capability");
-        }
     }
 
-    fn has_variable_pointers(&self) -> bool {
-        self.has_any(&[VariablePointers, VariablePointersStorageBuffer])
+    /// The storage class of a value that is a pointer.
+    fn storage_of(&self, value: u32) -> Option<u32> {
+        let pointer = self.type_of(value);
+        matches!(pointer.opcode, TypePointer | TypeUntypedPointerKHR).then(|| operand(pointer, 0))
     }
 
-    fn is_logical_pointer(&self, ty: u32) -> bool {
-        let pointer = self.def(ty);
-        pointer.opcode == TypePointer
-            && operand(pointer, 0) != storage_class::PhysicalStorageBuffer
-            && !matches!(self.addressing_model, addressing_model::Physical32 | addressing_model::Physical64)
+    /// Checks the memory operands that start at a position against the pointer that is the first operand.
+    fn check_memory_operands(&self, inst: Inst<'_>, position: usize) {
+        let (mask, Some(storage)) = (operand(inst, position), self.storage_of(operand(inst, 0))) else { return };
+        let is_private = storage == storage_class::Function || UNSHARED.contains(&storage);
+        let fits = mask & memory_access::NonPrivatePointer == 0 || !is_private;
+        self.require(fits, inst, "NonPrivatePointer needs a pointer to memory that invocations share");
+        let fits = mask & memory_access::Aligned != 0 || storage != storage_class::PhysicalStorageBuffer;
+        self.require(fits, inst, "an access to a PhysicalStorageBuffer must be Aligned");
+    }
+
+    fn check_atomic(&self, inst: Inst<'_>) {
+        let is_refused = self.storage_of(operand(inst, 0)).is_some_and(|storage| {
+            UNSHARED.contains(&storage) || storage == storage_class::Function && self.has_any(&[Shader])
+        });
+        self.require(!is_refused, inst, "an atomic cannot work on this storage class");
     }
 
     fn check_variable(&self, inst: Inst<'_>) {
@@ -41,8 +68,6 @@ impl Validator<'_> {
         self.require(is_placed, inst, "the variables in a function, and no others, have Function storage");
         let can_be_declared = !matches!(storage, storage_class::Generic | storage_class::PhysicalStorageBuffer);
         self.require(can_be_declared, inst, "a variable cannot have this storage class");
-        let fits = !self.is_logical_pointer(operand(pointer, 1)) || self.has_variable_pointers();
-        self.require(fits, inst, "it can hold a logical pointer only with a VariablePointers capability");
         if let &[initializer] = operands_from(inst, 1) {
             let is_static = self.def(initializer).offset != 0 && !self.index.is_local(self.def(initializer));
             self.require(is_static, inst, "the initializer must be a constant or a global variable");
@@ -68,6 +93,8 @@ impl Validator<'_> {
         {
             let composite = self.def(reached);
             self.require(self.type_of(index).opcode == TypeInt, inst, "an index must be an integer");
+            let is_logical = self.has_logical_pointers() && operand(base, 0) != storage_class::PhysicalStorageBuffer;
+            self.require(!(is_logical && self.is_negative(index)), inst, "an index cannot be negative");
             reached = match (composite.opcode, self.integer(index)) {
                 (TypeStruct, Some(member)) if member < composite.operands().len() as u64 => {
                     operand(composite, member as usize)

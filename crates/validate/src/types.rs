@@ -67,8 +67,7 @@ impl Validator<'_> {
     /// Requires an integer constant that is positive, unless it can be specialized.
     pub fn require_count(&self, inst: Inst<'_>, id: u32, message: &str) {
         let ty = self.type_of(id);
-        let is_negative = |count: u64| operand(ty, 1) == 1 && count >> if operand(ty, 0) > 32 { 63 } else { 31 } == 1;
-        let is_positive = self.integer(id).is_none_or(|count| count != 0 && !is_negative(count));
+        let is_positive = self.integer(id) != Some(0) && !self.is_negative(id);
         self.require(self.is_constant(id) && ty.opcode == TypeInt && is_positive, inst, message);
     }
 

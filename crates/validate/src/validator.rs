@@ -1,12 +1,13 @@
 //! What every rule asks about a module. An id or an operand that is missing reads as nothing, never as a panic.
 
+use crate::contents::Contents;
 use spirula_decode::Error;
 use spirula_decode::annotations::Annotations;
 use spirula_decode::index::{Index, Inst};
-use spirula_ir::Set;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::HEADER_WORDS;
 use spirula_ir::target::{TargetEnv, Vce};
+use spirula_ir::{Map, Set};
 use std::cell::RefCell;
 
 const NOTHING: Inst<'static> = Inst { offset: 0, opcode: Nop, words: &[] };
@@ -18,6 +19,8 @@ pub struct Validator<'a> {
     pub addressing_model: u32,
     /// The pointers that have an `OpTypeForwardPointer`.
     pub forward_pointers: Set<u32>,
+    pub contents: Map<u32, Contents>,
+    pub decorated: Set<(u32, u32)>,
     errors: RefCell<Vec<Error>>,
 }
 
@@ -44,7 +47,10 @@ impl<'a> Validator<'a> {
             }
         }
         let (annotations, declared) = (Annotations::new(index)?, TargetEnv::new(&triple));
-        Ok(Self { index, annotations, declared, addressing_model, forward_pointers, errors: RefCell::default() })
+        let (contents, decorated, errors) = Default::default();
+        let validator =
+            Self { index, annotations, declared, addressing_model, forward_pointers, contents, decorated, errors };
+        Ok(Self { contents: validator.find_contents(), decorated: validator.find_decorated(), ..validator })
     }
 
     pub fn into_errors(self) -> Vec<Error> {
@@ -114,6 +120,13 @@ impl<'a> Validator<'a> {
             ConstantNull => Some(0),
             _ => None,
         }
+    }
+
+    /// Whether an id is a constant of a signed type, and below zero.
+    pub fn is_negative(&self, id: u32) -> bool {
+        let ty = self.type_of(id);
+        let sign_bit = if operand(ty, 0) > 32 { 63 } else { 31 };
+        operand(ty, 1) == 1 && self.integer(id).is_some_and(|value| value >> sign_bit == 1)
     }
 
     /// Whether a constant instruction gives an id. It may be specialized.

@@ -24,7 +24,7 @@ const SHORTHANDS: [(&str, &str); 5] = [
 /// The words of a module, and the line that each comes from. ` | ` parts the instructions of one line.
 pub fn assemble(text: &str) -> (Vec<u32>, Vec<usize>) {
     let minor = if text.contains("; version 1.6") { 6 } else { 3 };
-    let (mut words, mut lines) = (vec![MAGIC, 0x1_0000 | minor << 8, 0, 1000, 0], vec![0; 5]);
+    let (mut words, mut lines) = (vec![MAGIC, 0x1_0000 | minor << 8, 0, 0, 0], vec![0; 5]);
     let mut ids = HashMap::new();
     let expand = |part| SHORTHANDS.iter().find(|entry| entry.0 == part).map_or(part, |entry| entry.1).split(" | ");
     for (line, code) in text.lines().map(|line| line.split(';').next().unwrap().trim()).enumerate() {
@@ -47,6 +47,7 @@ pub fn assemble(text: &str) -> (Vec<u32>, Vec<usize>) {
             lines.resize(words.len(), line);
         }
     }
+    words[3] = ids.len() as u32 + 1;
     (words, lines)
 }
 

@@ -61,6 +61,60 @@ fn types_constants_and_memory() {
 }
 
 #[test]
+fn pointers_and_scopes() {
+    check(include_str!("pointers.spvasm"));
+}
+
+/// A module that is at a limit goes to text and back, and one that is past it gets one error.
+#[test]
+fn universal_limits() {
+    fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+        (0..count).map(|n| line(n) + "\n").collect()
+    }
+    const END: &str = "OpReturn | OpFunctionEnd";
+    type Generator = fn(usize) -> String;
+    let modules: [(usize, &str, Generator); 7] = [
+        (16_383, "members", |n| format!("%s = OpTypeStruct{}", " %int".repeat(n))),
+        (255, "parameters", |n| format!("%f = OpTypeFunction %void{}", " %int".repeat(n))),
+        (255, "levels of structs", |n| {
+            format!("%s0 = OpTypeStruct\n{}", lines(n - 1, |n| format!("%s{} = OpTypeStruct %s{n}", n + 1)))
+        }),
+        (255, "indices", |n| {
+            let types = lines(n, |n| format!("%a{} = OpTypeArray %a{n} %1", n + 1));
+            let extract = format!("%e = OpCompositeExtract %a0 %u{}", " 0".repeat(n));
+            format!("%a0 = OpTypeInt 32 1\n{types}%u = OpUndef %a{n} | MAIN | {extract} | {END}")
+        }),
+        (65_535, "global variables", |n| {
+            format!("%p = OpTypePointer Private %int\n{}", lines(n, |n| format!("%v{n} = OpVariable %p Private")))
+        }),
+        (16_383, "cases", |n| {
+            let cases = lines(n, |n| format!("{n} %end")).replace('\n', " ");
+            format!("MAIN | OpSelectionMerge %end 0 | OpSwitch %1 %end {cases}\n%end = OpLabel | {END}")
+        }),
+        (1023, "levels of control flow", |n| {
+            let open =
+                |n| format!("OpSelectionMerge %m{n} 0 | OpBranchConditional %true %t{n} %m{n} | %t{n} = OpLabel");
+            let close = |level| format!("OpBranch %m{0} | %m{0} = OpLabel", n - 1 - level);
+            format!("MAIN\n{}{}{END}", lines(n, open), lines(n, close))
+        }),
+    ];
+    for (limit, what, module) in modules {
+        let module = |count| format!("SHADER | MODEL | TYPES\n{}", module(count));
+        check(&module(limit));
+        let errors = validate(&assemble(&module(limit + 1)).0, Default::default());
+        let messages: Vec<_> = errors.into_iter().map(|error| error.message).collect();
+        assert_eq!(messages, [format!("it exceeds SPIR-V's universal limit of {limit} {what}")]);
+    }
+}
+
+#[test]
+fn the_header() {
+    let (mut words, _) = assemble("SHADER | MODEL");
+    words[1] |= 1;
+    assert_eq!(validate(&words, Default::default())[0].message, "0x00010301 is not a version");
+}
+
+#[test]
 fn entry_points_and_decorations() {
     check(include_str!("interfaces.spvasm"));
 }
