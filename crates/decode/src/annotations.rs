@@ -247,10 +247,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Appends the name and the anchor of a value inside a function.
+    /// Appends the name, under `key`, and the anchor of a value or a label inside a function.
     #[inline]
-    fn push_debug(&self, id: u32, attrs: &mut Attrs) -> Result<()> {
-        attrs.extend(self.debug_name(id)?.map(|name| NamedAttr::new(names::DEBUG_NAME, name)));
+    pub fn push_debug(&self, id: u32, key: Str, attrs: &mut Attrs) -> Result<()> {
+        attrs.extend(self.debug_name(id)?.map(|name| NamedAttr::new(key, name)));
         let anchor = self.entity(id).and_then(|anchor| self.context.fields(anchor, Record::Anchor)?[0]);
         attrs.extend(anchor.map(|name| NamedAttr::new(names::DEBUG_ANCHOR, name)));
         Ok(())
@@ -271,7 +271,7 @@ impl<'a> Reader<'a> {
         attrs: &mut Attrs,
     ) -> Result<()> {
         self.push_decorations(&self.decorations_of(id, Spelling::Attribute, constants)?, is_taken, attrs);
-        self.push_debug(id, attrs)
+        self.push_debug(id, names::DEBUG_NAME, attrs)
     }
 
     /// The dictionary of a function's or a graph's argument.
@@ -288,7 +288,7 @@ impl<'a> Reader<'a> {
             entry.name = self.context.string([b"spirv.", self.context.bytes(entry.name)].concat());
         }
         attrs.extend(own.map(|own| NamedAttr::new(names::SPIRV_DECORATION, own)));
-        self.push_debug(id, &mut attrs)?;
+        self.push_debug(id, names::DEBUG_NAME, &mut attrs)?;
         Ok(attrs)
     }
 }

@@ -103,6 +103,9 @@ impl<'a> Globals<'a> {
         if members.iter().any(|&name| name != Attr::UNIT) {
             attrs.push(NamedAttr::new(names::MEMBERS, reader.context.array(&members)));
         }
+        if inst.opcode == TypeBool {
+            self.push_inert_decorations(id, &mut attrs)?;
+        }
         // A function has its signature as a builtin type, so only this op keeps the decorations of that.
         if !attrs.is_empty() || inst.opcode == TypeFunction {
             attrs.push(NamedAttr::new(names::TARGET, Attr::of_type(ty)));
@@ -192,6 +195,10 @@ impl<'a> Globals<'a> {
 
     fn other_type(&mut self, inst: Inst<'a>) -> Result<Type> {
         let (id, context) = (inst.words[0], self.reader.context);
+        // Branches need `i1`, however it is decorated.
+        if inst.opcode == TypeBool {
+            return inst.exactly::<0>().map(|_| Type::I1);
+        }
         self.force_decoration_ids(id)?;
         let mut decorations = self.reader.decorations_of(id, Spelling::Attribute, &mut self.constants)?;
         let mut stride = 0;
@@ -283,7 +290,6 @@ impl<'a> Globals<'a> {
         let scalar = |attr: Attr| of_class(attr, TypeClass::SCALAR | TypeClass::ANY_ELEMENT);
         let float = |kind: FloatKind| Some(TypeKind::Float(kind));
         match (opcode, operands) {
-            (TypeBool, []) => Some(context[Type::I1].clone()),
             (TypeInt, &[width, sign]) => {
                 let signedness = *[Signedness::Signless, Signedness::Signed].get(number(sign)? as usize)?;
                 number(width)

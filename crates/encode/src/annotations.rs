@@ -90,7 +90,7 @@ impl Writer<'_> {
             } else if name == names::DEBUG_NAME {
                 self.name(target, None, value)?;
             } else if name == names::DEBUG_ANCHOR {
-                self.symbols.place_anchor(value, target);
+                self.anchors.place(value, target);
             } else if is_strict && !NOT_DECORATIONS.contains(&name) && !context.bytes(name).contains(&b'.') {
                 return Err(self.error(format!(
                     "the attribute '{}' is not a decoration, so a binary has no place for it",

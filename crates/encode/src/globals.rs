@@ -10,7 +10,7 @@ use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::MAX_INSTRUCTION_WORDS;
 use spirula_ir::grammar::{EnumKind, Instruction, InstructionSet, OperandKind, Quantifier, linkage_type};
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Body, Diagnostic, Map, Op, OpKind, Record, Set, Str, Type, names, op};
+use spirula_ir::{Attr, Diagnostic, Map, Op, OpKind, Record, Str, Type, names, op};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
@@ -25,28 +25,12 @@ pub struct Symbols {
     by_name: Map<Str, Op>,
     /// By op of the module: its state, and its id or 0.
     entries: Vec<(State, u32)>,
-    /// Each anchor's id, and whether a value has taken it.
-    anchors: Map<Attr, (u32, bool)>,
-    /// The names that some value has as its anchor. Found when first needed.
-    placed_anchors: Option<Set<Attr>>,
     /// Where the latest function or graph went. Debug instructions that follow it in the text follow it there.
     pub latest_routine: Option<Section>,
 }
 
 fn is_extended(kind: OpKind) -> bool {
     kind == op::ExtInst || kind.extended().is_some()
-}
-
-impl Symbols {
-    pub fn place_anchor(&mut self, name: Attr, id: u32) {
-        self.anchors.entry(name).or_insert((id, true));
-    }
-
-    /// The id that an earlier use has given to an anchored value. Of several copies, only the first gets it.
-    pub fn claim_anchor(&mut self, name: Attr) -> Option<u32> {
-        let (id, is_taken) = self.anchors.get_mut(&name)?;
-        (!std::mem::replace(is_taken, true)).then_some(*id)
-    }
 }
 
 impl Writer<'_> {
@@ -74,7 +58,9 @@ impl Writer<'_> {
             if matches!(module.kind(op), op::Func | op::GraphARM) {
                 let section = self.write_routine(op, &mut scratch)?;
                 self.symbols.latest_routine = Some(section).filter(|&section| section != Section::Declarations);
-            } else if self.symbols.entries[op.index()].0 == State::Waiting && !self.describes_what_is_gone(op) {
+            } else if self.symbols.entries[op.index()].0 == State::Waiting
+                && !(is_extended(module.kind(op)) && self.names_lost_anchor(module, op))
+            {
                 self.write_global(op, self.symbols.latest_routine.unwrap_or(Section::Globals))?;
             }
         }
@@ -87,7 +73,7 @@ impl Writer<'_> {
                 module.origin(op),
                 "another op needs this one, but no value has the anchor that it names",
             )),
-            None => Ok(()),
+            None => self.check_anchors(),
         }
     }
 
@@ -130,45 +116,6 @@ impl Writer<'_> {
     fn declared_later(&mut self, symbol: Option<Attr>) -> Result<u32> {
         let name = symbol.and_then(Attr::as_symbol).ok_or_else(|| self.error("a symbol is needed here"))?;
         Ok(self.id_of_global(self.lookup(name)?))
-    }
-
-    fn has_anchor(&mut self, name: Attr) -> bool {
-        let (context, module) = (self.context, self.module);
-        let find_all = || {
-            let mut found = Set::default();
-            for (routine, body) in module.top_ops().filter_map(|op| Some((op, module.nested(op)?))) {
-                let arguments =
-                    module.attr(routine, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
-                let lists = arguments
-                    .iter()
-                    .filter_map(|&attrs| context.entries(attrs))
-                    .chain(body.walk(Body::ROOT).map(|op| body.attrs(op)));
-                found
-                    .extend(lists.flatten().filter(|entry| entry.name == names::DEBUG_ANCHOR).map(|entry| entry.value));
-            }
-            found
-        };
-        self.symbols.placed_anchors.get_or_insert_with(find_all).contains(&name)
-    }
-
-    pub fn anchor_id(&mut self, name: Attr) -> Result<u32> {
-        if !self.has_anchor(name) {
-            return Err(self.error("no value has the anchor that is named here"));
-        }
-        let id = self.symbols.anchors.get(&name).map(|&(id, _)| id).unwrap_or_else(|| self.new_id());
-        self.symbols.anchors.entry(name).or_insert((id, false));
-        Ok(id)
-    }
-
-    /// Whether an op is debug information about a value that a pass has removed. It goes with the value.
-    fn describes_what_is_gone(&mut self, op: Op) -> bool {
-        let (context, module) = (self.context, self.module);
-        let values = module
-            .attrs(op)
-            .iter()
-            .flat_map(|entry| context.items(entry.value).unwrap_or(std::slice::from_ref(&entry.value)));
-        is_extended(module.kind(op))
-            && values.filter_map(|&value| context.fields(value, Record::Anchor)?[0]).any(|name| !self.has_anchor(name))
     }
 
     /// Writes the name and the decorations of a module-level op.
@@ -415,10 +362,11 @@ impl Writer<'_> {
         self.name_with(op, target)
     }
 
-    /// Writes the names that a `spirv.Name` op gives.
+    /// Writes the names and the decorations that a `spirv.Name` op gives.
     pub fn name_with(&mut self, op: Op, target: u32) -> Result<()> {
         let module = self.module;
         module.attr(op, names::NAME).map_or(Ok(()), |name| self.name(target, None, name))?;
+        self.annotate_op(target, module, op)?;
         let members =
             module.attr(op, names::MEMBERS).and_then(|members| self.context.items(members)).unwrap_or_default();
         let body = module.attr(op, names::TARGET).and_then(|target| self.context.struct_body(target.as_type()?));

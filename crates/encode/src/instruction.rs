@@ -1,8 +1,9 @@
 //! The words of any op that has a plain list of operands, in a function or at module scope.
 
 use crate::Result;
+use crate::sections::Section;
 use crate::writer::Writer;
-use spirula_ir::grammar::opcode::{ExtInst, ExtInstWithForwardRefsKHR};
+use spirula_ir::grammar::opcode::{DecorationGroup, ExtInst, ExtInstWithForwardRefsKHR};
 use spirula_ir::grammar::{InstructionSet, OperandKind, Version};
 use spirula_ir::operands::{self, Word};
 use spirula_ir::{Attr, AttrKind, Body, Op, Record, Traits, Type, names, op};
@@ -34,6 +35,13 @@ impl Writer<'_> {
             AttrKind::String(text) => self.string_id(text),
             AttrKind::Enum(_, value) => self.constant_id(Type::I32, Attr::i32(value)),
             AttrKind::Record(Record::Anchor, &[Some(name)]) => self.anchor_id(name),
+            AttrKind::Record(Record::InstructionSet, &[Some(name)]) if let Some(name) = name.as_string() => {
+                self.import_id(name)
+            }
+            AttrKind::Record(Record::DecorationGroup, _) => {
+                let id = self.new_id();
+                self.emit(Section::Annotations, DecorationGroup, &[id]).map(|()| id)
+            }
             _ => {
                 let ty = self
                     .context

@@ -7,6 +7,7 @@
 
 #![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
 
+mod anchors;
 mod annotations;
 mod constants;
 mod function;
@@ -17,6 +18,7 @@ mod types;
 mod writer;
 
 use spirula_ir::{Body, Context, Diagnostic, Map, Op, Origin};
+use writer::Writer;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -39,9 +41,25 @@ type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// The words of the binary for `module`, a `spirv.module` op of `parent`.
 pub fn encode(context: &Context, parent: &Body, module: Op, options: &Options) -> Result<Vec<u32>> {
-    let mut writer = writer::Writer::new(context, parent, module, *options)?;
-    writer.write_module()?;
-    writer.finish()
+    write(context, parent, module, options, false)?.finish()
+}
+
+fn write<'a>(
+    context: &'a Context,
+    parent: &'a Body,
+    module: Op,
+    options: &Options,
+    is_traced: bool,
+) -> Result<Writer<'a>> {
+    let run = |late_labels| -> Result<Writer<'a>> {
+        let mut writer = Writer::new(context, parent, module, *options)?;
+        writer.origins = is_traced.then(Origins::default);
+        writer.anchors.late_labels = late_labels;
+        writer.write_module()?;
+        Ok(writer)
+    };
+    let first = run(Map::default())?;
+    if first.anchors.late_labels.is_empty() { Ok(first) } else { run(first.anchors.late_labels) }
 }
 
 /// By an instruction's opcode and the words after its first, the origin of the first op that needed it.
@@ -49,8 +67,5 @@ pub type Origins = Map<(u16, Box<[u32]>), Origin>;
 
 /// Where the instructions that [`encode`] gives come from, so that an error in them can point at the input.
 pub fn origins(context: &Context, parent: &Body, module: Op, options: &Options) -> Result<Origins> {
-    let mut writer = writer::Writer::new(context, parent, module, *options)?;
-    writer.origins = Some(Origins::default());
-    writer.write_module()?;
-    Ok(writer.origins.unwrap_or_default())
+    Ok(write(context, parent, module, options, true)?.origins.unwrap_or_default())
 }

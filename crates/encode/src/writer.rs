@@ -1,5 +1,6 @@
 //! The state of one module's writing: ids, sections, and the tables of what is already written.
 
+use crate::anchors::Anchors;
 use crate::constants::Constants;
 use crate::globals::Symbols;
 use crate::sections::{Section, Sections};
@@ -26,6 +27,7 @@ pub struct Writer<'a> {
     pub types: Types,
     pub constants: Constants,
     pub symbols: Symbols,
+    pub anchors: Anchors,
     /// The op being written, which is where an error points.
     pub origin: Origin,
     pub version: Version,
@@ -64,6 +66,7 @@ impl<'a> Writer<'a> {
             types: Types::default(),
             constants: Constants::default(),
             symbols: Symbols::default(),
+            anchors: Anchors::default(),
             origin,
             version: Version::new(1, vce[0].and_then(|version| version.as_enum(EnumKind::Version)).unwrap_or(0) as u8),
             addressing_model,

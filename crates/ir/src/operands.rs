@@ -73,7 +73,14 @@ pub enum Word {
 pub fn is_id(context: &Context, attr: Attr) -> bool {
     match context.attr(attr) {
         AttrKind::Unit | AttrKind::Array(_) | AttrKind::Dictionary(_) | AttrKind::DenseArray { .. } => false,
-        AttrKind::Record(record, _) => matches!(record, Record::Constant | Record::Anchor | Record::DenseResource),
+        AttrKind::Record(record, _) => matches!(
+            record,
+            Record::Constant
+                | Record::Anchor
+                | Record::InstructionSet
+                | Record::DecorationGroup
+                | Record::DenseResource
+        ),
         _ => true,
     }
 }

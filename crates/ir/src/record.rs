@@ -53,8 +53,13 @@ records! {
     Replicate "replicate" [value],
     /// `#spirv.constant<VALUE, TYPE>`: a constant whose attribute does not tell its type. The type is a type attribute.
     Constant "constant" [value, constant_type],
-    /// `#spirv.anchor<"NAME">`: the value in a function or graph that has this `debug.anchor`.
+    /// `#spirv.anchor<"NAME">`: the value in a function or graph that has this `debug.anchor`, or the block whose
+    /// terminator has it.
     Anchor "anchor" [name],
+    /// `#spirv.instruction_set<"NAME">`: the `OpExtInstImport` of this set.
+    InstructionSet "instruction_set" [name],
+    /// `#spirv.decoration_group`: an `OpDecorationGroup`, which decorates nothing.
+    DecorationGroup "decoration_group" [],
 
     /// `@root::@nested`; the path is an array of symbols.
     NestedSymbol "" [path],

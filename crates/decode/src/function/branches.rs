@@ -280,12 +280,10 @@ impl<'a> FunctionReader<'a> {
     pub(super) fn leave_block(&mut self, inst: Inst<'a>) -> Result<()> {
         let block = self.place.block;
         let label = self.reader.index.at(self.cfg.blocks[block as usize].label as usize);
-        let mut attrs: Attrs = self
-            .reader
-            .debug_name(label.words[0])?
-            .map(|name| NamedAttr::new(names::DEBUG_BLOCK, name))
-            .into_iter()
-            .collect();
+        let mut attrs = Attrs::new();
+        if !self.reader.is_plain_value(label.words[0]) {
+            self.reader.push_debug(label.words[0], names::DEBUG_BLOCK, &mut attrs)?;
+        }
         if matches!(inst.opcode, Branch | BranchConditional | Switch) {
             self.branch_attrs(inst, &mut attrs)?;
             return self.branch(inst, &attrs);
@@ -293,8 +291,9 @@ impl<'a> FunctionReader<'a> {
         if self.cfg.blocks[block as usize].merge != NONE {
             return Err(inst.error("only a branch can follow a merge instruction"));
         }
-        let op = self.instruction(inst)?;
-        op.into_iter().zip(attrs).for_each(|(op, name)| self.body.set_attr(op, name.name, name.value));
+        if let Some(op) = self.instruction(inst)? {
+            attrs.into_iter().for_each(|entry| self.body.set_attr(op, entry.name, entry.value));
+        }
         Ok(())
     }
 

@@ -7,7 +7,7 @@
 mod naming;
 mod symbol_ops;
 
-use crate::annotations::Attrs;
+use crate::annotations::{Attrs, Spelling};
 use crate::constants::{Constants, is_constant};
 use crate::index::{Index, Inst, is_continuation};
 use crate::reader::{Import, Reader};
@@ -110,7 +110,10 @@ impl<'a> Globals<'a> {
                     let known = InstructionSet::imported_as(context.bytes(name))
                         .filter(|&set| *versions.entry(set).or_insert(name) == name);
                     self.reader.imports.insert(inst.words[0], Import { name, known });
+                    let attr = context.record(Record::InstructionSet, &[Some(Attr::string(name))]);
+                    self.reader.set_entity(inst.words[0], attr);
                 }
+                DecorationGroup => self.reader.set_entity(inst.words[0], context.record(Record::DecorationGroup, &[])),
                 TypeForwardPointer => self.expect_forward(inst)?,
                 EntryPoint | GraphEntryPointARM => {
                     let (target, name, _) = entry_point(inst)?;
@@ -163,6 +166,7 @@ impl<'a> Globals<'a> {
         for inst in index.annotations.iter().map(|&offset| index.at(offset as usize)) {
             Reader::decoration_ids(inst).iter().try_for_each(|&id| self.force(id, inst))?;
         }
+        self.anchor_named_labels()?;
         self.catch_up()
     }
 
@@ -242,8 +246,22 @@ impl<'a> Globals<'a> {
         {
             self.add(inst, op::ExtInstImport, &[target]);
         }
-        if let Some(name) = self.reader.debug_name(id)? {
-            self.add(inst, op::Name, &[target, NamedAttr::new(names::NAME, name)]);
+        let mut attrs: Attrs =
+            self.reader.debug_name(id)?.map(|name| NamedAttr::new(names::NAME, name)).into_iter().collect();
+        self.push_inert_decorations(id, &mut attrs)?;
+        if !attrs.is_empty() {
+            attrs.push(target);
+            self.add(inst, op::Name, &attrs);
+        }
+        Ok(())
+    }
+
+    /// Appends the decorations of a string, an import or the bool type. They mean nothing, and so go with its names.
+    pub fn push_inert_decorations(&mut self, id: u32, attrs: &mut Attrs) -> Result<()> {
+        if self.reader.options.all_debug_info() {
+            self.force_decoration_ids(id)?;
+            let decorations = self.reader.decorations_of(id, Spelling::Attribute, &mut self.constants)?;
+            self.reader.push_decorations(&decorations, |name| op::Name.def().is_inherent(name), attrs);
         }
         Ok(())
     }

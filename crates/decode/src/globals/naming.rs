@@ -5,7 +5,7 @@ use crate::Result;
 use crate::constants::is_constant;
 use crate::function::inline_spec_operation;
 use crate::index::Inst;
-use crate::reader::Reader;
+use crate::reader::{Import, Reader};
 use smallvec::SmallVec;
 use spirula_ir::grammar::InstructionSet;
 use spirula_ir::grammar::opcode::*;
@@ -63,15 +63,39 @@ impl<'a> Globals<'a> {
         let (context, inst) = (self.reader.context, self.reader.index.definition(id, user)?);
         if inst.grammar().declares_type() {
             self.type_with_id(id, user)?;
-        } else if self.reader.index.is_local(inst) && inst.result_type().is_some() {
-            let name = Attr::string(self.symbols.made_up(context, "value", None));
+        } else if self.reader.index.is_local(inst) && (inst.result_type().is_some() || inst.opcode == Label) {
+            let name =
+                Attr::string(self.symbols.made_up(context, if inst.opcode == Label { "block" } else { "value" }, None));
             self.reader.set_entity(id, context.record(Record::Anchor, &[Some(name)]));
             self.reader.has_anchors = true;
         } else if is_constant(inst.opcode) && !self.reader.is_annotated(id) {
             self.type_with_id(inst.words[0], inst)?;
-        } else if !matches!(inst.opcode, Label | ExtInstImport | DecorationGroup) {
+        } else if inst.opcode != Label {
             self.name_symbol(inst, id)?;
             self.overdue.extend((inst.offset < self.position).then_some(inst));
+        }
+        Ok(())
+    }
+
+    /// Gives an anchor to each label that a non-semantic instruction in a function names.
+    pub(super) fn anchor_named_labels(&mut self) -> Result<()> {
+        let (context, index) = (self.reader.context, self.reader.index);
+        let may_name_any = |import: &Import| {
+            context.bytes(import.name).starts_with(b"NonSemantic.") && import.known != Some(InstructionSet::ShaderDebug)
+        };
+        if !self.reader.imports.values().any(may_name_any) {
+            return Ok(());
+        }
+        for inst in index.routines.iter().flat_map(|routine| index.between(routine.start, routine.end)) {
+            if let (ExtInst | ExtInstWithForwardRefsKHR, [_, _, import, _, ids @ ..]) = (inst.opcode, inst.words)
+                && self.reader.imports.get(import).is_some_and(may_name_any)
+            {
+                for &id in ids {
+                    if index.definition(id, inst)?.opcode == Label {
+                        self.force(id, inst)?;
+                    }
+                }
+            }
         }
         Ok(())
     }

@@ -248,6 +248,7 @@ impl FunctionWriter<'_, '_> {
         let (body, kind) = (self.body, self.body.kind(op));
         self.writer.origin = body.origin(op);
         body.attr(op, names::DEBUG_BLOCK).map_or(Ok(()), |name| self.writer.name(self.label, None, name))?;
+        body.attr(op, names::DEBUG_ANCHOR).inspect(|&name| self.writer.anchors.place_label(name, self.label));
         if !matches!(kind, op::Branch | op::BranchConditional) {
             self.end_loop_header()?;
         }

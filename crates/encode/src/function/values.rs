@@ -85,7 +85,7 @@ impl FunctionWriter<'_, '_> {
     #[inline]
     pub(super) fn define(&mut self, value: Option<Value>, attrs: &[NamedAttr]) -> u32 {
         let used = value.map(|value| self.scratch.ids[value.index()]).filter(|&id| id != 0);
-        let anchored = || self.writer.symbols.claim_anchor(NamedAttr::find(attrs, names::DEBUG_ANCHOR)?);
+        let anchored = || self.writer.anchors.claim(NamedAttr::find(attrs, names::DEBUG_ANCHOR)?);
         let id = used.or_else(anchored).unwrap_or_else(|| self.writer.new_id());
         value.inspect(|value| self.scratch.ids[value.index()] = id);
         id
@@ -176,12 +176,21 @@ impl FunctionWriter<'_, '_> {
         match kind {
             _ if is_module_level(kind) => body.results(op).try_for_each(|value| self.id(value).map(drop)),
             op::ContinueTarget => Ok(()),
+            op::ExtInst if self.is_unused_remark(op) && self.writer.names_lost_anchor(body, op) => Ok(()),
             op::Decorate => body.operands(op).iter().try_for_each(|&value| {
                 let id = self.id(value)?;
                 self.writer.annotate_op(id, body, op)
             }),
             _ => self.write_instruction(op),
         }
+    }
+
+    /// Whether an instruction of an unknown set is non-semantic, and nothing can need it.
+    fn is_unused_remark(&self, op: Op) -> bool {
+        let set = self.body.attr(op, names::INSTRUCTION_SET).and_then(Attr::as_string);
+        self.body.result(op).is_none()
+            && self.body.attr(op, names::DEBUG_ANCHOR).is_none()
+            && set.is_some_and(|name| self.writer.context.bytes(name).starts_with(b"NonSemantic."))
     }
 
     fn write_instruction(&mut self, op: Op) -> Result<()> {

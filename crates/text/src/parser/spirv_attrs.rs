@@ -126,7 +126,7 @@ impl Parser<'_> {
                 let (value, (), ty) = (self.attr()?, self.expect(b',')?, self.ty()?);
                 smallvec![Some(value), Some(Attr::of_type(ty))]
             }
-            Record::Anchor => smallvec![Some(Attr::string(self.interned_string()?))],
+            Record::Anchor | Record::InstructionSet => smallvec![Some(Attr::string(self.interned_string()?))],
             _ => smallvec![Some(self.attr()?)],
         })
     }

@@ -1,0 +1,88 @@
+//! Anchors, by which an instruction names a value or a block that no SSA operand can reach.
+
+use crate::Result;
+use crate::writer::Writer;
+use spirula_ir::{Attr, Body, Map, Op, Record, Set, names};
+
+#[derive(Default)]
+pub struct Anchors {
+    /// Each anchor's id, and whether a value or a block has taken it.
+    ids: Map<Attr, (u32, bool)>,
+    /// The names that something has as its anchor. Found when first needed.
+    placed: Option<Set<Attr>>,
+    /// The labels of blocks that were named before they were written. A second run, which takes ids in the same
+    /// order, starts with these.
+    pub late_labels: Map<Attr, u32>,
+}
+
+impl Anchors {
+    pub fn place(&mut self, name: Attr, id: u32) {
+        self.ids.entry(name).or_insert((id, true));
+    }
+
+    /// The id that an earlier use has given to an anchored value. Of several copies, only the first gets it.
+    pub fn claim(&mut self, name: Attr) -> Option<u32> {
+        let (id, is_taken) = self.ids.get_mut(&name)?;
+        (!std::mem::replace(is_taken, true)).then_some(*id)
+    }
+
+    /// A block has its label before its terminator tells its anchor, so it cannot take an earlier use's id.
+    pub fn place_label(&mut self, name: Attr, label: u32) {
+        match self.claim(name) {
+            Some(_) => _ = self.late_labels.insert(name, label),
+            None => self.place(name, label),
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn has_anchor(&mut self, name: Attr) -> bool {
+        let (context, module) = (self.context, self.module);
+        let find_all = || {
+            let mut found = Set::default();
+            for (routine, body) in module.top_ops().filter_map(|op| Some((op, module.nested(op)?))) {
+                let arguments =
+                    module.attr(routine, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
+                let lists = arguments
+                    .iter()
+                    .filter_map(|&attrs| context.entries(attrs))
+                    .chain(body.walk(Body::ROOT).map(|op| body.attrs(op)));
+                found
+                    .extend(lists.flatten().filter(|entry| entry.name == names::DEBUG_ANCHOR).map(|entry| entry.value));
+            }
+            found
+        };
+        self.anchors.placed.get_or_insert_with(find_all).contains(&name)
+    }
+
+    pub fn anchor_id(&mut self, name: Attr) -> Result<u32> {
+        if !self.has_anchor(name) {
+            return Err(self.error("no value or block has the anchor that is named here"));
+        }
+        let id = self.anchors.ids.get(&name).map(|&(id, _)| id).unwrap_or_else(|| self.new_id());
+        self.anchors.ids.entry(name).or_insert((id, false));
+        Ok(self.anchors.late_labels.get(&name).copied().unwrap_or(id))
+    }
+
+    /// An anchor may be on an op that gives no id.
+    pub fn check_anchors(&self) -> Result<()> {
+        let loose = self.anchors.ids.iter().filter(|(_, (_, is_taken))| !is_taken).min_by_key(|(_, (id, _))| id);
+        match loose.and_then(|(name, _)| name.as_string()) {
+            Some(name) => {
+                Err(self
+                    .error(format!("the anchor {:?} is on no value or block that is written", self.context.text(name))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whether an op is about a value or a block that a pass has removed. If it is non-semantic, it goes with that.
+    pub fn names_lost_anchor(&mut self, body: &Body, op: Op) -> bool {
+        let context = self.context;
+        let values = body
+            .attrs(op)
+            .iter()
+            .flat_map(|entry| context.items(entry.value).unwrap_or(std::slice::from_ref(&entry.value)));
+        values.filter_map(|&value| context.fields(value, Record::Anchor)?[0]).any(|name| !self.has_anchor(name))
+    }
+}
