@@ -59,6 +59,23 @@ pub fn implied_by(capability: u32) -> &'static [u32] {
     EnumKind::Capability.enumerant(capability).map_or(&[], |found| found.availability.capabilities)
 }
 
+/// The least version that an extension may be declared in, as its text says.
+pub fn first_version_with(extension: &str) -> Version {
+    let minor = match extension {
+        "SPV_KHR_vulkan_memory_model" | "SPV_QCOM_cooperative_matrix_conversion" => 3,
+        "SPV_KHR_workgroup_memory_explicit_layout"
+        | "SPV_EXT_mesh_shader"
+        | "SPV_EXT_shader_invocation_reorder"
+        | "SPV_NV_shader_invocation_reorder"
+        | "SPV_NV_cluster_acceleration_structure"
+        | "SPV_NV_linear_swept_spheres"
+        | "SPV_QCOM_image_processing"
+        | "SPV_QCOM_image_processing2" => 4,
+        _ => 0,
+    };
+    Version::new(1, minor)
+}
+
 /// What an environment lacks for one need.
 #[derive(Clone, Copy, Debug)]
 pub enum Shortfall {

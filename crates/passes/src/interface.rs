@@ -7,12 +7,19 @@ use spirula_ir::{Attr, AttrKind, Body, Context, Op, Set, Str, Type, TypeKind, na
 /// The storage class of a module-level op that is a variable.
 pub fn storage_of(context: &Context, module: &Body, op: Op) -> Option<u32> {
     module.kind(op).opcode().filter(|&code| code == opcode::Variable || code == opcode::UntypedVariableKHR)?;
-    match &context[symbols::value_type(context, module, op).unwrap_or(Type::NONE)] {
+    storage_of_pointer(context, symbols::value_type(context, module, op)?)
+}
+
+/// The storage class of a pointer, typed or not.
+pub fn storage_of_pointer(context: &Context, ty: Type) -> Option<u32> {
+    match &context[ty] {
         TypeKind::Pointer { storage, .. } => Some(*storage),
-        TypeKind::Grammar { operands, .. } => match context.attr(*operands.first()?) {
-            AttrKind::Enum(_, storage) => Some(storage),
-            _ => None,
-        },
+        TypeKind::Grammar { opcode: opcode::TypeUntypedPointerKHR, operands, .. } => {
+            match context.attr(*operands.first()?) {
+                AttrKind::Enum(_, storage) => Some(storage),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }

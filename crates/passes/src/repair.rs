@@ -4,9 +4,9 @@ use crate::interface;
 use crate::pass::{Message, Outcome, Target};
 use crate::update_vce::for_each_need;
 use spirula_ir::availability::Need;
-use spirula_ir::grammar::{EnumKind, capability};
+use spirula_ir::grammar::{EnumKind, Version, capability};
 use spirula_ir::names;
-use spirula_ir::target::{Shortfall, TargetEnv, Vce};
+use spirula_ir::target::{Shortfall, TargetEnv, Vce, first_version_with};
 
 struct Repair {
     triple: Vce,
@@ -28,6 +28,13 @@ impl Repair {
         Need::of_capability(capability).iter().for_each(|need| self.meet(need));
     }
 
+    fn raise_version(&mut self, version: Version, reason: &dyn std::fmt::Display) {
+        if self.triple.version < version {
+            self.triple.version = version;
+            self.said.push(format!("raised the version to {version}, for {reason}"));
+        }
+    }
+
     fn meet(&mut self, need: &Need) {
         while let Some(lack) = self.env.shortfall(need) {
             match lack {
@@ -46,9 +53,9 @@ impl Repair {
                     if let Some(name) = extensions.iter().min_by_key(|name| rarity(name)) {
                         self.triple.add_extension(name);
                         self.said.push(format!("added the extension {name}, for {}", need.subject));
+                        self.raise_version(first_version_with(name), name);
                     } else if let Some(version) = version {
-                        self.triple.version = version;
-                        self.said.push(format!("raised the version to {version}, for {}", need.subject));
+                        self.raise_version(version, &need.subject);
                     }
                     self.env = TargetEnv::new(&self.triple);
                 }

@@ -93,6 +93,7 @@ pub fn run(target: &mut Target) -> Outcome {
             return Err(fail(target.origin, &need, lack));
         }
     }
+    deduction.finish();
     // From SPIR-V 1.4 on, an interface lists more.
     if before.is_some_and(|before| before.version.minor < 4) && deduction.found.version.minor >= 4 {
         interface::complete(target.context, target.body, deduction.found.version);
@@ -109,6 +110,11 @@ fn goes_beyond_mlir(context: &Context, module: &Body) -> bool {
     };
     let mut bodies = module.top_ops().filter_map(|op| module.nested(op)).chain([module]);
     bodies.any(|body| body.walk(Body::ROOT).any(|op| is_beyond(body, op)))
+}
+
+/// Whether an environment has the version or the extension that a capability comes with.
+fn is_provided(env: &TargetEnv, capability: u32) -> bool {
+    Need::of_capability(capability).is_none_or(|need| env.shortfall(&need).is_none())
 }
 
 fn is_known_to_mlir(need: &Need) -> bool {
@@ -181,8 +187,9 @@ impl Deduction {
         };
         let allowed =
             preferred.iter().chain(capabilities).copied().filter(|&capability| self.allowed.has_capability(capability));
-        let chosen =
-            allowed.min_by_key(|&capability| EnumKind::Capability.enumerant(capability).map(|found| found.name));
+        let chosen = allowed.min_by_key(|&own| {
+            (!is_provided(&self.allowed, own), EnumKind::Capability.enumerant(own).map(|found| found.name))
+        });
         // An instruction that names no extension comes with that of its capability.
         if let (Subject::Instruction(instruction), Some(own), []) =
             (need.subject, chosen.and_then(Need::of_capability), extensions)
@@ -194,7 +201,15 @@ impl Deduction {
         if chosen.is_none() && !capabilities.is_empty() {
             return Err(Shortfall::Capability(capabilities));
         }
-        self.take_version(min_version, extensions)?;
+        if let Err(lack) = self.take_version(min_version, extensions) {
+            // The capability may come with another extension, which brings this too.
+            let is_met = |need: Need| self.allowed.shortfall(&Need { substitutes: None, ..need }).is_none();
+            let has_extension =
+                |own: &Need| own.availability.extensions.iter().any(|name| self.allowed.has_extension(name));
+            if !(is_met(*need) && chosen.and_then(Need::of_capability).as_ref().is_some_and(has_extension)) {
+                return Err(lack);
+            }
+        }
         chosen.into_iter().for_each(|chosen| _ = self.found.add_capability(chosen));
         Ok(())
     }
@@ -209,6 +224,18 @@ impl Deduction {
             (None, None) => return Err(Shortfall::VersionOrExtension(version, extensions)),
         }
         Ok(())
+    }
+
+    /// Meets what the extensions and the implied capabilities need in their turn.
+    fn finish(&mut self) {
+        for name in &self.found.extensions {
+            self.found.version = self.found.version.max(target::first_version_with(name).min(self.allowed.version));
+        }
+        // A capability needs its extension only where it is listed, and one that is implied need not be.
+        let found = TargetEnv::new(&self.found);
+        let provided = self.found.capabilities.iter().copied().filter(|&own| is_provided(&found, own));
+        let implied: Set<u32> = provided.flat_map(target::implied_by).copied().collect();
+        self.found.capabilities.retain(|&own| is_provided(&found, own) || !implied.contains(&own));
     }
 
     /// These capabilities are tied to a version, as in MLIR, although extensions provide them.

@@ -6,13 +6,17 @@ use crate::{effects, interface};
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{
-    Availability, Class, EnumKind, Instruction, OperandKind, Version, decoration, dim, image_format, opcode, scope,
-    storage_class,
+    Availability, Class, EnumKind, Instruction, OperandKind, Version, decoration, dim, image_format, image_operands,
+    opcode, scope, storage_class,
 };
 use spirula_ir::operands::{self, Word};
-use spirula_ir::symbols::SymbolTable;
-use spirula_ir::{Attr, Body, Context, Op, Origin, Traits, Type, TypeClass, TypeKind, Value, names, op};
+use spirula_ir::structured::is_exit;
+use spirula_ir::symbols::{self, SymbolTable};
+use spirula_ir::{Attr, Body, Context, Op, Origin, Str, Traits, Type, TypeClass, TypeKind, Value, names, op};
 
+const DATA_TYPE: Str = names::name("data_type");
+const IMAGE_OPERANDS: Str = names::name("image_operands");
+const NON_WRITABLE: Str = names::name("non_writable");
 const NOTHING: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &[] };
 
 /// A need of a minor version or of a capability, which an extension may meet too.
@@ -52,11 +56,15 @@ impl Usage<'_> {
         if !module.top_ops().any(is_runnable) {
             visit(Origin::NONE, &advised(need!("a module without an entry point", Linkage)));
         }
+        let has_several_buffers = self.is_logical && self.has_several_buffers(module);
         for op in module.top_ops() {
             self.of_declaration(module, &symbols, op, &mut |need| visit(module.origin(op), &need));
             let Some(body) = module.nested(op) else { continue };
             for op in body.walk(Body::ROOT) {
                 self.of_instruction(body, op, &mut |need| visit(body.origin(op), &need));
+                if has_several_buffers && self.chooses_buffer(body, op) {
+                    visit(body.origin(op), &advised(need!("a choice among buffers", VariablePointers)));
+                }
             }
         }
     }
@@ -83,9 +91,9 @@ impl Usage<'_> {
         }
         let value = module.attr(op, names::DEFAULT_VALUE).and_then(|value| context.type_of_attr(value));
         value.into_iter().for_each(|ty| self.of_arithmetic(ty, add));
-        let Some((mut ty, storage)) = module.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?)) else {
-            return;
-        };
+        let pointer = symbols::value_type(context, module, op).unwrap_or(Type::NONE);
+        let Some((mut ty, storage)) = self.held_by(module, op, pointer) else { return };
+        self.of_variable(module, op, pointer, add);
         if storage == storage_class::Workgroup
             && context.struct_body(ty).is_some_and(|body| body.has(decoration::Block))
         {
@@ -100,7 +108,39 @@ impl Usage<'_> {
         }
     }
 
-    fn has_text(&self, body: &Body, op: Op, name: spirula_ir::Str, start: &[u8]) -> bool {
+    /// The type in a variable, typed or not, and its storage class.
+    fn held_by(&self, body: &Body, op: Op, pointer: Type) -> Option<(Type, u32)> {
+        let untyped = || body.attr(op, DATA_TYPE)?.as_type().zip(interface::storage_of_pointer(self.context, pointer));
+        self.context.pointee(pointer).or_else(untyped)
+    }
+
+    fn of_variable(&self, body: &Body, op: Op, pointer: Type, add: &mut dyn FnMut(Need)) {
+        let Some((held, storage)) = self.held_by(body, op, pointer) else { return };
+        self.of_variable_pointer(held).into_iter().for_each(&mut *add);
+        if matches!(storage, storage_class::Function | storage_class::Private) && body.attr(op, NON_WRITABLE).is_some()
+        {
+            add(need!("a function's or a private variable that is NonWritable", since 4));
+        }
+    }
+
+    fn is_buffer_pointer(&self, ty: Type) -> bool {
+        interface::storage_of_pointer(self.context, ty) == Some(storage_class::StorageBuffer)
+    }
+
+    /// Whether a pointer that is chosen at run time could be into more than one buffer.
+    fn has_several_buffers(&self, module: &Body) -> bool {
+        let types = module.top_ops().filter_map(|op| symbols::value_type(self.context, module, op));
+        let is_array =
+            |ty: Type| self.context.pointee(ty).is_some_and(|(held, _)| self.context.struct_body(held).is_none());
+        types.filter(|&ty| self.is_buffer_pointer(ty)).enumerate().any(|(earlier, ty)| earlier > 0 || is_array(ty))
+    }
+
+    fn chooses_buffer(&self, body: &Body, op: Op) -> bool {
+        (body.kind(op).twin() == op::Select || !body.successors(op).is_empty() || is_exit(body.kind(op)))
+            && body.operands(op).iter().any(|&value| self.is_buffer_pointer(body.type_of(value)))
+    }
+
+    fn has_text(&self, body: &Body, op: Op, name: Str, start: &[u8]) -> bool {
         body.attr(op, name).and_then(Attr::as_string).is_some_and(|text| self.context.bytes(text).starts_with(start))
     }
 
@@ -137,27 +177,33 @@ impl Usage<'_> {
                 kind.is(Traits::CONSTANT) || matches!(kind, op::ReferenceOf | op::SpecConstantOperation)
             })
         };
+        let has_image_operand = |bits: u32| {
+            body.attr(op, IMAGE_OPERANDS)
+                .and_then(|mask| mask.as_enum(EnumKind::ImageOperands))
+                .is_some_and(|mask| mask & bits != 0)
+        };
         match (body.kind(op).opcode().unwrap_or(opcode::Nop), context.bit_width(result)) {
             (opcode::Select, _) => {
-                let class = context.class_of(result);
-                if !class.intersects(TypeClass::SCALAR | TypeClass::POINTER) && first == Type::I1 {
+                let is_grammar_composite = matches!(
+                    context[result],
+                    TypeKind::Grammar { opcode: opcode::TypeVector | opcode::TypeMatrix, .. }
+                );
+                let composites = TypeClass::VECTOR | TypeClass::MATRIX | TypeClass::ARRAY | TypeClass::STRUCT;
+                if first == Type::I1 && (context.class_of(result).intersects(composites) || is_grammar_composite) {
                     add(need!("a select between composites on one condition", since 4));
                 }
                 self.of_variable_pointer(result).into_iter().for_each(add);
             }
-            (opcode::PtrAccessChain | opcode::Load | opcode::Constant, _) => {
+            (opcode::PtrAccessChain | opcode::UntypedPtrAccessChainKHR | opcode::Load | opcode::Constant, _) => {
                 self.of_variable_pointer(result).into_iter().for_each(add)
             }
             (opcode::ReturnValue | opcode::PtrEqual | opcode::PtrNotEqual | opcode::PtrDiff, _) => {
                 self.of_variable_pointer(first).into_iter().for_each(add)
             }
-            (opcode::Variable, _) => {
-                context.pointee(result).and_then(|(held, _)| self.of_variable_pointer(held)).into_iter().for_each(add);
-            }
+            (opcode::Variable | opcode::UntypedVariableKHR, _) => self.of_variable(body, op, result, add),
             (opcode::FunctionCall, _) => {
-                let is_buffer =
-                    |&ty: &Type| context.pointee(ty).is_some_and(|pointer| pointer.1 == storage_class::StorageBuffer);
-                let buffer = operands.iter().map(|&argument| body.type_of(argument)).find(is_buffer);
+                let buffer =
+                    operands.iter().map(|&argument| body.type_of(argument)).find(|&ty| self.is_buffer_pointer(ty));
                 buffer.and_then(|ty| self.of_variable_pointer(ty)).map(advised).into_iter().for_each(add);
             }
             // The writer spares the phis that always have one value.
@@ -174,8 +220,12 @@ impl Usage<'_> {
             {
                 add(need!("a cast between a pointer and a vector", since 5 or "SPV_KHR_physical_storage_buffer"));
             }
-            (opcode::CopyMemory, _) if body.attr(op, names::SOURCE_MEMORY_ACCESS).is_some() => {
-                add(need!("a copy with memory operands for its source", since 4));
+            (opcode::CopyMemory | opcode::CopyMemorySized, _) => {
+                let mut masks = 0;
+                _ = operands::walk(context, body, op, |word| masks += u32::from(matches!(word, Word::Enum(..))));
+                if masks > 1 {
+                    add(need!("a copy with memory operands for its source", since 4));
+                }
             }
             (opcode::GroupNonUniformBroadcast | opcode::GroupNonUniformQuadBroadcast, _)
                 if !operands.last().is_some_and(is_constant) && operands.len() > 1 =>
@@ -191,7 +241,15 @@ impl Usage<'_> {
                 _ => need!("a 64-bit atomic extreme", AtomicFloat64MinMaxEXT),
             }),
             (code @ (opcode::ImageRead | opcode::ImageSparseRead | opcode::ImageWrite), _) => {
+                if has_image_operand(image_operands::Lod) {
+                    add(advised(need!("a read or a write at a level of detail", ImageReadWriteLodAMD)));
+                }
                 self.of_storage_image(first, code == opcode::ImageWrite, add);
+            }
+            (opcode::ImageGather | opcode::ImageSparseGather, _)
+                if has_image_operand(image_operands::Lod | image_operands::Bias) =>
+            {
+                add(need!("a gather with a bias or a level of detail", ImageGatherBiasLodAMD));
             }
             _ => {}
         }
@@ -235,7 +293,7 @@ impl Usage<'_> {
 
     /// What it takes to choose a pointer of this type at run time.
     fn of_variable_pointer(&self, ty: Type) -> Option<Need> {
-        match self.context.pointee(ty).filter(|_| self.is_logical)?.1 {
+        match interface::storage_of_pointer(self.context, ty).filter(|_| self.is_logical)? {
             storage_class::StorageBuffer => {
                 Some(need!("a variable pointer to a buffer", VariablePointersStorageBuffer))
             }

@@ -28,6 +28,12 @@ const fn or(need: Need, substitutes: &'static Availability) -> Need {
 pub static ANY_MODULE: Availability = any_of(&[Shader, Kernel], &[]);
 pub static AMD_BALLOT: Availability = any_of(&[], &["SPV_AMD_shader_ballot"]);
 
+/// It takes an `OpTypeForwardPointer`. MLIR lets any shader have one.
+pub const RECURSIVE_TYPE: Need = or(
+    feature("a type that points to itself", Source::Detail, &any_of(&[Addresses, PhysicalStorageBufferAddresses], &[])),
+    &ANY_MODULE,
+);
+
 // A narrow type may be declared as soon as a module can compute with it or store it anywhere.
 const BYTES: &Availability = &any_of(
     &[

@@ -93,12 +93,14 @@ pub struct NeedFinder<'a> {
     seen: Set<(Type, Option<u32>)>,
     /// The same, for the types in minor attributes.
     seen_in_details: Set<(Type, Option<u32>)>,
+    /// The types whose parts are being searched.
+    open: Set<Type>,
     needs: Vec<Need>,
 }
 
 impl<'a> NeedFinder<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, seen: Set::default(), seen_in_details: Set::default(), needs: Vec::new() }
+        Self { context, seen: Set::default(), seen_in_details: Set::default(), open: Set::default(), needs: Vec::new() }
     }
 
     /// Visits the needs of each op in a body and in the bodies inside it. An op comes after those that it holds.
@@ -157,7 +159,9 @@ impl<'a> NeedFinder<'a> {
                 .or_else(|| context.type_of_attr(entry.value).filter(|_| entry.name == names::DEFAULT_VALUE));
             let is_known_to_op = matches!(body.kind(op), op::GlobalVariable | op::Func | op::GraphARM | op::FuncFunc);
             let start = self.needs.len();
-            ty.into_iter().for_each(|ty| self.add_declared_type(ty, is_known_to_op));
+            let list = context.items(entry.value).filter(|_| entry.name != names::VALUE).unwrap_or_default();
+            let listed = list.iter().filter_map(|item| item.as_type());
+            ty.into_iter().chain(listed).for_each(|ty| self.add_declared_type(ty, is_known_to_op));
             self.needs[start..].iter_mut().filter(|_| !is_known_to_op).for_each(|need| need.source = Source::Detail);
         }
         &self.needs

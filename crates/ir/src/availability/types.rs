@@ -7,9 +7,21 @@ use spirula_grammar::{EnumKind, Instruction, opcode, storage_class};
 impl NeedFinder<'_> {
     /// `storage` is that of the pointer that the type is reached through.
     pub(super) fn add_type(&mut self, ty: Type, storage: Option<u32>) {
-        if matches!(ty, Type::I1 | Type::I32 | Type::SI32 | Type::F32) || !self.seen.insert((ty, storage)) {
+        if matches!(ty, Type::I1 | Type::I32 | Type::SI32 | Type::F32) {
             return;
         }
+        let is_new = self.seen.insert((ty, storage));
+        if self.open.contains(&ty) {
+            self.add(features::RECURSIVE_TYPE);
+        }
+        if is_new {
+            let is_opened = self.open.insert(ty);
+            self.add_new_type(ty, storage);
+            is_opened.then(|| self.open.remove(&ty));
+        }
+    }
+
+    fn add_new_type(&mut self, ty: Type, storage: Option<u32>) {
         let context = self.context;
         let declaration = match context[ty] {
             TypeKind::Int { .. } | TypeKind::Float(_) => return self.add_scalar(ty, storage),
