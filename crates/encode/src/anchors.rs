@@ -2,14 +2,14 @@
 
 use crate::Result;
 use crate::writer::Writer;
-use spirula_ir::{Attr, Body, Map, Op, Record, Set, names};
+use spirula_ir::{Attr, Body, Map, NamedAttr, Op, Record, Traits, names};
 
 #[derive(Default)]
 pub struct Anchors {
     /// Each anchor's id, and whether a value or a block has taken it.
     ids: Map<Attr, (u32, bool)>,
-    /// The names that something has as its anchor. Found when first needed.
-    placed: Option<Set<Attr>>,
+    /// The names that something has as its anchor, and whether that is a block. Found when first needed.
+    placed: Option<Map<Attr, bool>>,
     /// The labels of blocks that were named before they were written. A second run, which takes ids in the same
     /// order, starts with these.
     pub late_labels: Map<Attr, u32>,
@@ -36,27 +36,36 @@ impl Anchors {
 }
 
 impl Writer<'_> {
-    fn has_anchor(&mut self, name: Attr) -> bool {
+    /// Whether an anchor is on a terminator; `None` if it is nowhere.
+    fn find_anchor(&mut self, name: Attr) -> Option<bool> {
         let (context, module) = (self.context, self.module);
         let find_all = || {
-            let mut found = Set::default();
+            let mut found = Map::default();
             for (routine, body) in module.top_ops().filter_map(|op| Some((op, module.nested(op)?))) {
                 let arguments =
                     module.attr(routine, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
                 let lists = arguments
                     .iter()
-                    .filter_map(|&attrs| context.entries(attrs))
-                    .chain(body.walk(Body::ROOT).map(|op| body.attrs(op)));
-                found
-                    .extend(lists.flatten().filter(|entry| entry.name == names::DEBUG_ANCHOR).map(|entry| entry.value));
+                    .filter_map(|&attrs| Some((context.entries(attrs)?, false)))
+                    .chain(body.walk(Body::ROOT).map(|op| (body.attrs(op), body.kind(op).is(Traits::TERMINATOR))));
+                for (attrs, is_terminator) in lists {
+                    if let Some(name) = NamedAttr::find(attrs, names::DEBUG_ANCHOR) {
+                        *found.entry(name).or_default() |= is_terminator;
+                    }
+                }
             }
             found
         };
-        self.anchors.placed.get_or_insert_with(find_all).contains(&name)
+        self.anchors.placed.get_or_insert_with(find_all).get(&name).copied()
+    }
+
+    pub fn is_label(&mut self, attr: Attr) -> bool {
+        let name = self.context.fields(attr, Record::Anchor).and_then(|fields| fields[0]);
+        name.and_then(|name| self.find_anchor(name)) == Some(true)
     }
 
     pub fn anchor_id(&mut self, name: Attr) -> Result<u32> {
-        if !self.has_anchor(name) {
+        if self.find_anchor(name).is_none() {
             return Err(self.error("no value or block has the anchor that is named here"));
         }
         let id = self.anchors.ids.get(&name).map(|&(id, _)| id).unwrap_or_else(|| self.new_id());
@@ -83,6 +92,8 @@ impl Writer<'_> {
             .attrs(op)
             .iter()
             .flat_map(|entry| context.items(entry.value).unwrap_or(std::slice::from_ref(&entry.value)));
-        values.filter_map(|&value| context.fields(value, Record::Anchor)?[0]).any(|name| !self.has_anchor(name))
+        values
+            .filter_map(|&value| context.fields(value, Record::Anchor)?[0])
+            .any(|name| self.find_anchor(name).is_none())
     }
 }

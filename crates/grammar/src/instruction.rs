@@ -146,6 +146,11 @@ impl InstructionSet {
         SETS[self as usize].import
     }
 
+    /// Whether the set that is imported under this name, known or not, changes nothing that a module computes.
+    pub fn is_non_semantic(name: &[u8]) -> bool {
+        name.starts_with(b"NonSemantic.")
+    }
+
     /// Whether its instructions only describe the module, and can be removed without changing what it computes.
     pub fn is_descriptive(self) -> bool {
         matches!(self, Self::DebugInfo | Self::CLDebug | Self::ShaderDebug)

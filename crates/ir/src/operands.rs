@@ -69,6 +69,13 @@ pub enum Word {
     String(Str),
 }
 
+/// Whether an op is an instruction of a non-semantic set, whose operands may be any ids.
+pub fn is_non_semantic(context: &Context, body: &Body, op: Op) -> bool {
+    let known = body.kind(op).extended().map(|(set, _)| set.import_name().as_bytes());
+    let named = || Some(context.bytes(body.attr(op, crate::names::INSTRUCTION_SET)?.as_string()?));
+    known.or_else(named).is_some_and(spirula_grammar::InstructionSet::is_non_semantic)
+}
+
 /// Whether an attribute can stand for an id.
 pub fn is_id(context: &Context, attr: Attr) -> bool {
     match context.attr(attr) {

@@ -42,7 +42,7 @@ impl Validator<'_> {
             ExtInst | ExtInstWithForwardRefsKHR => {
                 let name = self.set_name(operand(inst, 0));
                 match InstructionSet::imported_as(&name) {
-                    _ if name.starts_with(b"NonSemantic.") => (Some(inst.grammar()), 0),
+                    _ if InstructionSet::is_non_semantic(&name) => (Some(inst.grammar()), 0),
                     set => (set.and_then(|set| set.index_of(operand(inst, 1))).map(|row| &INSTRUCTIONS[row]), 2),
                 }
             }

@@ -104,7 +104,7 @@ impl Validator<'_> {
             return matches!(inst.opcode, Line | NoLine);
         }
         let name = self.set_name(operand(inst, 0));
-        name.starts_with(b"NonSemantic.")
+        InstructionSet::is_non_semantic(&name)
             || InstructionSet::imported_as(&name).is_some_and(InstructionSet::is_descriptive)
     }
 

@@ -80,9 +80,7 @@ impl<'a> Globals<'a> {
     /// Gives an anchor to each label that a non-semantic instruction in a function names.
     pub(super) fn anchor_named_labels(&mut self) -> Result<()> {
         let (context, index) = (self.reader.context, self.reader.index);
-        let may_name_any = |import: &Import| {
-            context.bytes(import.name).starts_with(b"NonSemantic.") && import.known != Some(InstructionSet::ShaderDebug)
-        };
+        let may_name_any = |import: &Import| InstructionSet::is_non_semantic(context.bytes(import.name));
         if !self.reader.imports.values().any(may_name_any) {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use crate::instruction::Order;
 use crate::writer::set_line;
 use spirula_ir::grammar::InstructionSet;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::operands::Word;
+use spirula_ir::operands::{Word, is_non_semantic};
 use spirula_ir::{Attr, Body, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
 
 /// Whether an op only stands for something at module scope, and so takes no room in its block.
@@ -187,10 +187,9 @@ impl FunctionWriter<'_, '_> {
 
     /// Whether an instruction of an unknown set is non-semantic, and nothing can need it.
     fn is_unused_remark(&self, op: Op) -> bool {
-        let set = self.body.attr(op, names::INSTRUCTION_SET).and_then(Attr::as_string);
         self.body.result(op).is_none()
             && self.body.attr(op, names::DEBUG_ANCHOR).is_none()
-            && set.is_some_and(|name| self.writer.context.bytes(name).starts_with(b"NonSemantic."))
+            && is_non_semantic(self.writer.context, self.body, op)
     }
 
     fn write_instruction(&mut self, op: Op) -> Result<()> {
@@ -224,6 +223,9 @@ impl FunctionWriter<'_, '_> {
             match word {
                 Word::Value(value) if head.order == Order::Any => words.push(self.id(value)?),
                 Word::Value(value) => words.push(self.operand(value)?),
+                Word::Id(attr) if self.writer.is_label(attr) && !is_non_semantic(self.writer.context, body, op) => {
+                    return Err(self.writer.error("only a non-semantic instruction can name a block by its anchor"));
+                }
                 word => self.writer.push_word(&mut words, word, Order::Before)?,
             }
         }

@@ -111,7 +111,7 @@ pub fn of_set(set: InstructionSet) -> Option<Need> {
     match set {
         InstructionSet::GL => Some(GLSL),
         InstructionSet::CL => Some(OPENCL),
-        _ => set.import_name().starts_with("NonSemantic.").then_some(NON_SEMANTIC),
+        _ => InstructionSet::is_non_semantic(set.import_name().as_bytes()).then_some(NON_SEMANTIC),
     }
 }
 

@@ -230,13 +230,10 @@ impl<'a> Lowering<'a> {
 
     fn is_debug(&self, op: Op) -> bool {
         let kind = self.old.kind(op);
-        let set = self.old.attr(op, names::INSTRUCTION_SET).and_then(Attr::as_string);
         matches!(kind, op::Name | op::ExtInstImport | op::Decorate | op::ContinueTarget)
             || kind.def().instruction.is_some_and(|instruction| instruction.class == Class::Debug)
-            || kind
-                .extended()
-                .is_some_and(|(set, _)| set.is_descriptive() || set.import_name().starts_with("NonSemantic."))
-            || set.is_some_and(|set| self.context.bytes(set).starts_with(b"NonSemantic."))
+            || kind.extended().is_some_and(|(set, _)| set.is_descriptive())
+            || spirula_ir::operands::is_non_semantic(self.context, self.old, op)
     }
 
     fn op(&mut self, op: Op) -> Result<()> {
