@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
-use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Type, TypeKind, limits};
+use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Str, Type, TypeKind, limits, symbols};
 use std::collections::hash_map::Entry;
 
 #[derive(Default)]
@@ -67,11 +67,24 @@ impl Writer<'_> {
             AttrKind::Int { ty: own, bits } | AttrKind::Float { ty: own, bits } if own == ty => {
                 self.scalar_id(ty, bits)
             }
-            AttrKind::Symbol(name) => self.symbol_id(name, Order::Before),
+            AttrKind::Symbol(name) => self.named_part(ty, name),
             AttrKind::Record(Record::Constant, &[Some(inner), _]) => {
                 self.nested(|writer| writer.constant_id(ty, inner))
             }
             _ => self.composite_id(ty, value),
+        }
+    }
+
+    fn named_part(&mut self, ty: Type, name: Str) -> Result<u32> {
+        // The rows of a tensor may spell their shape in another way than it does.
+        let is_loose =
+            matches!(self.context[ty], TypeKind::Shaped { .. } | TypeKind::Grammar { opcode: TypeTensorARM, .. });
+        match symbols::value_type(self.context, self.module, self.lookup(name)?) {
+            Some(own) if own == ty || is_loose => self.symbol_id(name, Order::Before),
+            _ => Err(self.error(format!(
+                "@{} is not a value of the type that its place in a constant has",
+                self.context.text(name)
+            ))),
         }
     }
 

@@ -85,7 +85,7 @@ impl Writer<'_> {
         self.symbols.entries[op.index()].1
     }
 
-    fn lookup(&self, name: Str) -> Result<Op> {
+    pub fn lookup(&self, name: Str) -> Result<Op> {
         self.symbols
             .by_name
             .get(&name)
