@@ -6,8 +6,8 @@ use crate::{effects, interface};
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{
-    Availability, Class, EnumKind, Instruction, OperandKind, Version, decoration, dim, image_format, image_operands,
-    opcode, scope, storage_class,
+    Availability, Class, EnumKind, Instruction, InstructionSet, OperandKind, Version, decoration, dim, image_format,
+    image_operands, opcode, scope, storage_class,
 };
 use spirula_ir::operands::{self, Word};
 use spirula_ir::structured::is_exit;
@@ -15,7 +15,6 @@ use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::{Attr, Body, Context, Op, Origin, Str, Traits, Type, TypeClass, TypeKind, Value, names, op};
 
 const DATA_TYPE: Str = names::name("data_type");
-const IMAGE_OPERANDS: Str = names::name("image_operands");
 const NON_WRITABLE: Str = names::name("non_writable");
 const NOTHING: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &[] };
 
@@ -93,7 +92,7 @@ impl Usage<'_> {
         value.into_iter().for_each(|ty| self.of_arithmetic(ty, add));
         let pointer = symbols::value_type(context, module, op).unwrap_or(Type::NONE);
         let Some((mut ty, storage)) = self.held_by(module, op, pointer) else { return };
-        self.of_variable(module, op, pointer, add);
+        self.of_variable(module, op, ty, storage, add);
         if storage == storage_class::Workgroup
             && context.struct_body(ty).is_some_and(|body| body.has(decoration::Block))
         {
@@ -114,8 +113,7 @@ impl Usage<'_> {
         self.context.pointee(pointer).or_else(untyped)
     }
 
-    fn of_variable(&self, body: &Body, op: Op, pointer: Type, add: &mut dyn FnMut(Need)) {
-        let Some((held, storage)) = self.held_by(body, op, pointer) else { return };
+    fn of_variable(&self, body: &Body, op: Op, held: Type, storage: u32, add: &mut dyn FnMut(Need)) {
         self.of_variable_pointer(held).into_iter().for_each(&mut *add);
         if matches!(storage, storage_class::Function | storage_class::Private) && body.attr(op, NON_WRITABLE).is_some()
         {
@@ -146,7 +144,8 @@ impl Usage<'_> {
 
     fn of_set(&self, body: &Body, op: Op, add: &mut dyn FnMut(Need)) {
         let name = if body.kind(op) == op::ExtInstImport { names::NAME } else { names::INSTRUCTION_SET };
-        if self.has_text(body, op, name, b"NonSemantic.") {
+        let set = body.attr(op, name).and_then(Attr::as_string);
+        if set.is_some_and(|set| InstructionSet::is_non_semantic(self.context.bytes(set))) {
             add(need!("a non-semantic instruction set", since 6 or "SPV_KHR_non_semantic_info"));
         }
     }
@@ -178,7 +177,7 @@ impl Usage<'_> {
             })
         };
         let has_image_operand = |bits: u32| {
-            body.attr(op, IMAGE_OPERANDS)
+            body.attr(op, names::IMAGE_OPERANDS)
                 .and_then(|mask| mask.as_enum(EnumKind::ImageOperands))
                 .is_some_and(|mask| mask & bits != 0)
         };
@@ -200,7 +199,11 @@ impl Usage<'_> {
             (opcode::ReturnValue | opcode::PtrEqual | opcode::PtrNotEqual | opcode::PtrDiff, _) => {
                 self.of_variable_pointer(first).into_iter().for_each(add)
             }
-            (opcode::Variable | opcode::UntypedVariableKHR, _) => self.of_variable(body, op, result, add),
+            (opcode::Variable | opcode::UntypedVariableKHR, _) => {
+                if let Some((held, storage)) = self.held_by(body, op, result) {
+                    self.of_variable(body, op, held, storage, add);
+                }
+            }
             (opcode::FunctionCall, _) => {
                 let buffer =
                     operands.iter().map(|&argument| body.type_of(argument)).find(|&ty| self.is_buffer_pointer(ty));
