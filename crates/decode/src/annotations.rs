@@ -5,10 +5,11 @@ use crate::constants::Constants;
 use crate::index::{Index, Inst};
 use crate::reader::Reader;
 use smallvec::SmallVec;
+use spirula_analysis::Graph;
 use spirula_ir::decorations::{Named, record_of, signature, takes_list};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, OperandKind, Quantifier, decoration};
-use spirula_ir::{Attr, Decoration, Graph, NamedAttr, Record, Set, Str, Type, limits, names};
+use spirula_ir::{Attr, Decoration, NamedAttr, Record, Set, Str, Type, limits, names};
 
 /// A name or a decoration of an id, or of one of its members.
 #[derive(Clone, Copy)]

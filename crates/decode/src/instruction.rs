@@ -5,10 +5,10 @@ use crate::annotations::Attrs;
 use crate::index::Inst;
 use crate::reader::Reader;
 use smallvec::SmallVec;
+use spirula_ir::define::AttrClass;
 use spirula_ir::grammar::opcode::{ExtInst, ExtInstWithForwardRefsKHR};
 use spirula_ir::grammar::{EnumKind, InstructionSet, OperandKind, Quantifier};
 use spirula_ir::operands::{Binding, Slot, slots};
-use spirula_ir::ops::AttrClass;
 use spirula_ir::{Attr, NamedAttr, OpKind, Type, names, op};
 
 /// An op in the making.
@@ -121,7 +121,7 @@ impl<F: Ids> Cursor<'_, '_, F> {
     }
 
     fn repeated(&mut self, slot: &Slot) -> Result<bool> {
-        if slot.binding == Binding::Operand {
+        if matches!(slot.binding, Binding::Operand) {
             self.parts.ids.extend_from_slice(std::mem::take(&mut self.words));
             return Ok(true);
         }
@@ -133,7 +133,7 @@ impl<F: Ids> Cursor<'_, '_, F> {
                 Taken::Misfit => return Ok(false),
             }
         }
-        if slot.binding != Binding::Either || items.iter().any(|&item| item != Attr::UNIT) {
+        if !matches!(slot.binding, Binding::Either) || items.iter().any(|&item| item != Attr::UNIT) {
             self.parts.attrs.push(NamedAttr::new(slot.name, self.reader.context.array(&items)));
         }
         Ok(true)
@@ -147,7 +147,7 @@ impl<F: Ids> Cursor<'_, '_, F> {
         if self.words.is_empty() {
             return Ok(slot.quantifier == Quantifier::Optional);
         }
-        if slot.binding == Binding::ResultStorage {
+        if matches!(slot.binding, Binding::ResultStorage) {
             let storage = self.reader.context.pointee(self.reader.type_of(self.inst)?).map(|(_, storage)| storage);
             return Ok(self.words.split_off_first().copied() == storage);
         }

@@ -1,6 +1,7 @@
 //! Attributes. Most fit in their handle, so that making one takes no lock and no memory.
 
-use crate::{Context, Loc, Record, Signedness, Str, Type, TypeKind};
+use crate::define::{Enumeration, Spelling};
+use crate::{Context, Dialect, Loc, Record, Signedness, Str, Type, TypeKind};
 use spirula_grammar::EnumKind;
 use std::num::NonZeroU64;
 
@@ -31,7 +32,10 @@ pub enum AttrKind<'a> {
     String(Str),
     Symbol(Str),
     Type(Type),
+    /// A value of an enum of the SPIR-V grammar.
     Enum(EnumKind, u32),
+    /// A case of another dialect's enum, unless that is spelled as an integer.
+    Case(Enumeration, u32),
     Array(&'a [Attr]),
     /// Sorted by name.
     Dictionary(&'a [NamedAttr]),
@@ -72,6 +76,7 @@ const SYMBOL: u64 = 5;
 const TYPE: u64 = 6;
 const ENUM: u64 = 7;
 const STORED: u64 = 8;
+const CASE: u64 = 9;
 
 impl Stored {
     #[inline]
@@ -89,10 +94,20 @@ impl Stored {
 }
 
 impl AttrKind<'_> {
+    /// The dialect that defines it.
+    pub fn dialect(self) -> Dialect {
+        match self {
+            Self::Enum(..) => Dialect::Spirv,
+            Self::Case(enumeration, _) => enumeration.dialect,
+            Self::Record(record, _) => record.dialect,
+            _ => Dialect::Builtin,
+        }
+    }
+
     /// Visits the types and attributes directly inside.
     pub fn for_each_part(self, mut on_type: impl FnMut(Type), on_attr: impl FnMut(Attr)) {
         match self {
-            Self::Unit | Self::String(_) | Self::Symbol(_) | Self::Enum(..) => {}
+            Self::Unit | Self::String(_) | Self::Symbol(_) | Self::Enum(..) | Self::Case(..) => {}
             Self::Int { ty, .. }
             | Self::Float { ty, .. }
             | Self::Type(ty)
@@ -181,6 +196,27 @@ impl Attr {
         Self::pack(ENUM, kind as usize, value)
     }
 
+    /// A case of a dialect's enum, or several of a mask.
+    #[inline]
+    pub const fn case(enumeration: Enumeration, value: u32) -> Self {
+        match enumeration.def().spelling {
+            Spelling::I32 => Self::i32(value),
+            Spelling::I64 => Self::i64(value),
+            _ => Self::pack(CASE, (enumeration.dialect as usize) << 8 | enumeration.position as usize, value),
+        }
+    }
+
+    #[inline]
+    pub fn as_case(self, enumeration: Enumeration) -> Option<u32> {
+        Some(self.unpack().2).filter(|&value| self == Self::case(enumeration, value))
+    }
+
+    /// The bits of an integer whose type is exactly `i32`.
+    #[inline]
+    pub fn as_i32(self) -> Option<u32> {
+        self.as_u32().filter(|&bits| self == Self::i32(bits))
+    }
+
     /// The zero-extended bits of an integer of any type, if they fit.
     #[inline]
     pub fn as_u32(self) -> Option<u32> {
@@ -226,6 +262,10 @@ impl Context {
             SYMBOL => AttrKind::Symbol(Str(payload)),
             TYPE => AttrKind::Type(Type::from_index(payload)),
             ENUM => AttrKind::Enum(EnumKind::from_index(middle as usize), payload),
+            CASE => {
+                let dialect = Dialect::ALL[middle as usize >> 8];
+                AttrKind::Case(Enumeration { dialect, position: middle as u8 }, payload)
+            }
             _ => self.attributes.get(payload).stored.view(),
         }
     }
@@ -305,12 +345,26 @@ impl Context {
     }
 
     pub fn record(&self, record: Record, fields: &[Option<Attr>]) -> Attr {
-        debug_assert_eq!(fields.len(), record.fields().len());
+        debug_assert_eq!(fields.len(), record.def().fields.len());
         self.store(AttrKind::Record(record, fields), || Stored::Record(record, fields.into()))
     }
 
     pub fn dense_array(&self, element: Type, data: &[u8]) -> Attr {
         self.store(AttrKind::DenseArray { element, data }, || Stored::DenseArray(element, data.into()))
+    }
+
+    /// `array<i64: 1, 2>` or its like. The values are cut to the element's width.
+    pub fn integer_array(&self, element: Type, values: impl IntoIterator<Item = i64>) -> Attr {
+        let (size, mut data) = (self.element_bytes(element), smallvec::SmallVec::<[u8; 64]>::new());
+        values.into_iter().for_each(|value| data.extend_from_slice(&value.to_le_bytes()[..size]));
+        self.dense_array(element, &data)
+    }
+
+    /// The values in a dense array of integers, with their sign.
+    pub fn integers(&self, attr: Attr) -> Option<impl ExactSizeIterator<Item = i64> + Clone + use<'_>> {
+        let AttrKind::DenseArray { element, data } = self.attr(attr) else { return None };
+        let unused = 64 - 8 * self.element_bytes(element);
+        Some(self.dense_bits(element, data).map(move |bits| (bits as i64) << unused >> unused))
     }
 
     /// The elements of a vector or a shaped type, without copying them. Equal elements become a splat.
@@ -414,9 +468,8 @@ impl Context {
 
     /// The attribute as a location, if it is one.
     pub fn as_loc(&self, attr: Attr) -> Option<Loc> {
-        use Record::{CallSiteLoc, FileLoc, FusedLoc, NameLoc, UnknownLoc};
-        let is_loc =
-            matches!(self.attr(attr), AttrKind::Record(UnknownLoc | FileLoc | NameLoc | CallSiteLoc | FusedLoc, _));
+        let locations = [Record::UnknownLoc, Record::FileLoc, Record::NameLoc, Record::CallSiteLoc, Record::FusedLoc];
+        let is_loc = matches!(self.attr(attr), AttrKind::Record(record, _) if locations.contains(&record));
         is_loc.then(|| Loc::from_index(attr.unpack().2))
     }
 

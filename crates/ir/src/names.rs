@@ -1,17 +1,21 @@
-//! Attribute names that every context has, as constants.
+//! Attribute names that every context has, as constants: the grammar's, the list below, and each dialect's own.
 
-use crate::Str;
+use crate::{Dialect, Str};
 use spirula_grammar::NAMES;
 use spirula_grammar::lookup::Index;
 
-macro_rules! names {
+/// Defines a constant for each name, and the list `ATTRIBUTE_NAMES` for a dialect's `Definition`. Several lists may
+/// have one name, whose constants are then equal.
+macro_rules! attribute_names {
     ($($constant:ident = $text:literal,)*) => {
-        const OWN: &[&str] = &[$($text),*];
-        $(pub const $constant: Str = name($text);)*
+        pub(crate) const ATTRIBUTE_NAMES: &[&str] = &[$($text),*];
+        $(pub const $constant: $crate::Str = $crate::names::name($text);)*
     };
 }
+#[allow(unused_imports, reason = "only the dialects of the feature `all-dialects` have lists of their own")]
+pub(crate) use attribute_names;
 
-names! {
+attribute_names! {
     ADDRESSING_MODEL = "addressing_model",
     AFTER_TERMINATOR = "after_terminator",
     ALIGNMENT = "alignment",
@@ -21,6 +25,7 @@ names! {
     BRANCH_WEIGHTS = "branch_weights",
     BUILT_IN = "built_in",
     CALLEE = "callee",
+    CASE_OPERAND_SEGMENTS = "case_operand_segments",
     COMPONENTS = "components",
     CONSTITUENT = "constituent",
     CONSTITUENTS = "constituents",
@@ -69,6 +74,7 @@ names! {
     NO_INLINE = "no_inline",
     OP_NAME = "\0op name",
     OPCODE = "opcode",
+    OPERAND_SEGMENT_SIZES = "operandSegmentSizes",
     OPERANDS = "operands",
     PROPERTIES = "\0properties",
     RES_ATTRS = "res_attrs",
@@ -98,22 +104,53 @@ names! {
     VCE_TRIPLE = "vce_triple",
 }
 
-pub(crate) const COUNT: usize = NAMES.len() + OWN.len();
+pub(crate) const COUNT: usize = {
+    let (mut count, mut index) = (NAMES.len() + ATTRIBUTE_NAMES.len(), 0);
+    while index < Dialect::ALL.len() {
+        count += Dialect::ALL[index].attribute_names().len();
+        index += 1;
+    }
+    count
+};
 
 /// The grammar's names come first, so that its indices are handles.
 static ALL: [&str; COUNT] = {
     let mut all = [""; COUNT];
-    let (from_grammar, own) = all.split_at_mut(NAMES.len());
-    from_grammar.copy_from_slice(&NAMES);
-    own.copy_from_slice(OWN);
+    let mut rest = append(append(&mut all, &NAMES), ATTRIBUTE_NAMES);
+    let mut index = 0;
+    while index < Dialect::ALL.len() {
+        rest = append(rest, Dialect::ALL[index].attribute_names());
+        index += 1;
+    }
     all
+};
+
+/// Fills the start of a list, and gives the rest of it.
+const fn append<'a>(list: &'a mut [&'static str], names: &[&'static str]) -> &'a mut [&'static str] {
+    let (filled, rest) = list.split_at_mut(names.len());
+    filled.copy_from_slice(names);
+    rest
+}
+
+/// Which names have a dot. The verifier asks that of every attribute.
+static HAS_DOT: [bool; COUNT] = {
+    let (mut has_dot, mut index) = ([false; COUNT], 0);
+    while index < COUNT {
+        let mut rest = ALL[index].as_bytes();
+        while let [first, others @ ..] = rest {
+            has_dot[index] |= *first == b'.';
+            rest = others;
+        }
+        index += 1;
+    }
+    has_dot
 };
 
 static INDEX: Index<4096> = Index::new(&ALL);
 
-/// The handle of a name from the list above or from the grammar. Any other fails to compile in a constant.
+/// The handle of a name from one of the lists. Any other fails to compile in a constant.
 pub const fn name(text: &str) -> Str {
-    Str(INDEX.find_const(text, &ALL).expect("add this name to names.rs") as u32)
+    Str(INDEX.find_const(text, &ALL).expect("add this name to the dialect's attribute_names!") as u32)
 }
 
 pub(crate) fn find(text: &[u8]) -> Option<Str> {
@@ -140,6 +177,12 @@ impl Str {
     #[inline]
     pub fn well_known(self) -> Option<&'static str> {
         ALL.get(self.0 as usize).copied()
+    }
+
+    /// False if the name is known to have no dot, and so to start with no dialect's.
+    #[inline]
+    pub fn may_have_prefix(self) -> bool {
+        HAS_DOT.get(self.0 as usize).copied().unwrap_or(true)
     }
 
     /// A small number that is unique in the context, for indexing side tables.

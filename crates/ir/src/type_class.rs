@@ -105,3 +105,54 @@ impl TypeClass {
         }
     }
 }
+
+/// The types that a class allows, for a message: `a scalar or a vector of f16, f32 or f64`.
+impl std::fmt::Display for TypeClass {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.contains(Self::SPIRV) {
+            return out.write_str("a SPIR-V type");
+        }
+        let list = |names: &[(Self, &str)]| {
+            let names: Vec<_> = names.iter().filter(|name| self.contains(name.0)).map(|name| name.1).collect();
+            match names.split_last() {
+                Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
+                _ => names.concat(),
+            }
+        };
+        let lengths = list(&[
+            (Self::LENGTH_2, "2"),
+            (Self::LENGTH_3, "3"),
+            (Self::LENGTH_4, "4"),
+            (Self::LENGTH_8_OR_16, "8"),
+            (Self::LENGTH_8_OR_16, "16"),
+        ]);
+        out.write_str(&list(&[
+            (Self::POINTER, "a pointer"),
+            (Self::ARRAY, "an array"),
+            (Self::STRUCT, "a struct"),
+            (Self::IMAGE, "an image"),
+            (Self::SAMPLED_IMAGE, "a sampled image"),
+            (Self::TENSOR, "a tensor"),
+            (Self::SCALAR, "a scalar"),
+            (Self::VECTOR, &format!("a vector (length {lengths})")),
+            (Self::MATRIX, "a matrix"),
+            (Self::COOPERATIVE, "a cooperative matrix"),
+        ]))?;
+        if self.contains(Self::ANY_ELEMENT) || !self.intersects(Self::ANY_ELEMENT) {
+            return Ok(());
+        }
+        let elements = list(&[
+            (Self::BOOL, "i1"),
+            (Self::I8, "i8"),
+            (Self::I16, "i16"),
+            (Self::I32, "i32"),
+            (Self::I64, "i64"),
+            (Self::F16, "f16"),
+            (Self::BF16, "bf16"),
+            (Self::F32, "f32"),
+            (Self::F64, "f64"),
+        ]);
+        let is_unsigned = self.intersects(Self::UNSIGNED) && !self.contains(Self::SIGNED);
+        write!(out, " of {}{elements}", if is_unsigned { "unsigned " } else { "" })
+    }
+}

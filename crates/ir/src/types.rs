@@ -1,6 +1,7 @@
 //! Types.
 
-use crate::{Attr, Context, Str, TypeClass};
+use crate::define::TypeName;
+use crate::{Attr, Context, Dialect, Str, TypeClass};
 use std::num::NonZeroU32;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
@@ -151,7 +152,9 @@ pub enum TypeKind {
         operands: Box<[Attr]>,
         extra: Option<Attr>,
     },
-    /// A type that spirula does not interpret, as it is printed: `!llvm.ptr<3>`.
+    /// A type of another dialect, with its parameters. Its dialect says what they mean.
+    Dialect(TypeName, Box<[Attr]>),
+    /// A type that spirula does not interpret, as it is printed: `!other.handle<3>`.
     Opaque(Str),
 }
 
@@ -197,6 +200,18 @@ common_types! {
     12 VOID = TypeKind::Grammar { opcode: spirula_grammar::opcode::TypeVoid, operands: Box::new([]), extra: None },
 }
 
+impl crate::Key for Type {
+    #[inline]
+    fn from_index(index: usize) -> Self {
+        Self::from_index(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.index()
+    }
+}
+
 impl Type {
     /// The size of a dimension that is not known until run time.
     pub const DYNAMIC: i64 = i64::MIN;
@@ -213,7 +228,31 @@ impl Type {
     }
 }
 
+impl Signedness {
+    /// What the name of an integer type starts with.
+    pub const fn prefix(self) -> &'static str {
+        match self {
+            Self::Signless => "i",
+            Self::Signed => "si",
+            Self::Unsigned => "ui",
+        }
+    }
+}
+
 impl FloatKind {
+    pub const ALL: [Self; 6] = [Self::F32, Self::F16, Self::F64, Self::BF16, Self::F8E4M3FN, Self::F8E5M2];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::F16 => "f16",
+            Self::BF16 => "bf16",
+            Self::F32 => "f32",
+            Self::F64 => "f64",
+            Self::F8E4M3FN => "f8E4M3FN",
+            Self::F8E5M2 => "f8E5M2",
+        }
+    }
+
     pub const fn width(self) -> u32 {
         match self {
             Self::F8E4M3FN | Self::F8E5M2 => 8,
@@ -243,6 +282,25 @@ impl StructBody {
 }
 
 impl TypeKind {
+    /// The dialect that defines it, and prints it.
+    pub fn dialect(&self) -> Dialect {
+        match self {
+            Self::Dialect(name, _) => name.dialect,
+            Self::Shaped { container: Container::ArmTensor, .. }
+            | Self::Pointer { .. }
+            | Self::Array { .. }
+            | Self::RuntimeArray { .. }
+            | Self::Matrix { .. }
+            | Self::Image(_)
+            | Self::SampledImage(_)
+            | Self::CooperativeMatrix { .. }
+            | Self::Struct(_)
+            | Self::Identified(_)
+            | Self::Grammar { .. } => Dialect::Spirv,
+            _ => Dialect::Builtin,
+        }
+    }
+
     /// The same, without an identified struct behind a pointer: its name can stand for it, so it adds no depth.
     fn for_each_nested_part(&self, context: &Context, on_type: &mut dyn FnMut(Type), on_attr: &mut dyn FnMut(Attr)) {
         match *self {
@@ -280,6 +338,7 @@ impl TypeKind {
                 }
                 extra.iter().copied().for_each(on_attr);
             }
+            Self::Dialect(_, parameters) => parameters.iter().copied().for_each(on_attr),
             Self::Struct(body) => body.for_each_part(on_type, on_attr),
             Self::Grammar { operands, extra, .. } => operands.iter().chain(extra).copied().for_each(on_attr),
         }
@@ -410,6 +469,39 @@ impl Context {
 
     pub fn function_type(&self, inputs: &[Type], results: &[Type]) -> Type {
         self.intern_type(TypeKind::Function { inputs: inputs.into(), results: results.into() })
+    }
+
+    pub fn dialect_type(&self, name: TypeName, parameters: &[Attr]) -> Type {
+        self.intern_type(TypeKind::Dialect(name, parameters.into()))
+    }
+
+    /// The parameters, if the type is that one of a dialect.
+    #[inline]
+    pub fn parameters(&self, ty: Type, name: TypeName) -> Option<&[Attr]> {
+        match &self[ty] {
+            TypeKind::Dialect(found, parameters) if *found == name => Some(parameters),
+            _ => None,
+        }
+    }
+
+    /// A vector or a tensor with the shape of `like` and this scalar; for any other `like`, the scalar.
+    #[inline]
+    pub fn with_scalar(&self, like: Type, element: Type) -> Type {
+        match self[like] {
+            TypeKind::Vector { count, .. } => self.vector_type(element, count),
+            TypeKind::Shaped {
+                container: container @ (Container::Vector | Container::Tensor),
+                ref shape,
+                ref trailer,
+                ..
+            } => self.intern_type(TypeKind::Shaped {
+                container,
+                element,
+                shape: shape.clone(),
+                trailer: trailer.clone(),
+            }),
+            _ => element,
+        }
     }
 
     /// The inputs and results of a function or graph type.

@@ -6,7 +6,7 @@
 use crate::types::{Form, Types};
 use spirula_ir::{
     Attr, Block, Body, Context, FloatKind, NamedAttr, NewOp, Op, OpKind, Origin, Successor, Type, TypeKind, Value,
-    names, op,
+    builtin, names,
 };
 
 /// An op's name without `llvm.`, and its data.
@@ -69,11 +69,11 @@ impl Builder<'_> {
     }
 
     pub fn effect(&mut self, name: &str, template: &str, data: &[Attr], operands: &[Value]) -> Op {
-        self.op(op::Unregistered, name, template, data, operands, None)
+        self.op(builtin::Unregistered, name, template, data, operands, None)
     }
 
     pub fn value(&mut self, name: &str, template: &str, data: &[Attr], operands: &[Value], ty: Type) -> Value {
-        self.op(op::Unregistered, name, template, data, operands, Some(ty));
+        self.op(builtin::Unregistered, name, template, data, operands, Some(ty));
         Value::from_index(self.body.value_count() - 1)
     }
 

@@ -19,9 +19,9 @@ mod types;
 pub use run::{Dispatch, find_clang};
 
 use lower::{Flavor, Lowered, Result};
-use spirula_ir::{Attr, Diagnostic, Map, Module, NamedAttr, Op, names, op};
+use spirula_ir::{Attr, Diagnostic, Map, Module, NamedAttr, Op, builtin, names, op};
 use spirula_passes::{
-    Outcome, Pass, PassOptions, Registration, Surroundings, Target, fold_once, freeze_operations, freeze_spec_constants,
+    Environment, Outcome, Pass, PassOptions, Registration, Target, fold_once, freeze_operations, freeze_spec_constants,
 };
 use std::time::Duration;
 
@@ -50,13 +50,13 @@ fn freeze_all(target: &mut Target) -> Outcome {
         return freeze_spec_constants(target, &[]);
     }
     target.for_each_child(
-        |kind| kind == op::Module || kind == op::BuiltinModule,
+        |kind| kind == op::Module || kind == builtin::Module,
         |inner| spirula_ir::grow_stack(|| freeze_all(inner)),
     )
 }
 
 fn convert(target: &mut Target, flavor: Flavor) -> Outcome {
-    if !matches!(target.kind, op::Module | op::BuiltinModule) {
+    if !matches!(target.kind, op::Module | builtin::Module) {
         return Err(target.error("convert-spirv-to-llvm runs on a module"));
     }
     freeze_all(target)?;
@@ -66,7 +66,7 @@ fn convert(target: &mut Target, flavor: Flavor) -> Outcome {
     })?;
     let name = target.attr(names::SYM_NAME).and_then(Attr::as_string).filter(|_| target.kind == op::Module);
     *target.body = Lowered::new(flavor).module(target.context, name, target.body)?;
-    if std::mem::replace(&mut target.kind, op::BuiltinModule) == op::Module {
+    if std::mem::replace(&mut target.kind, builtin::Module) == op::Module {
         target.attrs.retain(|entry| entry.name == names::SYM_NAME);
     }
     Ok(())
@@ -86,7 +86,7 @@ fn specialized<'a>(module: &'a mut Module, values: &[(&str, &str)]) -> Result<Ta
     let body = parent.nested_mut(op).ok_or_else(|| Diagnostic::new(origin, "the module has no body"))?;
     let mut target = Target {
         context,
-        around: Surroundings::new(context),
+        around: Environment::new(context),
         kind: op::Module,
         origin,
         attrs,

@@ -1,11 +1,12 @@
 //! `--canonicalize`: the folds, and the patterns that build new ops.
 
 use crate::options::PassOptions;
-use crate::pass::{Outcome, Pass, Surroundings, Target};
-use crate::rewrite::lanes::{self, Lanes};
-use crate::rewrite::{self, Config, Editor, Simplification};
+use crate::pass::{Outcome, Pass, Target};
 use smallvec::SmallVec;
 use spirula_ir::{Block, Body, NamedAttr, NewOp, Op, OpKind, TypeClass, Value, names, op};
+use spirula_rewrite::Environment;
+use spirula_rewrite::lanes::{self, Lanes};
+use spirula_rewrite::{Config, Editor, Simplification};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const DEFAULT: Config = Config { top_down: true, simplification: Simplification::Normal, ..Config::PATTERNS };
@@ -35,7 +36,7 @@ pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
             (enabled.is_empty() || is_in(&enabled)) && !is_in(&disabled)
         };
         target.for_each_body(&|around, body| {
-            if !rewrite::greedily(around, body, config, &|editor, op| apply(editor, op, is_on)) {
+            if !spirula_rewrite::greedily(around, body, config, &|editor, op| apply(editor, op, is_on)) {
                 converged.store(false, Ordering::Relaxed);
             }
         })?;
@@ -48,8 +49,8 @@ pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
 }
 
 /// Canonicalizes one body with the default options.
-pub fn canonicalize(around: Surroundings, body: &mut Body) {
-    rewrite::greedily(around, body, DEFAULT, &|editor, op| apply(editor, op, |_| true));
+pub fn canonicalize(around: Environment, body: &mut Body) {
+    spirula_rewrite::greedily(around, body, DEFAULT, &|editor, op| apply(editor, op, |_| true));
 }
 
 /// Rewrites an op if a pattern that `is_on` accepts fits it. Patterns go by MLIR's names.

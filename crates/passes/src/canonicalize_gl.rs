@@ -1,12 +1,12 @@
 //! `--spirv-canonicalize-gl`: two comparisons and two selects become a clamp.
 
 use crate::pass::{Outcome, Target};
-use crate::rewrite::{self, Config, Editor, lanes};
 use spirula_ir::{Op, OpKind, Traits, Value, op};
+use spirula_rewrite::{Config, Editor, lanes};
 
 pub fn run(target: &mut Target) -> Outcome {
     let pattern = |editor: &mut Editor, op: Op| make_clamp(editor, op).is_some();
-    target.for_each_body(&|around, body| _ = rewrite::greedily(around, body, Config::PATTERNS, &pattern))
+    target.for_each_body(&|around, body| _ = spirula_rewrite::greedily(around, body, Config::PATTERNS, &pattern))
 }
 
 fn make_clamp(editor: &mut Editor, op: Op) -> Option<()> {

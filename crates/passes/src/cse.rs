@@ -1,10 +1,11 @@
 //! `--cse`: a pure op gives way to an equal one that dominates it. Unused pure ops go too.
 
-use crate::effects;
-use crate::flow::Flow;
-use crate::pass::{Outcome, Surroundings, Target};
+use crate::pass::{Outcome, Target};
 use hashbrown::HashTable;
-use spirula_ir::{Body, Dominators, Graph, Op, Traits, Value, op};
+use spirula_analysis::effects;
+use spirula_analysis::{ControlFlow, Segment};
+use spirula_ir::{Body, Op, Traits, Value, op};
+use spirula_rewrite::Environment;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub fn run(target: &mut Target) -> Outcome {
@@ -46,7 +47,7 @@ fn are_equal(body: &Body, x: Op, y: Op) -> bool {
         && (body.kind(x) != op::SpecConstantOperation || are_equal(body, essence(body, x), essence(body, y)))
 }
 
-fn eliminate(_: Surroundings, body: &mut Body) {
+fn eliminate(_: Environment, body: &mut Body) {
     let mut is_used = vec![false; body.value_count()];
     let mut count = 0;
     for op in (0..body.op_count()).map(Op::from_index).filter(|&op| body.block_of(op).is_some()) {
@@ -56,20 +57,19 @@ fn eliminate(_: Surroundings, body: &mut Body) {
     if count == 0 {
         return;
     }
-    let flow = Flow::new(body);
-    let size = flow.segments.len();
-    let tree = Dominators::new(size, &flow.edges);
-    let children = Graph::new(size, (1..size as u32).filter_map(|node| Some((tree.immediate_dominator(node)?, node))));
+    let flow = ControlFlow::new(body);
+    let tree = flow.dominators();
+    let children = tree.children();
     let mut replacements: Vec<_> = (0..body.value_count()).map(Value::from_index).collect();
     // The latest op of each kind, and its segment. In a walk down the dominator tree, an op that does not
     // dominate this segment dominates no later one, and can be overwritten.
-    let mut known: HashTable<(Op, u32, u64)> = HashTable::with_capacity(count / 2);
-    let mut pending = vec![0];
+    let mut known: HashTable<(Op, Segment, u64)> = HashTable::with_capacity(count / 2);
+    let mut pending = vec![Segment::ENTRY];
     while let Some(segment) = pending.pop() {
         pending.extend(children.successors(segment).iter().rev());
-        let mut next = flow.segments[segment as usize].first;
+        let mut next = flow.first_op(segment);
         while let Some(op) = next {
-            next = Flow::next(body, op);
+            next = ControlFlow::next_op(body, op);
             if !effects::is_removable(body, op) {
                 continue;
             }
@@ -81,7 +81,7 @@ fn eliminate(_: Surroundings, body: &mut Body) {
                 .iter_mut()
                 .for_each(|operand| *operand = replacements[operand.index()]);
             let hash = hash_of(body, op);
-            let is_same = |&(other, _, found): &(Op, u32, u64)| found == hash && are_equal(body, op, other);
+            let is_same = |&(other, _, found): &(Op, Segment, u64)| found == hash && are_equal(body, op, other);
             let entry = known.entry(hash, is_same, |entry| entry.2).or_insert((op, segment, hash)).into_mut();
             let (earlier, home, _) = *entry;
             let is_available = home == segment

@@ -1,12 +1,13 @@
 //! `--decorate-spirv-composite-type-layout`: gives the structs of buffers their offsets and strides.
 
 use crate::layout::Layouts;
-use crate::pass::{Outcome, Surroundings, Target};
-use crate::rewrite::Editor;
+use crate::pass::{Outcome, Target};
 use spirula_ir::grammar::{opcode, storage_class};
 use spirula_ir::{
     Attr, Body, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Str, Traits, Type, Value, grow_stack, limits, names, op,
 };
+use spirula_rewrite::Editor;
+use spirula_rewrite::Environment;
 
 pub fn run(target: &mut Target) -> Outcome {
     target.for_each_child(|kind| kind.is(Traits::SYMBOL_TABLE), |module| grow_stack(|| run(module)))?;
@@ -38,7 +39,7 @@ pub fn run(target: &mut Target) -> Outcome {
 }
 
 /// Gives the addresses of the variables their new types, and follows the pointers that are made from them.
-fn retype(around: Surroundings, body: &mut Body, changed: &Map<Str, Type>, budget: &mut usize) -> Outcome {
+fn retype(around: Environment, body: &mut Body, changed: &Map<Str, Type>, budget: &mut usize) -> Outcome {
     let new_type = |op: Op| changed.get(&body.attr(op, names::VARIABLE)?.as_symbol()?).copied();
     let addresses = body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::AddressOf);
     let pending: Vec<_> = addresses.filter_map(|op| body.result(op).zip(new_type(op))).collect();

@@ -2,12 +2,12 @@
 
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
-use crate::rewrite::element_of;
-use crate::rewrite::lanes::{self, Lanes};
 use crate::set_spec_constants::{erase_unused, inline_references, make_constant, set_default};
 use spirula_ir::grammar::{Instruction, opcode};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::{Attr, AttrKind, Body, Context, Map, Op, OpKind, Record, Str, Type, TypeClass, grow_stack, names, op};
+use spirula_rewrite::element_of;
+use spirula_rewrite::lanes::{self, Lanes};
 
 /// The most elements that a composite may have for one of them to be replaced.
 const ELEMENTS: u64 = 1 << 16;
@@ -227,7 +227,7 @@ pub fn freeze_spec_constants(target: &mut Target, values: &[(&str, &str)]) -> Ou
     inline_references(target, &frozen)?;
     target.for_each_body(&|_, body| {
         freeze_operations(context, body);
-        crate::indices::hide_negative(context, body);
+        spirula_rewrite::indices::hide_negative(context, body);
     })?;
     let mut remap = Remap::new(context, context);
     remap.constants = frozen

@@ -45,7 +45,7 @@ impl<'a> Reach<'a> {
         // Debug information and decorations name variables that the code does not use.
         if module.kind(op) == op::GlobalVariable {
             named.extend(self.symbols.resolve(module.attr(op, names::INITIALIZER)));
-        } else if !crate::effects::is_descriptive(module.kind(op)) {
+        } else if !spirula_analysis::effects::is_descriptive(module.kind(op)) {
             UseFinder::outside_types(self.context)
                 .in_tree(module, op, &mut |name| named.extend(self.symbols.get(name)));
         }

@@ -5,10 +5,7 @@
 //! This crate is a part of `spirula`, whose API is the stable one.
 
 // The machinery.
-mod effects;
-mod flow;
 mod freeze;
-mod indices;
 mod interface;
 mod layout;
 mod link;
@@ -17,7 +14,6 @@ mod pass;
 mod pipeline;
 mod registry;
 mod remap;
-pub mod rewrite;
 mod usage;
 
 // The passes.
@@ -42,8 +38,8 @@ mod webgpu_prepare;
 pub use freeze::{freeze_operations, freeze_spec_constants};
 pub use link::{LinkOptions, link};
 pub use options::PassOptions;
-pub use pass::{Message, OnModule, Outcome, Pass, Surroundings, Target};
+pub use pass::{Message, OnModule, Outcome, Pass, Target};
 pub use pipeline::{Event, Pipeline};
 pub use registry::{PASSES, Registration};
 pub use remap::numbered;
-pub use rewrite::fold_once;
+pub use spirula_rewrite::{self as rewrite, Environment, fold_once};

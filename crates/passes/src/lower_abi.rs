@@ -1,9 +1,8 @@
 //! `--spirv-lower-abi-attrs`: ABI attributes become global variables, entry points and execution modes.
 
 use crate::layout::Layouts;
-use crate::pass::{Outcome, Surroundings, Target};
+use crate::pass::{Outcome, Target};
 use crate::remap::numbered;
-use crate::rewrite::Editor;
 use crate::{decorate_layout, interface};
 use spirula_ir::grammar::{EnumKind, capability, execution_mode, execution_model, storage_class};
 use spirula_ir::symbols::{self, SymbolTable};
@@ -12,6 +11,8 @@ use spirula_ir::{
     Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, OpKind, Record, Set, Str, StructBody, Type,
     TypeClass, TypeKind, names, op,
 };
+use spirula_rewrite::Editor;
+use spirula_rewrite::Environment;
 
 pub fn run(target: &mut Target) -> Outcome {
     let context = target.context;
@@ -79,7 +80,7 @@ fn declaration(module: &Body, op: Op) -> Option<(OpKind, Attr, Option<Attr>)> {
 }
 
 struct Lowering<'a> {
-    around: Surroundings<'a>,
+    around: Environment<'a>,
     symbols: SymbolTable,
     layouts: Layouts<'a>,
     budget: usize,

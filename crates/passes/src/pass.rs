@@ -1,11 +1,8 @@
 //! What a pass is, and what it runs on.
 
 use rayon::prelude::*;
-use spirula_ir::grammar::capability;
-use spirula_ir::target::{TargetEnv, Vce};
-use spirula_ir::{
-    Attr, Body, Context, Diagnostic, NamedAttr, Op, OpKind, Origin, Str, Type, TypeClass, grow_stack, names, parallel,
-};
+use spirula_ir::{Attr, Body, Context, Diagnostic, NamedAttr, Op, OpKind, Origin, Str, grow_stack, parallel};
+use spirula_rewrite::Environment;
 
 pub type Outcome = Result<(), Box<Diagnostic>>;
 
@@ -38,52 +35,6 @@ impl<F: Fn(&mut Target) -> Outcome + Send + Sync> Pass for OnModule<F> {
     }
 }
 
-/// What an op and the modules around it say about where its code will run.
-#[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
-    pub context: &'a Context,
-    /// The nearest `spirv.target_env`.
-    pub target_env: Option<Attr>,
-    /// What the enclosing `spirv.module` requires.
-    pub requirements: Option<Attr>,
-}
-
-impl<'a> Surroundings<'a> {
-    pub fn new(context: &'a Context) -> Self {
-        Self { context, target_env: None, requirements: None }
-    }
-
-    /// What the code may rely on: what its module requires, or else what the environment has.
-    pub fn available(self) -> Option<Vce> {
-        Vce::from_attr(self.context, self.requirements.or(self.target_env)?)
-    }
-
-    /// Whether a select or a phi may choose among values of a type. A narrow type that the module may only keep in
-    /// buffers can be loaded, stored and converted, and no more.
-    pub fn can_choose(self, ty: Type) -> bool {
-        use capability::{Float16, Int8, Int16, StorageBuffer8BitAccess, StorageBuffer16BitAccess};
-        use capability::{StorageInputOutput16, StoragePushConstant8, StoragePushConstant16};
-        let shorts = &[StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16][..];
-        let (computes, stores) = match self.context.class_of(self.context.scalar_of(ty)) {
-            class if class.contains(TypeClass::I8) => (Int8, &[StorageBuffer8BitAccess, StoragePushConstant8][..]),
-            class if class.contains(TypeClass::I16) => (Int16, shorts),
-            class if class.contains(TypeClass::F16) => (Float16, shorts),
-            _ => return true,
-        };
-        let env = self.available().map(|triple| TargetEnv::new(&triple));
-        env.is_none_or(|env| env.has_capability(computes) || !stores.iter().any(|&stores| env.has_capability(stores)))
-    }
-
-    /// The surroundings of what is inside an op with these attributes.
-    fn inside(self, attrs: &[NamedAttr]) -> Self {
-        Self {
-            context: self.context,
-            target_env: NamedAttr::find(attrs, names::SPIRV_TARGET_ENV).or(self.target_env),
-            requirements: NamedAttr::find(attrs, names::VCE_TRIPLE).or(self.requirements),
-        }
-    }
-}
-
 /// Something that a pass tells the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
@@ -96,7 +47,7 @@ pub enum Message {
 /// The module, function or graph that a pass runs on. Its kind, origin and attributes are written back afterwards.
 pub struct Target<'a> {
     pub context: &'a Context,
-    pub around: Surroundings<'a>,
+    pub around: Environment<'a>,
     pub kind: OpKind,
     pub origin: Origin,
     pub attrs: Vec<NamedAttr>,
@@ -105,7 +56,7 @@ pub struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    fn new(around: Surroundings<'a>, outer: &Body, op: Op, body: &'a mut Body) -> Self {
+    fn new(around: Environment<'a>, outer: &Body, op: Op, body: &'a mut Body) -> Self {
         let (kind, origin, attrs) = (outer.kind(op), outer.origin(op), outer.attrs(op).to_vec());
         Self { context: around.context, around: around.inside(&attrs), kind, origin, attrs, body, messages: Vec::new() }
     }
@@ -135,14 +86,14 @@ impl<'a> Target<'a> {
     }
 
     /// Runs `work` on this body and on each one inside it.
-    pub fn for_each_body(&mut self, work: &(dyn Fn(Surroundings, &mut Body) + Sync)) -> Outcome {
+    pub fn for_each_body(&mut self, work: &(dyn Fn(Environment, &mut Body) + Sync)) -> Outcome {
         work(self.around, self.body);
         self.for_each_child(|_| true, |child| grow_stack(|| child.for_each_body(work)))
     }
 }
 
 pub(crate) fn for_each_child(
-    around: Surroundings,
+    around: Environment,
     body: &mut Body,
     messages: &mut Vec<Message>,
     is_chosen: &(dyn Fn(OpKind) -> bool + Sync),

@@ -1,9 +1,10 @@
 //! The pass manager.
 
 use crate::options::{PassOptions, split_outside};
-use crate::pass::{self, Message, Outcome, Pass, Surroundings, Target};
+use crate::pass::{self, Message, Outcome, Pass, Target};
 use crate::registry::Registration;
-use spirula_ir::{Diagnostic, Module, OpKind, Traits, grow_stack, op};
+use spirula_ir::{Diagnostic, Module, OpKind, Traits, builtin, grow_stack, op};
+use spirula_rewrite::Environment;
 use std::time::{Duration, Instant};
 
 /// How deep a pipeline may nest.
@@ -108,7 +109,7 @@ impl Pipeline {
             step.path = path.to_vec();
             if let (Some(wanted), Some(&Some(given))) = (step.pass.anchor(), path.last())
                 && wanted != given
-                && given != op::BuiltinModule
+                && given != builtin::Module
             {
                 return Err(format!("{name} runs on {}, not on {}", wanted.name(), given.name()));
             }
@@ -130,7 +131,7 @@ impl Pipeline {
     ) -> Result<(), Vec<Diagnostic>> {
         let top = module.top.kind(module.root());
         // A binary has no builtin.module around it, and takes the pipelines that its text would.
-        let is_bare = self.root == Some(op::BuiltinModule) && top == op::Module;
+        let is_bare = self.root == Some(builtin::Module) && top == op::Module;
         if let Some(root) = self.root.filter(|&root| root != top && !is_bare) {
             let message = format!("the pipeline is for {}, but the top-level op is {}", root.name(), top.name());
             return Err(vec![*Diagnostic::new(module.top.origin(module.root()), message)]);
@@ -140,7 +141,7 @@ impl Pipeline {
             let path = path.strip_prefix(&[Some(op::Module)]).filter(|_| is_bare).unwrap_or(path);
             let (start, mut messages) = (Instant::now(), Vec::new());
             let work = |target: &mut Target| descend(&**pass, path, target);
-            let around = Surroundings::new(&module.context);
+            let around = Environment::new(&module.context);
             let outcome = pass::for_each_child(around, &mut module.top, &mut messages, &|_| true, &work);
             let time = start.elapsed();
             messages.into_iter().for_each(|message| observe(Event::Message(message)));

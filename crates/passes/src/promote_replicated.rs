@@ -56,7 +56,7 @@ fn promote_constant(context: &Context, body: &mut Body, op: Op) -> Option<()> {
     let whole = body.attr(op, names::VALUE)?;
     body.set_attr(op, names::VALUE, repeated(context, whole, body.result_type(op)?)?);
     body.set_kind(op, op::EXTConstantCompositeReplicate);
-    if rules::check(context, body, op).is_err() {
+    if rules::check_alone(&spirula_ir::OpView::new(context, body, op)).is_err() {
         body.set_attr(op, names::VALUE, whole);
         body.set_kind(op, op::Constant);
     }

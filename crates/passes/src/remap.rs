@@ -180,6 +180,7 @@ impl<'a> Remap<'a> {
             | TypeKind::SampledImage(element)
             | TypeKind::CooperativeMatrix { element, .. } => *element = self.ty(*element),
             TypeKind::Shaped { element, trailer, .. } => (*element, *trailer) = (self.ty(*element), self.list(trailer)),
+            TypeKind::Dialect(_, parameters) => *parameters = self.list(parameters),
             TypeKind::Tuple(types) => *types = self.types_of(types),
             TypeKind::Function { inputs, results } | TypeKind::Graph { inputs, results } => {
                 (*inputs, *results) = (self.types_of(inputs), self.types_of(results));

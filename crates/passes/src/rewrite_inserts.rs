@@ -1,8 +1,8 @@
 //! `--spirv-rewrite-inserts`: inserts that fill a composite in order become one construct.
 
 use crate::pass::{Outcome, Target};
-use crate::rewrite::Editor;
 use spirula_ir::{Body, Op, TypeClass, names, op};
+use spirula_rewrite::Editor;
 
 /// How many constituents fit in one instruction.
 const CONSTITUENTS: u64 = u16::MAX as u64 - 3;

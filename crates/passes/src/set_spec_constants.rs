@@ -2,9 +2,9 @@
 
 use crate::options::PassOptions;
 use crate::pass::{OnModule, Outcome, Pass, Target};
-use crate::rewrite::lanes;
 use crate::symbol_dce;
 use spirula_ir::{Attr, Body, Context, Diagnostic, FloatKind, Map, Op, Signedness, Str, Type, TypeKind, names, op};
+use spirula_rewrite::lanes;
 
 pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
     let mut freezes = options.flag("freeze")?.unwrap_or(false);
@@ -105,7 +105,7 @@ pub fn inline_references(target: &mut Target, values: &Map<Str, Attr>) -> Outcom
                 body.set_attr(op, names::VALUE, value);
             }
         }
-        crate::indices::hide_negative(around.context, body);
+        spirula_rewrite::indices::hide_negative(around.context, body);
     })
 }
 

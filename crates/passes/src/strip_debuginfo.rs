@@ -1,8 +1,8 @@
 //! `--strip-debuginfo`: drops locations, source text, debug instructions, and the names that are not symbols.
 
-use crate::effects;
 use crate::pass::{Outcome, Target};
 use crate::remap::retain_argument_attrs;
+use spirula_analysis::effects;
 use spirula_ir::grammar::{Class, InstructionSet};
 use spirula_ir::symbols::UseFinder;
 use spirula_ir::{Body, Context, Loc, Map, Op, Record, Set, Str, grow_stack, names, op};

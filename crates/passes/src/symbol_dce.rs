@@ -1,7 +1,7 @@
 //! `--symbol-dce`: erases the private symbols that nothing live names.
 
-use crate::effects;
 use crate::pass::{Outcome, Target};
+use spirula_analysis::effects;
 use spirula_ir::symbols::{SymbolTable, UseFinder};
 use spirula_ir::{AttrKind, Body, Context, Op, Record, Set, Str, Traits, grow_stack, names, op};
 

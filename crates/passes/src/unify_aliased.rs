@@ -5,10 +5,10 @@
 use crate::interface;
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
-use crate::rewrite::{Editor, lanes};
 use spirula_ir::{
     Attr, Body, Context, Map, NamedAttr, NewOp, Op, Set, Signedness, Str, Type, TypeClass, TypeKind, Value, names, op,
 };
+use spirula_rewrite::{Editor, lanes};
 
 const ALIASED: Str = names::name("aliased");
 /// What the buffer that stays is if any of its views was, and what it is only if all were.

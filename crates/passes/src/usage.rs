@@ -2,7 +2,8 @@
 
 #![allow(non_upper_case_globals)]
 
-use crate::{effects, interface};
+use crate::interface;
+use spirula_analysis::effects;
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{

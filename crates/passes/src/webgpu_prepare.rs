@@ -1,13 +1,13 @@
 //! `--spirv-webgpu-prepare`: expands the ops that WGSL lacks.
 
 use crate::pass::{Outcome, Target};
-use crate::rewrite::{self, Config, Editor, lanes};
-use spirula_ir::ops::Derivation;
+use spirula_ir::define::Derivation;
 use spirula_ir::{Op, Type, Value, op};
+use spirula_rewrite::{Config, Editor, lanes};
 
 pub fn run(target: &mut Target) -> Outcome {
     let pattern = |editor: &mut Editor, op: Op| expand(editor, op).map(|value| editor.replace(op, value)).is_some();
-    target.for_each_body(&|around, body| _ = rewrite::greedily(around, body, Config::PATTERNS, &pattern))
+    target.for_each_body(&|around, body| _ = spirula_rewrite::greedily(around, body, Config::PATTERNS, &pattern))
 }
 
 fn expand(editor: &mut Editor, op: Op) -> Option<Value> {

@@ -4,19 +4,6 @@ use smallvec::{SmallVec, smallvec};
 use spirula_ir::FloatKind;
 use std::io::Write;
 
-pub const NAMES: [(&str, FloatKind); 6] = [
-    ("f32", FloatKind::F32),
-    ("f16", FloatKind::F16),
-    ("f64", FloatKind::F64),
-    ("bf16", FloatKind::BF16),
-    ("f8E4M3FN", FloatKind::F8E4M3FN),
-    ("f8E5M2", FloatKind::F8E5M2),
-];
-
-pub fn name(kind: FloatKind) -> &'static str {
-    NAMES.iter().find(|entry| entry.1 == kind).map_or("", |entry| entry.0)
-}
-
 /// The number of bits in the exponent and in the fraction.
 const fn layout(kind: FloatKind) -> (u32, u32) {
     match kind {

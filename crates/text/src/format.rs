@@ -1,44 +1,54 @@
-//! The format strings of the op table, compiled on first use for the parser and the printer.
+//! The format strings of the op tables, compiled on first use into a list of steps for the parser and the printer.
+//!
+//! [`spirula_ir::define::Syntax`] describes the language. Here an operand that every op of a kind has is *fixed*, and
+//! is known by its number among those. A group that is optional or repeated is *variable*, and is numbered likewise.
 
 use crate::chars;
-use crate::printer::Snippet;
+use crate::snippet::Snippet;
 use spirula_grammar::Quantifier;
-use spirula_ir::ops::{AttrClass, Derivation, Role, Shape, Syntax};
+use spirula_ir::define::{AttrClass, Derivation, Role, Shape, Syntax};
 use spirula_ir::{OpKind, Str};
 use std::sync::OnceLock;
 
-/// Some of an op's operands.
+/// Some of an op's operands or results.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Operands {
-    One(usize),
-    /// Those after the ones that every op of the kind has.
-    Rest,
-    All,
-}
-
-/// What has a type.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
-    Operand(usize),
-    Result,
+pub enum Group {
+    Fixed(usize),
+    Variable(usize),
+    AllOperands,
+    /// The result with this number.
+    Result(usize),
+    /// The results after the ones that every op of the kind has.
+    OtherResults,
 }
 
 #[derive(Clone, Copy)]
 pub enum Anchor {
-    Rest,
+    Group(Group),
     Attr(Str),
 }
 
-pub enum Directive {
+/// How an attribute is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AttrStyle {
+    Plain,
+    Quoted,
+    Symbol,
+}
+
+pub enum Step {
     /// Text as it is printed, and as the tokens that are read.
     Literal(Snippet, Box<[&'static str]>),
-    Operands(Operands),
-    Types(Operands),
-    ResultTypes,
-    Attr(Str, AttrClass),
-    QuotedEnum(Str, AttrClass),
-    Dictionary,
-    /// The next `length` directives are there only if the anchor is.
+    Operands(Group),
+    Types(Group),
+    Signature,
+    Attr(Str, AttrClass, AttrStyle),
+    Dictionary {
+        has_keyword: bool,
+    },
+    Successor(usize),
+    Region(usize),
+    /// The next `length` steps are there only if the anchor is.
     Optional {
         anchor: Anchor,
         length: usize,
@@ -46,18 +56,31 @@ pub enum Directive {
 }
 
 pub struct Format {
-    pub directives: Vec<Directive>,
-    /// How many operands every op of the kind has.
-    pub fixed_operands: usize,
-    /// How many operands the format can show. A list of types that is always there cannot be empty.
-    pub fewest_operands: usize,
-    pub most_operands: usize,
-    /// How many results it has; `None` for one or more.
-    pub results: Option<usize>,
-    /// The types that are not written, and where each comes from.
-    pub inferred: Vec<(Slot, Derivation, Slot)>,
+    pub steps: Vec<Step>,
+    pub shape: &'static Shape,
+    /// The groups of operands, in the order in which the op holds them, each with how many it may have.
+    pub groups: Vec<(Group, usize)>,
+    /// The op holds its fixed operands first, and has at most one variable group.
+    pub is_in_order: bool,
+    pub fixed_results: usize,
+    pub most_results: usize,
+    /// The groups that the format cannot show when they are empty: a list of types has at least one.
+    pub never_empty: Vec<Group>,
+    /// The types that are not written, and where each comes from. A source comes before what follows from it.
+    pub inferred: Vec<(Group, Derivation, Group)>,
+    /// The results' types are not written, and come from the shape's function.
+    pub infers_results: bool,
     /// The attributes that have a place of their own.
     pub mentioned: Vec<Str>,
+    pub has_dictionary: bool,
+}
+
+impl Format {
+    /// How many operands a variable group may have.
+    #[inline]
+    pub fn most_in(&self, variable: usize) -> usize {
+        self.groups.iter().rfind(|found| found.0 == Group::Variable(variable)).map_or(0, |found| found.1)
+    }
 }
 
 /// The format of an op that has one.
@@ -80,12 +103,35 @@ fn tokens(mut text: &'static str) -> Box<[&'static str]> {
     std::iter::from_fn(next).collect()
 }
 
-fn attr_name(directive: &Directive) -> Option<Str> {
-    match *directive {
-        Directive::Attr(name, _) | Directive::QuotedEnum(name, _) => Some(name),
-        _ => None,
+impl Step {
+    fn attr_name(&self) -> Option<Str> {
+        match *self {
+            Self::Attr(name, ..) => Some(name),
+            _ => None,
+        }
+    }
+
+    fn variable_group(&self) -> Option<Group> {
+        match *self {
+            Self::Operands(group) | Self::Types(group) if !matches!(group, Group::Fixed(_) | Group::Result(_)) => {
+                Some(group)
+            }
+            _ => None,
+        }
+    }
+
+    fn writes_type_of(&self, group: Group) -> bool {
+        match *self {
+            Self::Signature => true,
+            Self::Types(Group::AllOperands) => matches!(group, Group::Fixed(_) | Group::Variable(_)),
+            Self::Types(written) => written == group,
+            _ => false,
+        }
     }
 }
+
+const MARKERS: [&str; 11] =
+    ["{}", " attributes {}", "type($", "signature($", "successor(", "region(", "\"$", "@$", "$", "(?", "?)"];
 
 struct Compiler {
     shape: &'static Shape,
@@ -97,105 +143,163 @@ impl Compiler {
         self.rest.strip_prefix(start).map(|rest| self.rest = rest).is_some()
     }
 
-    /// The index of the arg that is named next, or `None` for `*`.
-    fn arg(&mut self) -> Option<usize> {
-        if self.eat("*") {
-            return None;
-        }
-        let name;
-        (name, self.rest) = self.rest.split_at(self.rest.bytes().take_while(|&byte| chars::is_in_word(byte)).count());
-        Some(self.shape.args().iter().position(|arg| arg.name == name).expect("a format names the args of its shape"))
+    /// The word that is next, which `close` follows.
+    fn word(&mut self, close: &str) -> &'static str {
+        let length =
+            self.rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || b"_*".contains(&byte)).count();
+        let word;
+        (word, self.rest) = self.rest.split_at(length);
+        assert!(self.eat(close), "'{close}' follows '{word}' in a format");
+        word
     }
 
-    fn slot(&self, arg: usize) -> Slot {
-        let args = self.shape.args();
-        match args[arg].role {
-            Role::Operand(_) => {
-                Slot::Operand(args[..arg].iter().filter(|arg| matches!(arg.role, Role::Operand(_))).count())
+    fn number(&mut self) -> usize {
+        self.word(")").parse().expect("a format numbers its successors and regions")
+    }
+
+    fn arg(&self, name: &str) -> usize {
+        self.shape.args().iter().position(|arg| arg.name == name).expect("a format names the args of its shape")
+    }
+
+    fn group_of(&self, index: usize) -> Group {
+        let (args, own) = (self.shape.args(), &self.shape.args()[index]);
+        let is_alike = |arg: &&spirula_ir::define::Arg| {
+            std::mem::discriminant(&arg.role) == std::mem::discriminant(&own.role)
+                && arg.is_variable() == own.is_variable()
+        };
+        match (own.is_operand(), own.is_variable(), args[..index].iter().filter(is_alike).count()) {
+            (true, false, number) => Group::Fixed(number),
+            (true, true, number) => Group::Variable(number),
+            (false, false, number) => Group::Result(number),
+            (false, true, _) => Group::OtherResults,
+        }
+    }
+
+    fn group(&self, name: &str) -> Group {
+        if name == "*" { Group::AllOperands } else { self.group_of(self.arg(name)) }
+    }
+
+    fn attr_or_operands(&mut self, style: AttrStyle, close: &str) -> Step {
+        let name = self.word(close);
+        match (name != "*").then(|| self.shape.args()[self.arg(name)].role) {
+            Some(Role::Attr(name, class)) => Step::Attr(name, class, style),
+            _ => Step::Operands(self.group(name)),
+        }
+    }
+
+    fn step(&mut self) -> Step {
+        match MARKERS.into_iter().find(|marker| self.eat(marker)) {
+            Some("{}") => Step::Dictionary { has_keyword: false },
+            Some(" attributes {}") => Step::Dictionary { has_keyword: true },
+            Some("type($") => {
+                let name = self.word(")");
+                Step::Types(self.group(name))
             }
-            _ => Slot::Result,
+            Some("signature($") => (self.word(")"), Step::Signature).1,
+            Some("successor(") => Step::Successor(self.number()),
+            Some("region(") => Step::Region(self.number()),
+            Some("\"$") => self.attr_or_operands(AttrStyle::Quoted, "\""),
+            Some("@$") => self.attr_or_operands(AttrStyle::Symbol, ""),
+            Some(_) => self.attr_or_operands(AttrStyle::Plain, ""),
+            None => {
+                let end = MARKERS.into_iter().filter_map(|marker| self.rest.find(marker)).min();
+                let text;
+                (text, self.rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+                Step::Literal(Snippet::new(text.into()), tokens(text))
+            }
         }
     }
 
-    fn operands(&self, arg: Option<usize>) -> Operands {
-        match arg.map(|arg| (self.shape.args()[arg].quantifier, self.slot(arg))) {
-            None => Operands::All,
-            Some((Quantifier::One, Slot::Operand(index))) => Operands::One(index),
-            Some(_) => Operands::Rest,
-        }
-    }
-
-    fn directive(&mut self) -> Directive {
-        let role = |this: &Self, arg: Option<usize>| arg.map(|arg| this.shape.args()[arg].role);
-        if self.eat("{}") {
-            return Directive::Dictionary;
-        }
-        if self.eat("type($") {
-            let arg = self.arg();
-            self.eat(")");
-            return match role(self, arg) {
-                Some(Role::Result(_)) => Directive::ResultTypes,
-                _ => Directive::Types(self.operands(arg)),
-            };
-        }
-        let is_quoted = self.eat("\"$");
-        if is_quoted || self.eat("$") {
-            let arg = self.arg();
-            return match role(self, arg) {
-                Some(Role::Attr(name, class)) if is_quoted && self.eat("\"") => Directive::QuotedEnum(name, class),
-                Some(Role::Attr(name, class)) => Directive::Attr(name, class),
-                _ => Directive::Operands(self.operands(arg)),
-            };
-        }
-        let ends = ["{}", "type($", "\"$", "$", "(?", "?)"].into_iter().filter_map(|marker| self.rest.find(marker));
-        let text;
-        (text, self.rest) = self.rest.split_at(ends.min().unwrap_or(self.rest.len()));
-        Directive::Literal(Snippet::new(text.into()), tokens(text))
-    }
-
-    fn directives(&mut self) -> Vec<Directive> {
+    fn steps(&mut self) -> Vec<Step> {
         let mut list = Vec::new();
         while !self.rest.is_empty() && !self.eat("?)") {
             if !self.eat("(?") {
-                list.push(self.directive());
+                list.push(self.step());
                 continue;
             }
-            let group = self.directives();
-            let anchor = group.iter().find_map(attr_name).map_or(Anchor::Rest, Anchor::Attr);
-            list.push(Directive::Optional { anchor, length: group.len() });
-            list.extend(group);
+            let part = self.steps();
+            let group = || part.iter().find_map(Step::variable_group).map(Anchor::Group);
+            let anchor = part.iter().find_map(Step::attr_name).map(Anchor::Attr).or_else(group);
+            list.push(Step::Optional { anchor: anchor.expect("an optional part mentions an arg"), length: part.len() });
+            list.extend(part);
         }
         list
     }
 
-    fn compile(mut self) -> Format {
-        let directives = self.directives();
-        let is_written = |slot: Slot| {
-            directives.iter().any(|directive| match *directive {
-                Directive::Types(Operands::One(index)) => slot == Slot::Operand(index),
-                Directive::Types(Operands::All) => slot != Slot::Result,
-                Directive::ResultTypes => slot == Slot::Result,
-                _ => false,
-            })
+    fn inferred(&self, steps: &[Step]) -> Vec<(Group, Derivation, Group)> {
+        let args = self.shape.args();
+        let is_unwritten = |index: &usize| !steps.iter().any(|step| step.writes_type_of(self.group_of(*index)));
+        let source_of =
+            |&index: &usize| args[index].derived.map(|(_, source)| source).filter(|&source| source != index);
+        let mut unwritten: Vec<usize> = (0..args.len()).filter(is_unwritten).collect();
+        unwritten.sort_by_key(|&index| std::iter::successors(Some(index), source_of).take(args.len()).count());
+        let derive = |index: usize| {
+            let (derivation, source) = args[index].derived?;
+            Some((self.group_of(index), derivation, self.group_of(source)))
         };
-        let (mut fixed_operands, mut most_operands, mut results, mut inferred) = (0, 0, Some(0), Vec::new());
-        for (index, arg) in self.shape.args().iter().enumerate() {
-            match (arg.role, arg.quantifier) {
-                (Role::Attr(..), _) => {}
-                (Role::Result(_), quantifier) => results = (quantifier == Quantifier::One).then_some(1),
-                (_, Quantifier::One) => (fixed_operands, most_operands) = (fixed_operands + 1, most_operands + 1),
-                (_, Quantifier::Optional) => most_operands += 1,
-                (_, Quantifier::Many) => most_operands = usize::MAX,
-            }
-            if let Some((derivation, source)) = arg.derived.filter(|_| !is_written(self.slot(index))) {
-                inferred.push((self.slot(index), derivation, self.slot(source)));
+        unwritten.into_iter().filter_map(derive).collect()
+    }
+
+    fn compile(mut self) -> Format {
+        let (steps, shape) = (self.steps(), self.shape);
+        let (mut groups, mut fixed_results, mut most_results) = (Vec::new(), 0, 0usize);
+        for (index, arg) in shape.args().iter().enumerate() {
+            let most = if arg.quantifier == Quantifier::Many { usize::MAX } else { 1 };
+            match arg.role {
+                Role::Operand(_) => groups.push((self.group_of(index), most)),
+                Role::Result(_) => {
+                    fixed_results += usize::from(!arg.is_variable());
+                    most_results = most_results.saturating_add(most);
+                }
+                Role::Attr(..) => {}
             }
         }
-        let mentioned = directives.iter().filter_map(attr_name).collect();
-        let mut always = directives.iter().take_while(|directive| !matches!(directive, Directive::Optional { .. }));
-        let lists_rest = always.any(|directive| matches!(directive, Directive::Types(Operands::Rest)));
-        let lists_all = directives.iter().any(|directive| matches!(directive, Directive::Types(Operands::All)));
-        let fewest_operands = (fixed_operands + usize::from(lists_rest)).max(lists_all.into());
-        Format { mentioned, directives, fixed_operands, fewest_operands, most_operands, results, inferred }
+        let is_in_order = groups.iter().rev().skip(1).all(|(group, _)| matches!(group, Group::Fixed(_)));
+        let (mut never_empty, mut rest) = (Vec::new(), steps.iter());
+        while let Some(step) = rest.next() {
+            match *step {
+                Step::Optional { length, .. } => _ = rest.nth(length - 1),
+                Step::Types(_) => never_empty.extend(step.variable_group()),
+                _ => {}
+            }
+        }
+        let writes = |group| steps.iter().any(|step| step.writes_type_of(group));
+        let uses_all =
+            |step: &Step| step.variable_group() == Some(Group::AllOperands) || matches!(step, Step::Signature);
+        assert!(is_in_order || !steps.iter().any(uses_all), "'$*' needs a shape whose only variable group is its last");
+        Format {
+            inferred: self.inferred(&steps),
+            infers_results: shape.infer_results.is_some() && !writes(Group::Result(0)) && !writes(Group::OtherResults),
+            mentioned: steps.iter().filter_map(Step::attr_name).collect(),
+            has_dictionary: steps.iter().any(|step| matches!(step, Step::Dictionary { .. })),
+            steps,
+            shape,
+            groups,
+            is_in_order,
+            fixed_results,
+            most_results,
+            never_empty,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_format_says_all_that_its_op_has() {
+        for (kind, format) in OpKind::all().filter_map(|kind| Some((kind, of(kind)?))) {
+            let is_typed = |group: Group| {
+                format.steps.iter().any(|step| step.writes_type_of(group))
+                    || format.inferred.iter().any(|&(inferred, ..)| inferred == group)
+            };
+            for &(group, _) in &format.groups {
+                let shows = |step: &Step| matches!(*step, Step::Operands(shown) if [group, Group::AllOperands].contains(&shown));
+                assert!(format.steps.iter().any(shows) && is_typed(group), "{kind:?} leaves out operands");
+            }
+            let has_results = format.infers_results || (0..format.fixed_results).map(Group::Result).all(is_typed);
+            assert!(has_results, "{kind:?} leaves out the type of a result");
+        }
     }
 }

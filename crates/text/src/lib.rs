@@ -1,17 +1,19 @@
 //! MLIR's text form of the IR, as MLIR 22 reads and prints it, with the extensions of `docs/text-format.md`.
 //!
-//! `parser` and `printer` hold what all ops share. An op's own syntax is a format string in the op table,
-//! which `format` compiles, or else a pair of functions in `custom`.
+//! `parser` and `printer` hold what all ops share. They know the builtin types and attributes, which are a part of
+//! MLIR's grammar, and no other dialect by name. An op's own syntax is a format string in its dialect's table, which
+//! `format` compiles, or else a pair of functions in the dialect's folder, which read through `parser::reader` and
+//! print through `printer::writer`.
 //!
 //! This crate is a part of `spirula`, whose API is the stable one.
 
 mod chars;
-mod custom;
 mod float;
 mod format;
 mod parser;
 mod printer;
-mod records;
+mod segments;
+mod snippet;
 
 pub use parser::{ParseOptions, parse, parse_part};
 pub use printer::{Locations, PrintOptions, attr_to_string, print, print_to_string, type_to_string};

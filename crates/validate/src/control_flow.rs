@@ -2,10 +2,11 @@
 
 use crate::limits::SWITCH_CASES;
 use crate::validator::{Validator, operand, operands_from};
+use spirula_analysis::{Dominators, Graph};
 use spirula_decode::index::Inst;
+use spirula_ir::Map;
 use spirula_ir::grammar::capability::Shader;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::{Dominators, Graph, Map};
 
 /// Blocks are numbered by their position in the function.
 pub struct Block<'a> {

@@ -3,8 +3,9 @@
 use crate::control_flow::{Block, Cfg};
 use crate::limits::CONTROL_FLOW_DEPTH;
 use crate::validator::Validator;
+use spirula_analysis::{Dominators, Graph};
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::{Dominators, Graph, Map, Set};
+use spirula_ir::{Map, Set};
 
 /// The headers of the constructs around a place.
 #[derive(Clone, Copy, Default)]

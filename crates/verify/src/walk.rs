@@ -1,284 +1,238 @@
-//! The walk over ops and blocks, and the rules on where an op may stand.
+//! The walk over the ops of one body, with the rules that hold in every dialect.
 
-use crate::Options;
-use crate::dominance::Flow;
+use crate::definitions::{Definitions, RegionState};
+use crate::errors::{Errors, Options, Stopped};
+use crate::symbols;
 use rayon::prelude::*;
-use spirula_ir::structured::{self, ExitTargets};
-use spirula_ir::symbols::{SymbolTable, UseFinder};
+use spirula_analysis::Segment;
+use spirula_ir::rules::{self, Checked, Scope, Surroundings, Violation, broken, fail, require, require_types};
+use spirula_ir::structured::ExitTargets;
+use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{
-    Block, Body, Context, Diagnostic, Op, OpKind, Region, Traits, Type, Value, grow_stack, names, op, parallel, rules,
+    Block, Body, Diagnostic, Dialect, Op, OpKind, OpView, Region, Traits, Value, builtin, grow_stack, parallel,
 };
 
-/// What surrounds the body under test.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    /// The body of the nearest symbol table.
-    pub table: &'a Body,
-    pub symbols: &'a SymbolTable,
-    /// The nearest function or graph within that table, and its results.
-    pub function: Option<(OpKind, &'a [Type])>,
-    /// The addressing model of the enclosing `spirv.module`.
-    pub addressing: Option<u32>,
-    /// The highest minor version that the modules around declare or target, unless they are not known.
-    pub version: Option<u32>,
+type Walked<T = ()> = Result<T, Stopped>;
+
+/// Verifies an op that is isolated from above, with all that it holds.
+pub(crate) fn check_isolated(options: &Options, scope: Scope<'_>, op: &OpView<'_>) -> Vec<Diagnostic> {
+    let mut errors = Errors { options, list: Vec::new() };
+    let _ = errors.note(op, check_header(op, scope));
+    let Some(body) = op.body.nested(op.id).filter(|_| errors.list.is_empty()) else { return errors.list };
+    let symbols = op.kind.is(Traits::SYMBOL_TABLE).then(|| SymbolTable::new(body));
+    let inner = match &symbols {
+        Some(symbols) => Scope { module: Some((op, &scope)), ..Scope::top(body, symbols) },
+        None => {
+            let (_, results) = spirula_ir::symbols::signature(op.context, op.body, op.id).unwrap_or_default();
+            Scope { function: op.kind.is(Traits::FUNCTION).then_some((op, results)), ..scope }
+        }
+    };
+    Walker::run(errors, inner, body, op, op.kind)
 }
 
-impl<'a> Scope<'a> {
-    pub fn top(table: &'a Body, symbols: &'a SymbolTable) -> Self {
-        Self { table, symbols, function: None, addressing: None, version: None }
+/// Verifies a top-level op whose regions are not isolated.
+pub(crate) fn check_as_if_in_module(options: &Options, scope: Scope<'_>, op: &OpView<'_>) -> Vec<Diagnostic> {
+    Walker::run(Errors { options, list: Vec::new() }, scope, op.body, op, builtin::Module)
+}
+
+#[inline]
+fn check_alone(op: &OpView<'_>) -> Checked {
+    for &entry in op.body.attrs(op.id).iter().filter(|entry| entry.name.may_have_prefix()) {
+        if let Some((dialect, _)) = Dialect::split(op.context.bytes(entry.name)) {
+            dialect.check_attribute(op, entry)?;
+        }
+    }
+    rules::check_alone(op)
+}
+
+/// Checks an isolated op without what it holds.
+fn check_header(op: &OpView<'_>, scope: Scope<'_>) -> Checked {
+    check_alone(op)?;
+    let Some(body) = op.body.nested(op.id) else {
+        return require(!op.kind.is(Traits::ISOLATED), "it needs a region", &[]);
+    };
+    let is_plain = matches!(body.blocks(Body::ROOT), &[block] if body.arguments(block).is_empty());
+    require(is_plain || !op.kind.is(Traits::SYMBOL_TABLE), "it must have one block, without arguments", &[])?;
+    let parent = scope.module.map_or(builtin::Module, |(module, _)| module.kind);
+    op.kind.dialect().check_in_place(op, &mut Surroundings::new(op.context, scope, parent))
+}
+
+#[cold]
+fn bad_use(op: &OpView<'_>, value: Value, problem: &str) -> Violation {
+    let position = op.body.operands(op.id).iter().position(|&operand| operand == value).unwrap_or(0);
+    let violation = broken("", format!("operand {position} {problem}"), &[]);
+    match op.body.defining_op(value) {
+        Some(definition) => violation.with_note(op.body.origin(definition), "it is defined here"),
+        None => violation,
     }
 }
 
-/// An error was reported.
-pub(crate) struct Failed;
-pub(crate) type Checked = Result<(), Failed>;
-
-/// Verifies one body.
-pub(crate) struct Verifier<'a> {
-    pub context: &'a Context,
-    pub options: &'a Options<'a>,
-    pub scope: Scope<'a>,
-    pub body: &'a Body,
-    /// The op that owns the body, in the body around it.
-    owner: (&'a Body, Op),
-    pub uses: UseFinder<'a>,
-    flow: Flow,
-    isolated: Vec<Op>,
-    errors: Vec<Diagnostic>,
+#[cold]
+fn wrong_parent(parents: &[OpKind]) -> Checked {
+    let names: Vec<_> = parents.iter().map(|parent| parent.name()).collect();
+    fail(format!("it must stand directly in a {}", names.join(" or a ")))
 }
 
-impl<'a> Verifier<'a> {
-    fn new(
-        context: &'a Context,
-        options: &'a Options,
+struct Walker<'a> {
+    body: &'a Body,
+    /// The op that owns the body, in the body around it.
+    owner: &'a OpView<'a>,
+    around: Surroundings<'a>,
+    definitions: Definitions,
+    /// The isolated ops that the walk has passed. They are checked after it.
+    isolated: Vec<Op>,
+    errors: Errors<'a>,
+}
+
+impl<'a> Walker<'a> {
+    /// `kind` says which rules hold for the body's root region.
+    fn run(
+        errors: Errors<'a>,
         scope: Scope<'a>,
         body: &'a Body,
-        owner: (&'a Body, Op),
-    ) -> Self {
-        let (uses, flow) = (UseFinder::outside_types(context), Flow::default());
-        Self { context, options, scope, body, owner, uses, flow, isolated: Vec::new(), errors: Vec::new() }
-    }
-
-    /// Verifies an op that is isolated from above, with all that it holds.
-    pub fn isolated(context: &Context, options: &Options, scope: Scope, outer: &Body, op: Op) -> Vec<Diagnostic> {
-        let mut header = Verifier::new(context, options, scope, outer, (outer, op));
-        let is_sound = header.check_alone(op).and_then(|()| header.check_header(op)).is_ok();
-        let Some(body) = outer.nested(op).filter(|_| is_sound) else { return header.errors };
-        let symbols = outer.kind(op).is(Traits::SYMBOL_TABLE).then(|| SymbolTable::new(body));
-        let scope = match &symbols {
-            Some(symbols) => header.module_scope(op, body, symbols),
-            None => header.function_scope(op),
-        };
-        let mut verifier = Verifier::new(context, options, scope, body, (outer, op));
+        owner: &'a OpView<'a>,
+        kind: OpKind,
+    ) -> Vec<Diagnostic> {
+        let (around, definitions) = (Surroundings::new(owner.context, scope, kind), Definitions::new(body));
+        let mut walker = Self { body, owner, around, definitions, isolated: Vec::new(), errors };
         // The errors are in the list.
-        let _ = verifier.check_body(outer.kind(op));
-        verifier.errors
+        let _ = walker.check_body(kind);
+        walker.errors.list
     }
 
-    /// Verifies a top-level op whose regions are not isolated, as if a module held it.
-    pub fn in_place(context: &Context, options: &Options, scope: Scope, top: &Body, op: Op) -> Vec<Diagnostic> {
-        let mut verifier = Verifier::new(context, options, scope, top, (top, op));
-        let _ = verifier.check_body(op::BuiltinModule);
-        verifier.errors
+    #[inline]
+    fn view(&self, op: Op) -> OpView<'a> {
+        OpView::new(self.around.context, self.body, op)
     }
 
-    /// `kind` is that of the op that holds the body.
-    fn check_body(&mut self, kind: OpKind) -> Checked {
-        let Self { context, options, scope, body, .. } = *self;
-        self.flow = Flow::new(body);
-        self.check_region(Body::ROOT, kind, ExitTargets::default(), 0)?;
-        let one = |&op: &Op| grow_stack(|| Verifier::isolated(context, options, scope, body, op));
+    fn owner_of(&self, region: Region) -> OpView<'a> {
+        self.body.owner(region).map_or(*self.owner, |op| self.view(op))
+    }
+
+    fn check_body(&mut self, kind: OpKind) -> Walked {
+        let (context, options, scope, body) = (self.around.context, self.errors.options, self.around.scope, self.body);
+        self.check_region(Body::ROOT, kind, ExitTargets::default(), None)?;
+        let one = |&op: &Op| grow_stack(|| check_isolated(options, scope, &OpView::new(context, body, op)));
         let size = self.isolated.iter().filter_map(|&op| body.nested(op)).map(Body::op_count).sum();
         match self.isolated.len() > 1 && parallel::is_worthwhile(size) {
-            true => self.errors.par_extend(self.isolated.par_iter().flat_map_iter(one)),
-            false => self.errors.extend(self.isolated.iter().flat_map(one)),
+            true => self.errors.list.par_extend(self.isolated.par_iter().flat_map_iter(one)),
+            false => self.errors.list.extend(self.isolated.iter().flat_map(one)),
         }
-        self.go_on(if self.errors.is_empty() { Ok(()) } else { Err(Failed) })?;
-        if kind.is(Traits::SYMBOL_TABLE) {
-            self.check_table(kind)?;
+        self.errors.stop_at_any()?;
+        if self.owner.kind.is(Traits::SYMBOL_TABLE) {
+            symbols::check_table(self.owner, &self.around, &mut self.errors)?;
         }
-        for (op, value) in self.flow.undominated() {
-            let failure = self.fail_use(op, value, "is not defined on every path that leads here");
-            self.go_on(failure)?;
+        for (op, value) in self.definitions.undominated(body) {
+            let op = self.view(op);
+            self.errors.note(&op, Err(bad_use(&op, value, "is not defined on every path that leads here")))?;
         }
         Ok(())
     }
 
-    /// Ends the walk at an error, unless all errors are wanted.
-    #[inline]
-    pub fn go_on(&self, outcome: Checked) -> Checked {
-        if self.options.all_errors { Ok(()) } else { outcome }
-    }
-
-    #[cold]
-    pub fn report(&mut self, (body, op): (&Body, Op), message: &str) -> Checked {
-        let name = body.attr(op, names::OP_NAME).and_then(|name| name.as_string());
-        let name = name.map_or(body.kind(op).name().into(), |name| self.context.text(name));
-        self.errors.push(*Diagnostic::new(body.origin(op), format!("'{name}' op: {message}")));
-        Err(Failed)
-    }
-
-    #[cold]
-    pub fn fail(&mut self, op: Op, message: &str) -> Checked {
-        self.report((self.body, op), message)
-    }
-
-    #[inline]
-    pub fn require(&mut self, holds: bool, op: Op, message: &str) -> Checked {
-        if holds { Ok(()) } else { self.fail(op, message) }
-    }
-
-    fn fail_owner(&mut self, region: Region, message: &str) -> Checked {
-        self.report(self.body.owner(region).map_or(self.owner, |op| (self.body, op)), message)
-    }
-
-    #[cold]
-    fn fail_use(&mut self, op: Op, value: Value, problem: &str) -> Checked {
-        let position = self.body.operands(op).iter().position(|&operand| operand == value).unwrap_or(0);
-        let failure = self.fail(op, &format!("operand {position} {problem}"));
-        if let (Some(definition), Some(error)) = (self.body.defining_op(value), self.errors.last_mut()) {
-            error.notes.push((self.body.origin(definition), "it is defined here".into()));
-        }
-        failure
-    }
-
-    /// Requires that two lists of types are equal. `what` names an item of the first, and `whose` the second.
-    #[inline]
-    pub fn require_types(
-        &mut self,
-        op: Op,
-        (what, found): (&str, impl ExactSizeIterator<Item = Type>),
-        (whose, wanted): (&str, impl ExactSizeIterator<Item = Type>),
-    ) -> Checked {
-        if found.len() != wanted.len() {
-            return self
-                .fail(op, &format!("the {what} count is {}, but {whose} calls for {}", found.len(), wanted.len()));
-        }
-        let Some((index, (found, wanted))) = found.zip(wanted).enumerate().find(|(_, pair)| pair.0 != pair.1) else {
-            return Ok(());
-        };
-        let [found, wanted] = [found, wanted].map(|ty| self.options.name_of(self.context, ty));
-        self.fail(op, &format!("{what} {index} is {found}, but {whose} calls for {wanted}"))
-    }
-
-    #[inline]
-    pub fn types(&self, values: &'a [Value]) -> impl ExactSizeIterator<Item = Type> + use<'a> {
-        let body = self.body;
-        values.iter().map(move |&value| body.type_of(value))
-    }
-
-    #[inline]
-    pub fn result_types(&self, op: Op) -> impl ExactSizeIterator<Item = Type> + use<'a> {
-        let body = self.body;
-        body.results(op).map(move |value| body.type_of(value))
-    }
-
-    /// `from` is the node of the flow that enters the region.
-    fn check_region(&mut self, region: Region, parent: OpKind, exits: ExitTargets, from: u32) -> Checked {
+    /// `within` is the segment that the region counts as a part of, if it is no part of the flow itself.
+    fn check_region(&mut self, region: Region, parent: OpKind, exits: ExitTargets, within: Option<Segment>) -> Walked {
         let blocks = self.body.blocks(region);
-        // In such a region the order of ops has no meaning.
-        let is_graph = parent == op::BuiltinModule || parent == op::Unregistered && blocks.len() == 1;
-        self.flow.enter(region, blocks.first().copied(), from, is_graph);
-        blocks.iter().try_for_each(|&block| self.check_block(region, block, parent, exits))?;
-        self.flow.leave(region);
+        // Nothing is known of an unregistered op, so its single block may be a graph of ops, without a terminator.
+        let is_unknown = parent == builtin::Unregistered && blocks.len() == 1;
+        let is_unordered = is_unknown || parent.is(Traits::UNORDERED);
+        self.definitions.regions[region] = if is_unordered { RegionState::OpenUnordered } else { RegionState::Open };
+        for &block in blocks {
+            (self.around.parent, self.around.exits) = (parent, exits);
+            self.check_ops(block, within)?;
+            match self.body.last_op(block).map(|last| self.view(last)) {
+                Some(last) if last.kind.is(Traits::TERMINATOR) || last.kind == builtin::Unregistered => {
+                    self.errors.note(&last, self.check_edges(region, &last))?;
+                }
+                _ if is_unknown || parent.is(Traits::SYMBOL_TABLE) => {}
+                Some(last) => self.errors.note(&last, fail("it ends its block, and is not a terminator"))?,
+                None => {
+                    let empty = fail("one of its blocks is empty, and so has no terminator");
+                    self.errors.note(&self.owner_of(region), empty)?;
+                }
+            }
+        }
+        self.definitions.regions[region] = RegionState::Closed;
         Ok(())
     }
 
-    fn check_block(&mut self, region: Region, block: Block, parent: OpKind, exits: ExitTargets) -> Checked {
-        let body = self.body;
-        let mut node = Flow::node_of(block);
-        self.flow.define(body.arguments(block).iter().copied(), node);
+    #[inline]
+    fn check_ops(&mut self, block: Block, within: Option<Segment>) -> Walked {
+        let (body, mut segment) = (self.body, within.unwrap_or(Segment::of_block(block)));
+        self.definitions.define(body.arguments(block).iter().copied(), segment);
         for op in body.ops(block) {
-            let kind = body.kind(op);
-            let checked = self.check_op(op, kind, parent, exits, node);
-            self.go_on(checked)?;
-            if !body.regions(op).is_empty() {
-                node = grow_stack(|| self.check_regions_of(op, exits, node))?;
+            let op = self.view(op);
+            let checked = self.check_op(&op, segment);
+            let is_sound = checked.is_ok();
+            self.errors.note(&op, checked)?;
+            if !body.regions(op.id).is_empty() {
+                let after = Segment::after(body, op.id).filter(|_| within.is_none());
+                grow_stack(|| self.check_regions_of(&op, is_sound, after.is_none().then_some(segment)))?;
+                segment = after.unwrap_or(segment);
             }
-            self.flow.define(body.results(op), node);
+            self.definitions.define(body.results(op.id), segment);
         }
-        let may_stay_open =
-            parent.is(Traits::SYMBOL_TABLE) || parent == op::Unregistered && body.blocks(region).len() == 1;
-        let checked = match body.last_op(block) {
-            Some(last) if body.kind(last).is(Traits::TERMINATOR) || body.kind(last) == op::Unregistered => {
-                self.check_edges(region, last, exits, node)
-            }
-            _ if may_stay_open => Ok(()),
-            Some(last) => self.fail(last, "it ends its block, and is not a terminator"),
-            None => self.fail_owner(region, "one of its blocks is empty, and so has no terminator"),
-        };
-        self.go_on(checked)
+        Ok(())
     }
 
-    /// Gives the node of the flow that follows the op.
-    fn check_regions_of(&mut self, op: Op, exits: ExitTargets, before: u32) -> Result<u32, Failed> {
-        let (body, kind) = (self.body, self.body.kind(op));
-        let exits = exits.enter(body, op);
-        for &region in body.regions(op) {
-            self.check_region(region, kind, exits, before)?;
-        }
-        let checked = self.check_construct(op);
-        self.go_on(checked)?;
-        let merge = body.blocks(body.regions(op)[0]).last().filter(|_| structured::is_construct(kind));
-        Ok(self.flow.split(merge.map_or(before, |&merge| Flow::node_of(merge))))
+    fn check_regions_of(&mut self, op: &OpView<'_>, is_sound: bool, within: Option<Segment>) -> Walked {
+        let (parent, exits) = (self.around.parent, self.around.exits);
+        let inside = exits.enter(self.body, op.id);
+        self.body.regions(op.id).iter().try_for_each(|&region| self.check_region(region, op.kind, inside, within))?;
+        (self.around.parent, self.around.exits) = (parent, exits);
+        // A dialect's rules count on the op having its shape.
+        self.errors.note(op, if is_sound { op.kind.dialect().check_regions(op) } else { Ok(()) })
     }
 
     #[inline]
-    fn check_alone(&mut self, op: Op) -> Checked {
-        self.check_dialect_attributes(op)?;
-        rules::check(self.context, self.body, op)
-            .or_else(|violation| self.fail(op, &violation.describe(|ty| self.options.name_of(self.context, ty))))
-    }
-
-    #[inline]
-    fn check_op(&mut self, op: Op, kind: OpKind, parent: OpKind, exits: ExitTargets, node: u32) -> Checked {
-        let (body, traits) = (self.body, kind.def().traits);
-        for &operand in body.operands(op) {
-            if !self.flow.note_use(body, op, operand, node) {
-                return self.fail_use(op, operand, "is not visible here");
+    fn check_op(&mut self, op: &OpView<'_>, segment: Segment) -> Checked {
+        let (body, def, parent) = (self.body, op.kind.def(), self.around.parent);
+        for &operand in body.operands(op.id) {
+            if !self.definitions.note_use(body, op.id, operand, segment) {
+                return Err(bad_use(op, operand, "is not visible here"));
             }
         }
-        if traits.intersects(Traits::IN_MODULE | Traits::SYMBOL) {
+        if def.traits.intersects(Traits::IN_MODULE | Traits::SYMBOL) {
             let is_placed = parent.is(Traits::SYMBOL_TABLE)
-                || !traits.contains(Traits::IN_MODULE)
-                    && (parent == op::Unregistered || body.symbol_name(op).is_none());
-            self.require(is_placed, op, "it must stand directly in a module")?;
+                || !def.traits.contains(Traits::IN_MODULE)
+                    && (parent == builtin::Unregistered || op.symbol_name().is_none());
+            require(is_placed, "it must stand directly in a module", &[])?;
         }
-        if traits.contains(Traits::ISOLATED) {
-            self.isolated.push(op);
+        if !def.shape.parents.is_empty() && !def.shape.parents.contains(&parent) {
+            return wrong_parent(def.shape.parents);
+        }
+        if def.traits.contains(Traits::ISOLATED) {
+            self.isolated.push(op.id);
             return Ok(());
         }
-        self.check_alone(op)?;
-        let function = self.scope.function.unzip().0;
-        self.require(function.is_some() || !traits.contains(Traits::IN_FUNCTION), op, "it must be inside a function")?;
-        let is_in_graph = function == Some(op::GraphARM);
-        self.require(is_in_graph || !traits.contains(Traits::IN_GRAPH), op, "it must be inside a graph")?;
-        if traits.contains(Traits::TERMINATOR) || !body.successors(op).is_empty() {
-            self.require(body.next_op(op).is_none(), op, "it must be the last op of its block")?;
-            self.check_terminator(op, parent, exits)?;
+        check_alone(op)?;
+        let is_in_function = self.around.scope.function.is_some();
+        require(is_in_function || !def.traits.contains(Traits::IN_FUNCTION), "it must be inside a function", &[])?;
+        if def.traits.contains(Traits::TERMINATOR) || !body.successors(op.id).is_empty() {
+            require(body.next_op(op.id).is_none(), "it must be the last op of its block", &[])?;
         }
-        self.check_references(op, kind, parent)
+        if def.traits.contains(Traits::EXIT) {
+            let Some(target) = self.around.exits.of(op.kind) else {
+                return fail("no construct around it can be left this way");
+            };
+            require_types(("operand", op.operand_types()), ("the target", op.types_of(body.arguments(target))))?;
+        }
+        def.dialect.check_in_place(op, &mut self.around)
     }
 
-    /// Checks where a terminator leads, and adds that to the flow.
-    fn check_edges(&mut self, region: Region, op: Op, exits: ExitTargets, node: u32) -> Checked {
-        let (body, kind) = (self.body, self.body.kind(op));
-        if let Some(target) = exits.of(kind) {
-            self.flow.connect(node, target);
-        }
-        for (index, (target, arguments)) in body.edges(op).enumerate() {
-            self.require(body.region_of(target) == Some(region), op, "it branches to a block of another region")?;
+    /// Checks where a terminator leads.
+    fn check_edges(&self, region: Region, op: &OpView<'a>) -> Checked {
+        let body = self.body;
+        for (index, (target, arguments)) in body.edges(op.id).enumerate() {
+            require(body.region_of(target) == Some(region), "it branches to a block of another region", &[])?;
             if body.blocks(region).first() == Some(&target) {
-                return self.fail_owner(region, "nothing may branch to the first block of its region");
+                let violation = broken("", "nothing may branch to the first block of its region", &[]);
+                return Err(violation.blaming(&self.owner_of(region)));
             }
-            if index > 0 && matches!(kind, op::SelectionMerge | op::LoopMerge) {
-                self.require(arguments.is_empty(), op, "only its first successor takes arguments")?;
-                continue;
-            }
-            self.flow.connect(node, target);
-            if kind != op::Unregistered {
-                let wanted = ("the target block", self.types(body.arguments(target)));
-                self.require_types(op, ("block argument", self.types(arguments)), wanted)?;
+            if index > 0 && op.kind.is(Traits::ONE_EDGE) {
+                require(arguments.is_empty(), "only its first successor takes arguments", &[])?;
+            } else if op.kind != builtin::Unregistered {
+                let wanted = ("the target block", op.types_of(body.arguments(target)));
+                require_types(("block argument", op.types_of(arguments)), wanted)?;
             }
         }
         Ok(())

@@ -7,7 +7,8 @@
 use super::blocks::NONE;
 use super::{FunctionReader, Local, Place};
 use crate::Result;
-use spirula_ir::{Block, Dominators, Graph, Map, Op, Successor, Type, Value, grow_stack, limits};
+use spirula_analysis::{Dominators, Graph};
+use spirula_ir::{Block, Map, Op, Successor, Type, Value, grow_stack, limits};
 
 /// A branch or an exit inside a construct.
 #[derive(Clone, Copy)]

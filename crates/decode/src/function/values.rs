@@ -53,7 +53,7 @@ pub fn inline_spec_operation(reader: &Reader<'_>, inst: Inst<'_>) -> Result<Opti
         values.push(trial.placeholder(reader.type_of(operand)?));
     }
     let op = trial.create(NewOp::new(kind).operands(&values).attrs(&parts.attrs).results(&[reader.type_of(inst)?]));
-    Ok(rules::check(reader.context, &trial, op).is_ok().then_some((kind, parts)))
+    Ok(rules::check_alone(&spirula_ir::OpView::new(reader.context, &trial, op)).is_ok().then_some((kind, parts)))
 }
 
 /// Whether an operand of a TOSA instruction is one of its attributes: those come before its tensors.
@@ -218,7 +218,9 @@ impl<'a> FunctionReader<'a> {
         {
             let op = self.create(NewOp { kind, ..new }, inst)?;
             let has_no_other = resolved.row.is_some_and(|row| OpKind::grammar_op(row).name().is_empty());
-            fitting = (rules::check(self.context, &self.body, op).is_ok() || has_no_other).then_some(op);
+            fitting = (rules::check_alone(&spirula_ir::OpView::new(self.context, &self.body, op)).is_ok()
+                || has_no_other)
+                .then_some(op);
         }
         let op = match fitting {
             Some(op) => op,

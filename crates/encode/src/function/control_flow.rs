@@ -10,7 +10,8 @@ use crate::writer::{Words, set_line};
 use smallvec::{SmallVec, smallvec};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, Version};
-use spirula_ir::structured::{continue_block, is_exit};
+use spirula_ir::spirv::continue_block;
+use spirula_ir::structured::is_exit;
 use spirula_ir::{AttrKind, Block, Op, Region, Traits, grow_stack, names, op};
 
 #[derive(Clone, Copy, Default)]

@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 impl Body {
     #[inline]
     pub fn set_kind(&mut self, op: Op, kind: OpKind) {
-        self.ops[op.index()].kind = kind;
+        self.ops[op].kind = kind;
     }
 
     #[inline]
     pub fn set_origin(&mut self, op: Op, origin: Origin) {
-        self.ops[op.index()].origin = origin;
+        self.ops[op].origin = origin;
     }
 
     pub fn set_argument_origin(&mut self, argument: Value, origin: Origin) {
@@ -21,34 +21,34 @@ impl Body {
 
     #[inline]
     pub fn set_type(&mut self, value: Value, ty: Type) {
-        self.values[value.index()].ty = ty;
+        self.values[value].ty = ty;
     }
 
     /// Gives the op new results. The old ones must be unused, or be replaced by the caller.
     pub fn set_results(&mut self, op: Op, types: &[Type]) {
-        self.ops[op.index()].results = self.create_values(types, op.index() as u32);
+        self.ops[op].results = self.create_values(types, op.index() as u32);
     }
 
     #[inline]
     pub fn operands_mut(&mut self, op: Op) -> &mut [Value] {
-        &mut self.value_pool[self.ops[op.index()].operands.range()]
+        &mut self.value_pool[self.ops[op].operands.range()]
     }
 
     /// Replaces all operands. The caller keeps the successors' argument counts in step.
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
-        self.ops[op.index()].operands.replace(&mut self.value_pool, operands);
+        self.ops[op].operands.replace(&mut self.value_pool, operands);
     }
 
     /// Rewrites every operand of every op, in one sweep.
     pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
-        for data in &self.ops {
+        for data in self.ops.values() {
             self.value_pool[data.operands.range()].iter_mut().for_each(|operand| *operand = map(*operand));
         }
     }
 
     pub fn set_attrs(&mut self, op: Op, attrs: &[NamedAttr]) {
         debug_assert!(attrs.len() <= crate::limits::ATTRIBUTES_PER_OP);
-        let data = &mut self.ops[op.index()];
+        let data = &mut self.ops[op];
         let mut span = Span { start: data.attr_start, count: data.attr_count.into() };
         span.replace(&mut self.attr_pool, attrs);
         (data.attr_start, data.attr_count) = (span.start, span.count as u16);
@@ -76,7 +76,7 @@ impl Body {
     }
 
     fn links_index(&mut self, op: Op) -> usize {
-        let data = &mut self.ops[op.index()];
+        let data = &mut self.ops[op];
         if data.links == 0 {
             self.links.push(Links::default());
             data.links = self.links.len() as u32;
@@ -94,7 +94,7 @@ impl Body {
     pub fn set_regions(&mut self, op: Op, regions: &[Region]) {
         let index = self.links_index(op);
         self.links[index].regions.replace(&mut self.region_pool, regions);
-        regions.iter().for_each(|region| self.regions[region.index()].owner = Some(op));
+        regions.iter().for_each(|&region| self.regions[region].owner = Some(op));
     }
 
     /// Gives an isolated op its body, or replaces the one it has.

@@ -7,15 +7,13 @@ use smallvec::SmallVec;
 impl Body {
     /// A region that no op owns yet.
     pub fn create_region(&mut self) -> Region {
-        self.regions.push(RegionData::default());
-        Region::from_index(self.regions.len() - 1)
+        self.regions.push(RegionData::default())
     }
 
     /// A block that is in no region yet.
     #[inline]
     pub fn create_block(&mut self) -> Block {
-        self.blocks.push(BlockData::default());
-        Block::from_index(self.blocks.len() - 1)
+        self.blocks.push(BlockData::default())
     }
 
     /// Creates a block at the end of a region.
@@ -27,21 +25,21 @@ impl Body {
 
     #[inline]
     pub fn append_block(&mut self, region: Region, block: Block) {
-        self.blocks[block.index()].region = Some(region);
-        self.regions[region.index()].blocks.push(block);
+        self.blocks[block].region = Some(region);
+        self.regions[region].blocks.push(block);
     }
 
     /// Makes these the region's blocks. Those that it had before, and loses, are in no region.
     pub fn set_blocks(&mut self, region: Region, blocks: &[Block]) {
-        for old in std::mem::take(&mut self.regions[region.index()].blocks) {
-            self.blocks[old.index()].region.take_if(|held_by| *held_by == region);
+        for old in std::mem::take(&mut self.regions[region].blocks) {
+            self.blocks[old].region.take_if(|held_by| *held_by == region);
         }
         blocks.iter().for_each(|&block| self.append_block(region, block));
     }
 
     #[inline]
     pub fn blocks(&self, region: Region) -> &[Block] {
-        &self.regions[region.index()].blocks
+        &self.regions[region].blocks
     }
 
     /// The first block of the root region.
@@ -53,18 +51,18 @@ impl Body {
     /// The op that owns a region; `None` for the root.
     #[inline]
     pub fn owner(&self, region: Region) -> Option<Op> {
-        self.regions[region.index()].owner
+        self.regions[region].owner
     }
 
     #[inline]
     pub fn region_of(&self, block: Block) -> Option<Region> {
-        self.blocks[block.index()].region
+        self.blocks[block].region
     }
 
     /// `None` for an op that is dead, or not placed yet.
     #[inline]
     pub fn block_of(&self, op: Op) -> Option<Block> {
-        self.ops[op.index()].block
+        self.ops[op].block
     }
 
     /// The op of this body whose region holds `op`.
@@ -75,13 +73,13 @@ impl Body {
 
     #[inline]
     pub fn arguments(&self, block: Block) -> &[Value] {
-        &self.value_pool[self.blocks[block.index()].arguments.range()]
+        &self.value_pool[self.blocks[block].arguments.range()]
     }
 
     /// Appends an argument. Adding a block's arguments one after another takes constant time each.
     pub fn add_argument(&mut self, block: Block, ty: Type) -> Value {
         let value = Value::from_index(self.create_values(&[ty], block.index() as u32 | ARGUMENT).start as usize);
-        let span = &mut self.blocks[block.index()].arguments;
+        let span = &mut self.blocks[block].arguments;
         if span.range().end != self.value_pool.len() {
             let start = self.value_pool.len() as u32;
             self.value_pool.extend_from_within(span.range());
@@ -94,28 +92,28 @@ impl Body {
 
     /// Makes these values the block's arguments, whatever defined them before.
     pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
-        self.blocks[block.index()].arguments.replace(&mut self.value_pool, arguments);
-        arguments.iter().for_each(|value| self.values[value.index()].def = block.index() as u32 | ARGUMENT);
+        self.blocks[block].arguments.replace(&mut self.value_pool, arguments);
+        arguments.iter().for_each(|&value| self.values[value].def = block.index() as u32 | ARGUMENT);
     }
 
     #[inline]
     pub fn first_op(&self, block: Block) -> Option<Op> {
-        self.blocks[block.index()].first
+        self.blocks[block].first
     }
 
     #[inline]
     pub fn last_op(&self, block: Block) -> Option<Op> {
-        self.blocks[block.index()].last
+        self.blocks[block].last
     }
 
     #[inline]
     pub fn next_op(&self, op: Op) -> Option<Op> {
-        self.ops[op.index()].next
+        self.ops[op].next
     }
 
     #[inline]
     pub fn previous_op(&self, op: Op) -> Option<Op> {
-        self.ops[op.index()].previous
+        self.ops[op].previous
     }
 
     /// The ops of a block, in order.
@@ -147,7 +145,7 @@ impl Body {
 
     #[inline]
     fn link(&mut self, op: Op, block: Block, previous: Option<Op>, next: Option<Op>) {
-        let data = &mut self.ops[op.index()];
+        let data = &mut self.ops[op];
         debug_assert!(data.block.is_none(), "detach an op before placing it again");
         (data.block, data.previous, data.next) = (Some(block), previous, next);
         self.join(block, previous, Some(op));
@@ -158,12 +156,12 @@ impl Body {
     #[inline]
     fn join(&mut self, block: Block, left: Option<Op>, right: Option<Op>) {
         match left {
-            Some(left) => self.ops[left.index()].next = right,
-            None => self.blocks[block.index()].first = right,
+            Some(left) => self.ops[left].next = right,
+            None => self.blocks[block].first = right,
         }
         match right {
-            Some(right) => self.ops[right.index()].previous = left,
-            None => self.blocks[block.index()].last = left,
+            Some(right) => self.ops[right].previous = left,
+            None => self.blocks[block].last = left,
         }
     }
 
@@ -191,7 +189,7 @@ impl Body {
     /// Takes an op out of its block, if it is in one. Unless it is placed again, that erases it.
     #[inline]
     pub fn detach(&mut self, op: Op) {
-        let data = &mut self.ops[op.index()];
+        let data = &mut self.ops[op];
         if let Some(block) = data.block.take() {
             let (previous, next) = (data.previous.take(), data.next.take());
             self.join(block, previous, next);

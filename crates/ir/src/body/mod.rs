@@ -3,38 +3,16 @@
 mod edit;
 mod layout;
 
-use crate::{Attr, Map, NamedAttr, OpDef, OpKind, Origin, Str, Type, names};
+use crate::{Arena, Attr, Context, Map, NamedAttr, OpDef, OpKind, Origin, Str, Type, names};
 use smallvec::SmallVec;
-use std::num::NonZeroU32;
 
-macro_rules! handles {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(NonZeroU32);
-
-        impl $name {
-            #[inline]
-            pub const fn from_index(index: usize) -> Self {
-                Self(NonZeroU32::MIN.saturating_add(index as u32))
-            }
-
-            /// A number that is dense in its body, for indexing side tables.
-            #[inline]
-            pub const fn index(self) -> usize {
-                self.0.get() as usize - 1
-            }
-        }
-    )*};
-}
-
-handles! {
+crate::keys! {
     /// An op of one body.
-    Op,
+    pub Op,
     /// An op's result or a block's argument.
-    Value,
-    Block,
-    Region,
+    pub Value,
+    pub Block,
+    pub Region,
 }
 
 /// An edge to a block. Its arguments follow the op's own operands, in the order of the successors.
@@ -190,10 +168,10 @@ impl<'a> NewOp<'a> {
 /// Nothing is ever freed: an op that is in no block is dead, and handles stay valid. There are no use lists.
 #[derive(Clone)]
 pub struct Body {
-    ops: Vec<OpData>,
-    values: Vec<ValueData>,
-    blocks: Vec<BlockData>,
-    regions: Vec<RegionData>,
+    ops: Arena<Op, OpData>,
+    values: Arena<Value, ValueData>,
+    blocks: Arena<Block, BlockData>,
+    regions: Arena<Region, RegionData>,
     links: Vec<Links>,
     value_pool: Vec<Value>,
     attr_pool: Vec<NamedAttr>,
@@ -214,11 +192,13 @@ impl Body {
 
     /// A body whose root region has no blocks, as a declaration's has.
     pub fn new() -> Self {
+        let mut regions = Arena::default();
+        regions.push(RegionData::default());
         Self {
-            ops: Vec::new(),
-            values: Vec::new(),
-            blocks: Vec::new(),
-            regions: vec![RegionData::default()],
+            ops: Arena::default(),
+            values: Arena::default(),
+            blocks: Arena::default(),
+            regions,
             links: Vec::new(),
             value_pool: Vec::new(),
             attr_pool: Vec::new(),
@@ -340,7 +320,7 @@ impl Body {
 
     #[inline]
     pub fn kind(&self, op: Op) -> OpKind {
-        self.ops[op.index()].kind
+        self.ops[op].kind
     }
 
     #[inline]
@@ -350,13 +330,13 @@ impl Body {
 
     #[inline]
     pub fn origin(&self, op: Op) -> Origin {
-        self.ops[op.index()].origin
+        self.ops[op].origin
     }
 
     /// The op's own operands, then the arguments of each successor.
     #[inline]
     pub fn operands(&self, op: Op) -> &[Value] {
-        &self.value_pool[self.ops[op.index()].operands.range()]
+        &self.value_pool[self.ops[op].operands.range()]
     }
 
     /// The operands that are not arguments of a successor.
@@ -369,7 +349,7 @@ impl Body {
 
     #[inline]
     pub fn results(&self, op: Op) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone + use<> {
-        self.ops[op.index()].results.range().map(Value::from_index)
+        self.ops[op].results.range().map(Value::from_index)
     }
 
     /// The first result.
@@ -386,13 +366,19 @@ impl Body {
     /// In the order in which they were given, not sorted.
     #[inline]
     pub fn attrs(&self, op: Op) -> &[NamedAttr] {
-        let data = &self.ops[op.index()];
+        let data = &self.ops[op];
         &self.attr_pool[data.attr_start as usize..][..data.attr_count.into()]
     }
 
     #[inline]
     pub fn attr(&self, op: Op, name: Str) -> Option<Attr> {
         NamedAttr::find(self.attrs(op), name)
+    }
+
+    /// The name of an op's kind, or the one that an op of an unknown dialect was given.
+    pub fn op_name<'a>(&self, context: &'a Context, op: Op) -> std::borrow::Cow<'a, str> {
+        let given = self.attr(op, names::OP_NAME).and_then(Attr::as_string);
+        given.map_or(self.kind(op).name().into(), |name| context.text(name))
     }
 
     /// The symbol that an op defines.
@@ -403,7 +389,7 @@ impl Body {
 
     #[inline]
     fn links_of(&self, op: Op) -> Option<&Links> {
-        self.links.get((self.ops[op.index()].links as usize).wrapping_sub(1))
+        self.links.get((self.ops[op].links as usize).wrapping_sub(1))
     }
 
     #[inline]
@@ -441,12 +427,12 @@ impl Body {
 
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
-        self.values[value.index()].ty
+        self.values[value].ty
     }
 
     #[inline]
     pub fn value_def(&self, value: Value) -> ValueDef {
-        match self.values[value.index()].def {
+        match self.values[value].def {
             PLACEHOLDER => ValueDef::Placeholder,
             def if def & ARGUMENT != 0 => ValueDef::Argument(Block::from_index((def ^ ARGUMENT) as usize)),
             def => ValueDef::Result(Op::from_index(def as usize)),

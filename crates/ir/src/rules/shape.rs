@@ -1,185 +1,175 @@
-//! The rules that an op's [`Shape`](crate::ops::Shape) states.
+//! The rules that an op's [`Shape`] states: how many operands, results, regions and successors it has, what each
+//! operand, result and attribute may be, and which types follow from others.
 
-use super::{Checked, Subject, broken, require, require_type};
-use crate::ops::{Arg, AttrClass, Derivation, Role};
-use crate::{Attr, AttrKind, Context, OpDef, Traits, Type, TypeClass, TypeKind};
+use super::violation::{Checked, Violation, broken, fail, require, require_type, require_types};
+use crate::define::{Arg, AttrClass, Derivation, InferResults, Role, Shape};
+use crate::{Attr, AttrKind, Context, OpDef, OpView, Traits, Type, TypeClass, TypeKind, Value};
+use smallvec::SmallVec;
 use spirula_grammar::Quantifier;
 
-fn is_i32(attr: Attr) -> bool {
-    attr.as_u32().is_some_and(|bits| attr == Attr::i32(bits))
-}
-
 #[inline]
-fn is_of_class(context: &Context, attr: Attr, class: AttrClass) -> bool {
+pub fn is_of_class(context: &Context, attr: Attr, class: AttrClass) -> bool {
     let all = |holds: &dyn Fn(Attr) -> bool| context.items(attr).is_some_and(|all| all.iter().all(|&one| holds(one)));
     match class {
         AttrClass::Any => true,
+        AttrClass::Unit => attr == Attr::UNIT,
         AttrClass::Bool => attr.as_bool().is_some(),
-        AttrClass::I32 => is_i32(attr),
-        AttrClass::Alignment => {
-            is_i32(attr) && attr.as_u32().is_some_and(|bytes| bytes.is_power_of_two() && bytes < 1 << 31)
-        }
+        AttrClass::I32 => attr.as_i32().is_some(),
+        AttrClass::I64 => matches!(context.attr(attr), AttrKind::Int { ty: Type::I64, .. }),
+        AttrClass::Index => matches!(context.attr(attr), AttrKind::Int { ty: Type::INDEX, .. }),
+        AttrClass::Alignment => attr.as_i32().is_some_and(|bytes| bytes.is_power_of_two() && bytes < 1 << 31),
         AttrClass::String => attr.as_string().is_some(),
         AttrClass::Symbol => attr.as_symbol().is_some(),
         AttrClass::Type => attr.as_type().is_some(),
         AttrClass::Enum(kind) => attr.as_enum(kind).is_some(),
+        AttrClass::Case(kind) => attr.as_case(kind).is_some_and(|value| kind.def().names_of(value).is_some()),
         AttrClass::Record(record) => context.fields(attr, record).is_some(),
         AttrClass::Array => context.items(attr).is_some(),
-        AttrClass::I32Array => all(&is_i32),
+        AttrClass::I32Array => all(&|item| item.as_i32().is_some()),
         AttrClass::SymbolArray => all(&|item| item.as_symbol().is_some()),
         AttrClass::DictionaryArray => all(&|item| context.entries(item).is_some()),
         AttrClass::Dense => matches!(context.attr(attr), AttrKind::Dense { ty, .. }
             if matches!(context[context.scalar_of(ty)], TypeKind::Int { .. })),
+        AttrClass::DenseArray(ty) => {
+            matches!(context.attr(attr), AttrKind::DenseArray { element, .. } if element == ty)
+        }
+        AttrClass::Test(test) => (test.holds)(context, attr),
     }
 }
 
 #[cold]
-fn describe_attr_class(class: AttrClass) -> String {
-    match class {
-        AttrClass::Enum(kind) => return format!("must be a #spirv.{} attribute", kind.info().mnemonic),
-        AttrClass::Record(record) => return format!("must be a #spirv.{} attribute", record.mnemonic()),
-        AttrClass::Any => "must be an attribute",
-        AttrClass::Bool => "must be true or false",
-        AttrClass::I32 => "must be an i32",
-        AttrClass::Alignment => "must be an i32 that is a power of two",
-        AttrClass::String => "must be a string",
-        AttrClass::Symbol => "must be a symbol",
-        AttrClass::Type => "must be a type",
-        AttrClass::Array => "must be an array",
-        AttrClass::I32Array => "must be an array of i32",
-        AttrClass::SymbolArray => "must be an array of symbols",
-        AttrClass::DictionaryArray => "must be an array of dictionaries",
-        AttrClass::Dense => "must be dense integers",
-    }
-    .into()
+fn wrong_attr(name: &'static str, class: AttrClass) -> Violation {
+    let wanted = match class {
+        AttrClass::Enum(kind) => &format!("a #spirv.{} attribute", kind.info().mnemonic),
+        AttrClass::Record(record) => &format!("a #{}.{} attribute", record.dialect.name(), record.def().mnemonic),
+        AttrClass::Case(kind) => &format!("a case of {}.{}", kind.dialect.name(), kind.def().mnemonic),
+        AttrClass::DenseArray(ty) => return broken(name, "must be a dense array of {}", &[ty]),
+        AttrClass::Test(test) => test.description,
+        AttrClass::Any => "an attribute",
+        AttrClass::Unit => "a unit attribute",
+        AttrClass::Bool => "true or false",
+        AttrClass::I32 => "an i32",
+        AttrClass::I64 => "an i64",
+        AttrClass::Index => "an index",
+        AttrClass::Alignment => "an i32 that is a power of two",
+        AttrClass::String => "a string",
+        AttrClass::Symbol => "a symbol",
+        AttrClass::Type => "a type",
+        AttrClass::Array => "an array",
+        AttrClass::I32Array => "an array of i32",
+        AttrClass::SymbolArray => "an array of symbols",
+        AttrClass::DictionaryArray => "an array of dictionaries",
+        AttrClass::Dense => "dense integers",
+    };
+    broken(name, format!("must be {wanted}"), &[])
 }
 
-/// Whether a type is the one that follows from `source`. A boolean vector is compared without being interned.
+#[cold]
+fn wrong_type(arg: &Arg, wanted: &dyn std::fmt::Display, ty: Type) -> Violation {
+    broken(arg.name, format!("must be {wanted}, not {{}}"), &[ty])
+}
+
 #[inline]
-fn check_derived(subject: &Subject, arg: &Arg, derivation: Derivation, source: Type, found: Type) -> Checked {
-    let is_boolean = || subject.context.scalar_of(found) == Type::I1;
-    if derivation == Derivation::Boolean && is_boolean() && subject.components(found) == subject.components(source) {
+fn check_derived(context: &Context, arg: &Arg, derivation: Derivation, source: Type, found: Type) -> Checked {
+    if derivation.gives(context, source, found) {
         return Ok(());
     }
-    match derivation.apply(subject.context, source) {
+    match derivation.apply(context, source) {
         Some(wanted) => require_type(arg.name, found, wanted),
         None => Err(broken(arg.name, "cannot follow from {}", &[source])),
     }
 }
 
-fn check_same_shape(subject: &Subject) -> Checked {
-    let shape_of = |ty: Type| match subject.context[ty] {
+fn check_same_shape(op: &OpView<'_>) -> Checked {
+    let shape_of = |ty: Type| match op.context[ty] {
         TypeKind::CooperativeMatrix { rows, columns, .. } => (rows, Some(columns)),
-        _ => (subject.components(ty), None),
+        _ => (op.components(ty), None),
     };
-    subject.operands.iter().map(|&operand| subject.body.type_of(operand)).try_for_each(|ty| {
-        require(shape_of(ty) == shape_of(subject.result), "{} and {} must have the same shape", &[ty, subject.result])
+    op.operand_types().try_for_each(|ty| {
+        require(shape_of(ty) == shape_of(op.result), "{} and {} must have the same shape", &[ty, op.result])
     })
 }
 
+fn check_inferred(op: &OpView<'_>, infer: InferResults) -> Checked {
+    let operands: SmallVec<[Type; 4]> = op.operand_types().collect();
+    match infer(op.context, &operands, op.body.attrs(op.id)) {
+        Some(wanted) => require_types(("result", op.result_types()), ("the op", wanted.into_iter())),
+        None => fail("no result type follows from its operands and attributes"),
+    }
+}
+
+/// Checks each arg by itself, and then against the arg that its type follows from.
 #[inline]
-pub(super) fn check(subject: &Subject, def: &OpDef) -> Checked {
-    let &Subject { context, body, op, .. } = subject;
-    let (mut operands, mut results) = (subject.operands.iter().copied(), body.results(op));
-    let mut types = [None; 8];
+fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
+    let &OpView { context, body, id, .. } = op;
+    let mut segments = SmallVec::new().into_iter();
+    if shape.has_segments() {
+        let sizes = shape.group_sizes(context, body.attrs(id), op.operands.len());
+        let wrong = || broken("operandSegmentSizes", "must divide the operands among the op's groups", &[]);
+        segments = sizes.ok_or_else(wrong)?.into_iter();
+    }
+    let spare = op.operands.len().saturating_sub(shape.fixed_operands.into());
+    let (mut operands, mut results) = (op.operands.iter().copied(), body.results(id));
+    // For each arg: the type of its first value, and that of a later value which has another.
+    let mut types = SmallVec::<[(Option<Type>, Option<Type>); 16]>::new();
     // Neighbours tend to have one type, whose class is then looked up once.
     let mut last = (Type::NONE, TypeClass::VOID);
-    for (arg, slot) in def.shape.args().iter().zip(&mut types) {
-        let (allowed, is_operand) = match arg.role {
-            Role::Operand(allowed) => (allowed, true),
-            Role::Result(allowed) => (allowed, false),
-            Role::Attr(name, class) => {
-                match subject.attr(name) {
-                    Some(attr) if !is_of_class(context, attr, class) => {
-                        return Err(broken(arg.name, describe_attr_class(class), &[]));
-                    }
-                    None if arg.quantifier == Quantifier::One => {
-                        return Err(broken(arg.name, "is a required attribute", &[]));
-                    }
-                    _ => continue,
-                };
-            }
-        };
-        while let Some(value) = if is_operand { operands.next() } else { results.next() } {
+    for arg in shape.args() {
+        let (mut first, mut other) = (None, None);
+        let mut check_value = |allowed: TypeClass, value: Value| {
             let ty = body.type_of(value);
             if ty != last.0 {
                 last = (ty, context.class_of(ty));
             }
-            if !allowed.contains(last.1) {
-                return Err(broken(arg.name, format!("must be {allowed}, not {{}}"), &[ty]));
+            match arg.test {
+                _ if !allowed.contains(last.1) => return Err(wrong_type(arg, &allowed, ty)),
+                Some(test) if !(test.holds)(context, ty) => return Err(wrong_type(arg, &test.description, ty)),
+                _ if *first.get_or_insert(ty) != ty => other = Some(ty),
+                _ => {}
             }
-            *slot = Some(ty);
-            if arg.quantifier != Quantifier::Many {
-                break;
+            Ok(())
+        };
+        let most = if arg.quantifier == Quantifier::Many { usize::MAX } else { 1 };
+        match arg.role {
+            Role::Operand(allowed) => {
+                let size = segments.next().unwrap_or(if arg.is_variable() { spare.min(most) } else { 1 });
+                operands.by_ref().take(size).try_for_each(|value| check_value(allowed, value))?;
             }
+            Role::Result(allowed) => results.by_ref().take(most).try_for_each(|value| check_value(allowed, value))?,
+            Role::Attr(name, class) => match op.attr(name) {
+                Some(attr) if !is_of_class(context, attr, class) => return Err(wrong_attr(arg.name, class)),
+                None if !arg.is_variable() => return Err(broken(arg.name, "is a required attribute", &[])),
+                _ => first = Some(Type::NONE),
+            },
         }
-        if slot.is_none() && arg.quantifier == Quantifier::One {
+        if first.is_none() && !arg.is_variable() {
             return Err(broken(arg.name, "is missing", &[]));
         }
+        types.push((first, other));
     }
     require(operands.len() == 0, "there are too many operands", &[])?;
     require(results.len() == 0, "there are too many results", &[])?;
-    for (arg, &found) in def.shape.args().iter().zip(&types) {
-        if let (Some((derivation, source)), Some(found)) = (arg.derived, found)
-            && let Some(source) = types[source].filter(|&source| source != found || derivation != Derivation::Same)
+    for (arg, &(first, other)) in shape.args().iter().zip(&types) {
+        if let (Some((derivation, source)), Some(first)) = (arg.derived, first)
+            && let Some(source) = types[source].0
         {
-            check_derived(subject, arg, derivation, source, found)?;
+            check_derived(context, arg, derivation, source, first)?;
+            other.map_or(Ok(()), |other| require_type(arg.name, other, first))?;
         }
     }
-    let regions = body.regions(op).len() + usize::from(def.traits.contains(Traits::ISOLATED));
-    require(def.shape.regions.is_none_or(|wanted| wanted == regions), "the number of regions is wrong", &[])?;
-    let has_successors = def.shape.successors.is_none_or(|wanted| wanted == body.successors(op).len());
-    require(has_successors, "the number of successors is wrong", &[])?;
-    if def.traits.contains(Traits::SAME_SHAPE) { check_same_shape(subject) } else { Ok(()) }
+    Ok(())
 }
 
-/// The types that a class allows, for a message: `a scalar or a vector of f16, f32 or f64`.
-impl std::fmt::Display for TypeClass {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if self.contains(Self::SPIRV) {
-            return out.write_str("a SPIR-V type");
-        }
-        let list = |names: &[(Self, &str)]| {
-            let names: Vec<_> = names.iter().filter(|name| self.contains(name.0)).map(|name| name.1).collect();
-            match names.split_last() {
-                Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
-                _ => names.concat(),
-            }
-        };
-        let lengths = list(&[
-            (Self::LENGTH_2, "2"),
-            (Self::LENGTH_3, "3"),
-            (Self::LENGTH_4, "4"),
-            (Self::LENGTH_8_OR_16, "8"),
-            (Self::LENGTH_8_OR_16, "16"),
-        ]);
-        out.write_str(&list(&[
-            (Self::POINTER, "a pointer"),
-            (Self::ARRAY, "an array"),
-            (Self::STRUCT, "a struct"),
-            (Self::IMAGE, "an image"),
-            (Self::SAMPLED_IMAGE, "a sampled image"),
-            (Self::TENSOR, "a tensor"),
-            (Self::SCALAR, "a scalar"),
-            (Self::VECTOR, &format!("a vector (length {lengths})")),
-            (Self::MATRIX, "a matrix"),
-            (Self::COOPERATIVE, "a cooperative matrix"),
-        ]))?;
-        if self.contains(Self::ANY_ELEMENT) || !self.intersects(Self::ANY_ELEMENT) {
-            return Ok(());
-        }
-        let elements = list(&[
-            (Self::BOOL, "i1"),
-            (Self::I8, "i8"),
-            (Self::I16, "i16"),
-            (Self::I32, "i32"),
-            (Self::I64, "i64"),
-            (Self::F16, "f16"),
-            (Self::BF16, "bf16"),
-            (Self::F32, "f32"),
-            (Self::F64, "f64"),
-        ]);
-        let is_unsigned = self.intersects(Self::UNSIGNED) && !self.contains(Self::SIGNED);
-        write!(out, " of {}{elements}", if is_unsigned { "unsigned " } else { "" })
+#[inline]
+pub(super) fn check(op: &OpView<'_>, def: &OpDef) -> Checked {
+    let (&OpView { body, id, .. }, shape) = (op, def.shape);
+    check_args(op, shape)?;
+    let regions = body.regions(id).len() + usize::from(def.traits.contains(Traits::ISOLATED));
+    require(shape.regions.is_none_or(|wanted| wanted == regions), "the number of regions is wrong", &[])?;
+    let has_successors = shape.successors.is_none_or(|wanted| wanted == body.successors(id).len());
+    require(has_successors, "the number of successors is wrong", &[])?;
+    if let Some(infer) = shape.infer_results {
+        check_inferred(op, infer)?;
     }
+    if def.traits.contains(Traits::SAME_SHAPE) { check_same_shape(op) } else { Ok(()) }
 }

@@ -2,7 +2,7 @@
 
 use super::{Lowering, Result};
 use spirula_ir::structured::is_exit;
-use spirula_ir::{AttrKind, Block, Body, Op, Region, Traits, Value, names, op};
+use spirula_ir::{AttrKind, Block, Body, Op, Region, Traits, Value, builtin, names, op};
 
 impl Lowering<'_> {
     pub(super) fn block_for(&mut self, old: Block, converts_arguments: bool) -> Result<Block> {
@@ -37,7 +37,8 @@ impl Lowering<'_> {
         let blocks = self.old.blocks(old);
         // In a region that stays, a block that only SPIR-V's branches lead to takes LLVM's types all the same.
         let branches = blocks.iter().filter_map(|&block| self.old.last_op(block)).filter(|_| !converts_arguments);
-        let (foreign, own): (Vec<_>, Vec<_>) = branches.partition(|&branch| self.old.kind(branch) == op::Unregistered);
+        let (foreign, own): (Vec<_>, Vec<_>) =
+            branches.partition(|&branch| self.old.kind(branch) == builtin::Unregistered);
         for (branch, converts) in foreign.into_iter().map(|op| (op, false)).chain(own.into_iter().map(|op| (op, true)))
         {
             self.old.successors(branch).iter().try_for_each(|to| self.block_for(to.block, converts).map(drop))?;

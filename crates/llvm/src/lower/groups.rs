@@ -3,7 +3,7 @@
 use super::{Builtin, Lowering, Result};
 use spirula_ir::grammar::Instruction;
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Body, Context, FloatKind, Op, Traits, Type, TypeKind, Value, op};
+use spirula_ir::{Attr, Body, Context, FloatKind, Op, Traits, Type, TypeKind, Value, builtin};
 
 const ATTRIBUTES: &str = "{convergent, no_unwind, will_return}";
 
@@ -98,8 +98,9 @@ impl Lowering<'_> {
         let signature = self.context.function_type(&inputs, ty.as_slice());
         let symbol = self.shared.names.of_builtin(self.context, symbol, signature, builtin);
         let template = format!(" spir_funccc @0($*) {ATTRIBUTES} : (#*) -> {}", if ty.is_some() { "#r" } else { "()" });
-        let call = self
-            .build(|builder| builder.op(op::Unregistered, "call", &template, &[Attr::symbol(symbol)], arguments, ty));
+        let call = self.build(|builder| {
+            builder.op(builtin::Unregistered, "call", &template, &[Attr::symbol(symbol)], arguments, ty)
+        });
         self.new.result(call)
     }
 

@@ -7,7 +7,7 @@ use crate::types::Form;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, memory_access};
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Body, Op, Type, TypeKind, Value, grow_stack, limits, names, op};
+use spirula_ir::{Attr, Body, Op, Type, TypeKind, Value, builtin, grow_stack, limits, names, op};
 
 /// The memory operands at the start of some words, and the words after them.
 fn access(words: &[Word]) -> (Access, &[Word]) {
@@ -53,8 +53,8 @@ impl Lowering<'_> {
             (FunctionCall, &[Word::Id(callee), ..], _) => {
                 let arguments = self.values(old.operands(op))?;
                 let template = if ty.is_some() { " @0($*){} : (#*) -> #r" } else { " @0($*){} : (#*) -> ()" };
-                let call =
-                    self.build(|builder| builder.op(op::Unregistered, "call", template, &[callee], &arguments, ty));
+                let call = self
+                    .build(|builder| builder.op(builtin::Unregistered, "call", template, &[callee], &arguments, ty));
                 self.inherit(op, Some(call));
                 self.new.result(call)
             }

@@ -25,7 +25,7 @@ use spirula_ir::structured::ExitTargets;
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{
     Attr, Block, Body, Context, Diagnostic, Map, NamedAttr, NewOp, Op, OpKind, Origin, Str, Traits, Type, Value,
-    grow_stack, limits, names, op,
+    builtin, grow_stack, limits, names, op,
 };
 
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -197,7 +197,7 @@ impl<'a> Lowering<'a> {
         }
         *self.casts.entry((value, ty)).or_insert_with(|| {
             let cast =
-                self.new.create(NewOp::new(op::UnrealizedCast).operands(&[value]).results(&[ty]).at(self.origin));
+                self.new.create(NewOp::new(builtin::UnrealizedCast).operands(&[value]).results(&[ty]).at(self.origin));
             match self.new.defining_op(value) {
                 Some(definition) => self.new.insert_after(definition, cast),
                 None => self.new.prepend(self.new.defining_block(value).unwrap_or(self.block), cast),
@@ -242,7 +242,7 @@ impl<'a> Lowering<'a> {
         let start = self.new.op_count();
         let result = match kind {
             _ if self.is_debug(op) => None,
-            op::BuiltinModule | op::Module => return self.nested_module(op),
+            builtin::Module | op::Module => return self.nested_module(op),
             _ if !kind.name().starts_with("spirv.") => return self.keep(op),
             _ if kind.is(Traits::IN_MODULE) || old.symbol_name(op).is_some() => return self.symbol(op),
             op::Selection | op::Loop => return grow_stack(|| self.construct(op)),
@@ -361,9 +361,9 @@ impl<'a> Lowering<'a> {
             .attrs(op)
             .iter()
             .copied()
-            .filter(|entry| old.kind(op) == op::BuiltinModule || entry.name == names::SYM_NAME);
+            .filter(|entry| old.kind(op) == builtin::Module || entry.name == names::SYM_NAME);
         let module =
-            self.new.push(self.block, NewOp::new(op::BuiltinModule).attrs(&attrs.collect::<Vec<_>>()).at(self.origin));
+            self.new.push(self.block, NewOp::new(builtin::Module).attrs(&attrs.collect::<Vec<_>>()).at(self.origin));
         let nested = old.nested(op).ok_or_else(|| self.unsupported(op))?;
         let body =
             grow_stack(|| self.shared.module(self.context, name.filter(|_| old.kind(op) == op::Module), nested))?;

@@ -3,7 +3,7 @@
 use super::{Lowering, Result};
 use crate::types::Form;
 use spirula_ir::grammar::{EnumKind, function_control, storage_class};
-use spirula_ir::{Attr, Body, Op, Str, Type, Value, grow_stack, limits, names, op};
+use spirula_ir::{Attr, Body, Op, Str, Type, Value, builtin, grow_stack, limits, names, op};
 
 impl Lowering<'_> {
     pub(super) fn symbol(&mut self, op: Op) -> Result<()> {
@@ -35,7 +35,7 @@ impl Lowering<'_> {
         let result = if results.is_empty() { "" } else { " -> @2" };
         let keyword = if attributes.is_empty() { "" } else { " attributes " };
         let template = format!("{convention} @0({parameters}){result}{keyword}{attributes}&b");
-        let function = self.build(|builder| builder.op(op::Unregistered, "func", &template, &data, &[], None));
+        let function = self.build(|builder| builder.op(builtin::Unregistered, "func", &template, &data, &[], None));
         self.new.set_nested(function, body);
         function
     }
@@ -80,7 +80,7 @@ impl Lowering<'_> {
         let linkage = if data[2] == Attr::bool(true) { "private" } else { "external" };
         let constant = if data[3] == Attr::bool(true) { " constant" } else { "" };
         let template = format!(" {linkage}{constant} @0() {{{attributes}}} : @1&b");
-        let global = self.build(|builder| builder.op(op::Unregistered, "mlir.global", &template, data, &[], None));
+        let global = self.build(|builder| builder.op(builtin::Unregistered, "mlir.global", &template, data, &[], None));
         self.new.set_nested(global, initializer);
         global
     }

@@ -2,7 +2,8 @@
 
 use crate::dialect::describe;
 use crate::types::Types;
-use spirula_ir::{Attr, Block, Body, Context, Dominators, Graph, Value};
+use spirula_analysis::{Dominators, Graph};
+use spirula_ir::{Attr, Block, Body, Context, Value};
 
 const NONE: u32 = u32::MAX;
 

@@ -1,12 +1,12 @@
 //! Who calls whom.
 
 use spirula_ir::symbols::SymbolTable;
-use spirula_ir::{Body, Op, grow_stack, names, op};
+use spirula_ir::{Body, Op, func, grow_stack, names, op};
 
 /// The function that an op calls, if it is a call.
 #[inline]
 pub fn callee(symbols: &SymbolTable, body: &Body, op: Op) -> Option<Op> {
-    matches!(body.kind(op), op::FunctionCall | op::FuncCall).then(|| symbols.resolve(body.attr(op, names::CALLEE)))?
+    matches!(body.kind(op), op::FunctionCall | func::Call).then(|| symbols.resolve(body.attr(op, names::CALLEE)))?
 }
 
 /// The callee of each call in a function.

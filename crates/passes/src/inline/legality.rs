@@ -1,7 +1,9 @@
 //! Which functions can be inlined, and what their copies need of the place of the call.
 
 use spirula_ir::grammar::{EnumKind, decoration, function_parameter_attribute};
-use spirula_ir::{Attr, Body, Context, Op, Traits, TypeClass, decorations, names, op, structured, symbols};
+use spirula_ir::{
+    Attr, Body, Context, Op, Traits, TypeClass, builtin, decorations, func, names, op, structured, symbols,
+};
 
 #[derive(Clone, Copy)]
 pub struct Summary {
@@ -54,13 +56,13 @@ impl Summary {
             let depth = depths[body.region_of(block)?.index()];
             body.regions(op).iter().for_each(|region| depths[region.index()] = depth + 1);
             let is_legal = match kind {
-                op::Return | op::ReturnValue | op::FuncReturn => depth == 0,
+                op::Return | op::ReturnValue | func::Return => depth == 0,
                 op::Unreachable => {
                     summary.has_dead_end |= depth > 0 || splits;
                     summary.has_dead_end || results.is_empty()
                 }
                 op::Branch | op::BranchConditional | op::Switch | op::Merge | op::Yield => true,
-                op::Unregistered | op::UnrealizedCast => false,
+                builtin::Unregistered | builtin::UnrealizedCast => false,
                 // A terminator that ends the invocation may not stand in a loop's continue construct.
                 _ => structured::is_exit(kind) || !kind.is(Traits::TERMINATOR | Traits::ISOLATED),
             };

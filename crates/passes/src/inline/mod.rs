@@ -5,14 +5,14 @@ mod legality;
 mod splice;
 
 use crate::canonicalize::canonicalize;
-use crate::effects;
 use crate::options::PassOptions;
 use crate::pass::{self, Outcome, Pass, Target};
 use crate::pipeline::Pipeline;
 use crate::registry::PASSES;
 use legality::Summary;
+use spirula_analysis::effects;
 use spirula_ir::symbols::{SymbolTable, UseFinder};
-use spirula_ir::{Body, Diagnostic, Op, OpKind, Traits, grow_stack, limits, op};
+use spirula_ir::{Body, Diagnostic, Op, OpKind, Traits, func, grow_stack, limits, op};
 
 /// A function with more ops than this is not copied into one that is about to be copied and erased itself. The
 /// function at the top of such a chain takes in all of its links, and so each op is copied a bounded number of times.
@@ -51,7 +51,7 @@ pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
 }
 
 fn is_function(kind: OpKind) -> bool {
-    matches!(kind, op::Func | op::FuncFunc | op::GraphARM)
+    matches!(kind, op::Func | func::Func | op::GraphARM)
 }
 
 impl Pass for Inliner {
@@ -154,7 +154,7 @@ impl Inliner {
                 return Err(Diagnostic::new(target.body.origin(function), message));
             }
             if let Some((mut body, inlined)) = outcome {
-                crate::indices::hide_negative(target.context, &mut body);
+                spirula_rewrite::indices::hide_negative(target.context, &mut body);
                 if self.cleans_after {
                     pass::run_detached(target, function, &mut body, &|function| self.clean(function))?;
                 }

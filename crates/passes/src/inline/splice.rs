@@ -2,12 +2,13 @@
 
 use super::legality::{self, Summary};
 use super::{Functions, call_graph};
-use crate::effects;
-use crate::flow::Flow;
 use smallvec::SmallVec;
+use spirula_analysis::effects;
+use spirula_analysis::{ControlFlow, Segment};
 use spirula_ir::grammar::opcode;
 use spirula_ir::{
-    Block, Body, NewOp, Op, OpKind, Origin, Region, Successor, Type, Value, ValueDef, grow_stack, names, op, structured,
+    Block, Body, NewOp, Op, OpKind, Origin, Region, Successor, Type, Value, ValueDef, func, grow_stack, names, op,
+    structured,
 };
 
 /// How deep control flow may nest in a binary.
@@ -141,7 +142,7 @@ impl<'a> Splicer<'a> {
         let owner = source.owner(from).map(|owner| source.kind(owner));
         let repeats = place.repeats || owner == Some(op::Loop) || has_cycle(source, blocks);
         let continues_at =
-            owner.filter(|&owner| owner == op::Loop).and_then(|_| structured::continue_block(source, from));
+            owner.filter(|&owner| owner == op::Loop).and_then(|_| spirula_ir::spirv::continue_block(source, from));
         // A continue construct of several blocks has them in any order.
         let is_spread = continues_at.is_some_and(|target| Some(&target) != blocks.iter().nth_back(1));
         for (index, &old) in blocks.iter().enumerate() {
@@ -274,7 +275,7 @@ impl<'a> Splicer<'a> {
             block = if index == 0 { block } else { self.open(&mut copy, old, region) };
             for op in source.ops(old) {
                 match (source.kind(op), after) {
-                    (op::Return | op::ReturnValue | op::FuncReturn, Some(after)) => {
+                    (op::Return | op::ReturnValue | func::Return, Some(after)) => {
                         let operands = self.values(&mut copy, op);
                         let to = [Successor { block: after, argument_count: operands.len() as u32 }];
                         self.body.push(
@@ -282,7 +283,7 @@ impl<'a> Splicer<'a> {
                             NewOp::new(op::Branch).operands(&operands).successors(&to).at(source.origin(op)),
                         );
                     }
-                    (op::Return | op::ReturnValue | op::FuncReturn | op::Unreachable, None) => {
+                    (op::Return | op::ReturnValue | func::Return | op::Unreachable, None) => {
                         results = self.values(&mut copy, op)
                     }
                     (op::Decorate, _) if index == 0 => {}
@@ -318,8 +319,8 @@ fn keep_sampled_images_local(body: &mut Body) {
     if !(0..body.op_count()).any(|index| body.kind(Op::from_index(index)) == SAMPLED_IMAGE) {
         return;
     }
-    let flow = Flow::new(body);
-    for segment in 0..flow.segments.len() as u32 {
+    let flow = ControlFlow::new(body);
+    for segment in (0..Segment::bound(body)).map(Segment::from_index) {
         let mut local = spirula_ir::Set::default();
         for op in flow.ops(body, segment).collect::<Vec<_>>() {
             local.insert(op);

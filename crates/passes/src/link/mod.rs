@@ -7,7 +7,7 @@ use crate::interface;
 use crate::remap::Remap;
 use spirula_ir::grammar::{EnumKind, addressing_model, capability};
 use spirula_ir::target::Vce;
-use spirula_ir::{Attr, Body, Context, Map, Module, NamedAttr, NewOp, Op, Set, Traits, names, op};
+use spirula_ir::{Attr, Body, Context, Map, Module, NamedAttr, NewOp, Op, Set, Traits, builtin, names, op};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LinkOptions {
@@ -29,7 +29,7 @@ impl<'a> Parts<'a> {
         for op in outer.top_ops().collect::<Vec<_>>() {
             let (kind, mut body) = (outer.kind(op), outer.nested_mut(op).map(std::mem::take).unwrap_or_default());
             match kind {
-                op::BuiltinModule => spirula_ir::grow_stack(|| self.add(context, label, from, &mut body))?,
+                builtin::Module => spirula_ir::grow_stack(|| self.add(context, label, from, &mut body))?,
                 op::Module => {
                     let mut remap = Remap::new(from, context);
                     remap.anchor_suffix = format!("_{}", self.bodies.len());

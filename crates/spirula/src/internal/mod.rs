@@ -73,7 +73,7 @@ pub fn verify(module: &spirula_ir::Module, all_errors: bool) -> Vec<Diagnostic> 
 pub fn spirv_module(module: &spirula_ir::Module) -> Result<(&spirula_ir::Body, spirula_ir::Op), Box<Diagnostic>> {
     use spirula_ir::op;
     let (mut body, mut current) = (&module.top, module.root());
-    while let Some(inner) = body.nested(current).filter(|_| body.kind(current) == op::BuiltinModule) {
+    while let Some(inner) = body.nested(current).filter(|_| body.kind(current) == spirula_ir::builtin::Module) {
         let mut ops = inner.top_ops();
         match (ops.next(), ops.next()) {
             (Some(only), None) => (body, current) = (inner, only),

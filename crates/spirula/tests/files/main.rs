@@ -5,8 +5,8 @@
 //! a failing exit code are a part of the expected text. Single quotes keep an argument with spaces together.
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use spirula_ir::ops::Syntax;
-use spirula_ir::{OpKind, op};
+use spirula_ir::define::Syntax;
+use spirula_ir::{OpKind, func};
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
@@ -79,7 +79,7 @@ fn every_custom_form_round_trips() -> Result<(), Failed> {
         .collect();
     let is_printed = |kind: OpKind| {
         let short = kind.name().strip_prefix("builtin.").or(kind.name().strip_prefix("func."));
-        names.iter().any(|&name| name == kind.name() || Some(name) == short && kind != op::FuncFunc)
+        names.iter().any(|&name| name == kind.name() || Some(name) == short && kind != func::Func)
     };
     let untested: Vec<_> =
         OpKind::all().filter(|&kind| kind.def().shape.syntax != Syntax::Generic && !is_printed(kind)).collect();

@@ -1,7 +1,7 @@
 //! Makes `docs/ops.md` from the op table. The test fails if the page is stale; with `BLESS=1` it rewrites the page.
 
 use spirula_grammar::{EnumKind, Instruction, OperandKind, Quantifier};
-use spirula_ir::ops::{Arg, Role, Syntax};
+use spirula_ir::define::{Arg, Role, Syntax};
 use spirula_ir::{OpDef, OpKind, Str, Traits};
 
 const INTRODUCTION: &str = "\

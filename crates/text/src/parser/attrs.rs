@@ -3,6 +3,7 @@
 use super::number::Magnitude;
 use super::{Parser, Result};
 use smallvec::SmallVec;
+use spirula_ir::syntax::Reader;
 use spirula_ir::{Attr, NamedAttr, Record, Str, Type, TypeKind};
 
 impl Parser<'_> {
@@ -36,30 +37,11 @@ impl Parser<'_> {
         }
     }
 
-    /// An integer without its type, as an `i32`.
-    pub fn i32_attr(&mut self) -> Result<Attr> {
-        self.word32().map(Attr::i32)
-    }
-
-    /// A symbol that is not nested.
-    pub fn symbol_attr(&mut self) -> Result<Attr> {
-        match self.peek() {
-            b'@' => self.symbol().map(Attr::symbol),
-            _ => self.checked_attr("a symbol", |_, attr| attr.as_symbol().is_some()),
-        }
-    }
-
-    /// Any attribute that passes a test.
-    pub fn checked_attr(&mut self, what: &str, test: impl Fn(&Self, Attr) -> bool) -> Result<Attr> {
-        let (position, attr) = (self.position, self.attr()?);
-        if test(self, attr) { Ok(attr) } else { self.fail_at(position, format!("expected {what}")) }
-    }
-
     pub(super) fn opaque_attr(&self, text: Str, ty: Option<Type>) -> Attr {
         self.context.record(Record::Opaque, &[Some(Attr::string(text)), ty.map(Attr::of_type)])
     }
 
-    fn optional_type(&mut self) -> Result<Option<Type>> {
+    pub(super) fn optional_type(&mut self) -> Result<Option<Type>> {
         if self.eat(b':') { self.ty().map(Some) } else { Ok(None) }
     }
 
@@ -80,11 +62,7 @@ impl Parser<'_> {
                 })
             }
             b'@' => self.symbol_path(),
-            b'#' => self.dialect_symbol(
-                Self::spirv_attr,
-                |this, name| this.definitions.attrs.get(name).copied(),
-                |this, text| this.optional_type().map(|ty| this.opaque_attr(text, ty)),
-            ),
+            b'#' => self.dialect_attr(),
             b'!' | b'(' => self.ty().map(Attr::of_type),
             _ => match self.peek_word() {
                 word @ (b"true" | b"false" | b"unit") => {

@@ -2,6 +2,7 @@
 
 use super::{Parser, Result};
 use crate::chars;
+use spirula_ir::syntax::Reader;
 use spirula_ir::{Diagnostic, Origin, Str};
 use std::borrow::Cow;
 
@@ -183,11 +184,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn interned_string(&mut self) -> Result<Str> {
-        let text = self.string()?;
-        Ok(self.context.string(text))
-    }
-
     /// A word, or any name in quotes.
     pub(super) fn name(&mut self, what: &str) -> Result<Str> {
         if self.peek() == b'"' {
@@ -204,36 +200,6 @@ impl<'a> Parser<'a> {
         }
         self.position += 1;
         self.name("a name after '@'")
-    }
-
-    /// Reads items with commas between them: at least one.
-    #[inline]
-    pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
-        loop {
-            item(self)?;
-            if !self.eat(b',') {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Reads any number of items, with commas between them, in a pair of brackets.
-    #[inline]
-    pub fn list(&mut self, &[open, close]: &[u8; 2], item: impl FnMut(&mut Self) -> Result) -> Result {
-        self.expect(open)?;
-        if self.peek() != close {
-            self.comma_separated(item)?;
-        }
-        self.expect(close)
-    }
-
-    /// Reads one item in a pair of brackets.
-    #[inline]
-    pub fn within<T>(&mut self, &[open, close]: &[u8; 2], item: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.expect(open)?;
-        let item = item(self)?;
-        self.expect(close)?;
-        Ok(item)
     }
 
     /// Passes over the brackets that open next without interpreting them, and gives the offset after them.
@@ -263,17 +229,6 @@ impl<'a> Parser<'a> {
                 return Ok(end);
             }
         }
-    }
-
-    #[cold]
-    pub fn fail_at<T>(&self, position: usize, message: impl Into<String>) -> Result<T> {
-        Err(Diagnostic::new(Origin::at(position), message))
-    }
-
-    /// An error at the next token.
-    #[cold]
-    pub fn fail<T>(&self, message: impl Into<String>) -> Result<T> {
-        self.fail_at(self.position, message)
     }
 
     /// An error right after the previous token, where something should have followed.

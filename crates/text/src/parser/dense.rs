@@ -2,6 +2,7 @@
 
 use super::{Parser, Result};
 use crate::chars;
+use spirula_ir::syntax::Reader;
 use spirula_ir::{Attr, Context, Type, TypeKind};
 
 /// Where the elements of a literal go.

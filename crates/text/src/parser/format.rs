@@ -1,19 +1,57 @@
 //! Reading an op as its format says.
+//!
+//! The names and the types of the operands are gathered as they come. Those of the fixed operands have a slot each,
+//! and those of each variable group are appended after the slots. At the end, the types that the format leaves out
+//! are inferred, and names and types are joined into operands in the order of the shape.
 
-use super::{OpState, Parser, Result, Types, Use, Uses};
-use crate::format::{Anchor, Directive, Format, Operands, Slot};
-use spirula_ir::ops::AttrClass;
+use super::{Parser, Result};
+use crate::format::{Anchor, AttrStyle, Format, Group, Step};
+use smallvec::SmallVec;
+use spirula_ir::define::{AttrClass, Spelling};
+use spirula_ir::syntax::{OpState, Reader, Types, Use, Uses};
 use spirula_ir::{Attr, Type};
+use std::ops::Range;
+
+/// The operands of the op that is being read.
+struct Gathered {
+    uses: Uses,
+    types: Types,
+    /// For each variable group, its part of `uses` and its part of `types`. Empty if the format is in order.
+    spans: SmallVec<[(Range<usize>, Range<usize>); 3]>,
+}
+
+impl Gathered {
+    fn spans_of(&self, format: &Format, group: Group) -> (Range<usize>, Range<usize>) {
+        let fixed = usize::from(format.shape.fixed_operands);
+        match group {
+            Group::Fixed(slot) => (slot..slot + 1, slot..slot + 1),
+            Group::Variable(number) if !format.is_in_order => self.spans[number].clone(),
+            _ => (fixed..self.uses.len(), fixed..self.types.len()),
+        }
+    }
+
+    /// Notes that the types from `start` on are those of a variable group.
+    #[inline]
+    fn note_types(&mut self, number: usize, start: usize) {
+        if let Some(span) = self.spans.get_mut(number) {
+            span.1 = start..self.types.len();
+        }
+    }
+}
 
 impl Parser<'_> {
     pub(super) fn formatted_op(&mut self, format: &Format, state: &mut OpState) -> Result {
-        let fixed = format.fixed_operands;
-        let mut uses = Uses::from_buf_and_len([Use::default(); 4], fixed);
-        let mut types = Types::from_buf_and_len([Type::NONE; 4], fixed);
-        let mut directives = format.directives.iter();
-        while let Some(directive) = directives.next() {
-            match *directive {
-                Directive::Literal(_, ref tokens) => {
+        let fixed = usize::from(format.shape.fixed_operands);
+        let mut gathered = Gathered { uses: Uses::new(), types: Types::new(), spans: SmallVec::new() };
+        (0..fixed).for_each(|_| (gathered.uses.push(Use::default()), gathered.types.push(Type::NONE)).0);
+        (0..format.fixed_results).for_each(|_| state.results.push(Type::NONE));
+        if !format.is_in_order {
+            gathered.spans.resize(format.shape.variable_groups.into(), (0..0, 0..0));
+        }
+        let mut steps = format.steps.iter();
+        while let Some(step) = steps.next() {
+            match *step {
+                Step::Literal(_, ref tokens) => {
                     for token in tokens {
                         match *token.as_bytes() {
                             [punctuation] => self.expect(punctuation)?,
@@ -21,76 +59,151 @@ impl Parser<'_> {
                         }
                     }
                 }
-                Directive::Operands(Operands::One(index)) => uses[index] = self.operand()?,
-                Directive::Operands(Operands::Rest) => self.operands(&mut uses)?,
-                Directive::Operands(Operands::All) => {
-                    uses.clear();
-                    self.operands(&mut uses)?;
+                Step::Operands(Group::Fixed(slot)) => gathered.uses[slot] = self.operand()?,
+                Step::Operands(Group::Variable(number)) => {
+                    let start = gathered.uses.len();
+                    match format.most_in(number) {
+                        1 if self.peek() == b'%' => gathered.uses.push(self.operand()?),
+                        _ => self.operands(&mut gathered.uses)?,
+                    }
+                    if let Some(span) = gathered.spans.get_mut(number) {
+                        span.0 = start..gathered.uses.len();
+                    }
                 }
-                Directive::Types(Operands::One(index)) => types[index] = self.ty()?,
-                Directive::Types(Operands::Rest) => self.types(&mut types)?,
-                Directive::Types(Operands::All) => {
-                    types.clear();
-                    self.types(&mut types)?;
+                Step::Operands(_) => {
+                    gathered.uses.clear();
+                    self.operands(&mut gathered.uses)?;
                 }
-                Directive::ResultTypes if format.results.is_some() => state.results.push(self.ty()?),
-                Directive::ResultTypes => self.types(&mut state.results)?,
-                Directive::Attr(name, class) => state.set(name, self.attr_of_class(class)?),
-                Directive::QuotedEnum(name, AttrClass::Enum(kind)) => state.set(name, self.quoted_enum(kind)?),
-                Directive::QuotedEnum(name, _) => state.set(name, self.attr()?),
-                Directive::Dictionary => self.optional_attrs(state)?,
-                Directive::Optional { anchor, length } => {
-                    if !self.is_at_group(anchor, directives.as_slice()) {
-                        directives.nth(length - 1);
+                Step::Types(Group::Fixed(slot)) => gathered.types[slot] = self.ty()?,
+                Step::Types(Group::Variable(number)) => {
+                    let start = gathered.types.len();
+                    match format.most_in(number) {
+                        1 => gathered.types.push(self.ty()?),
+                        _ => self.types(&mut gathered.types)?,
+                    }
+                    gathered.note_types(number, start);
+                }
+                Step::Types(Group::AllOperands) => {
+                    gathered.types.clear();
+                    self.types(&mut gathered.types)?;
+                }
+                Step::Types(Group::Result(number)) => state.results[number] = self.ty()?,
+                Step::Types(Group::OtherResults) => self.types(&mut state.results)?,
+                Step::Signature => (gathered.types, state.results) = self.signature_of(gathered.uses.len())?,
+                Step::Attr(name, class, style) => state.set(name, self.attr_of_class(class, style)?),
+                Step::Dictionary { has_keyword: false } => self.optional_attrs(state)?,
+                Step::Dictionary { has_keyword: true } => self.optional_attrs_with_keyword(state)?,
+                Step::Successor(_) => self.successor(state)?,
+                Step::Region(_) => self.any_region(state)?,
+                Step::Optional { anchor, length } => {
+                    if !self.is_at_part(anchor, steps.as_slice()) {
+                        steps.nth(length - 1);
                     }
                 }
             }
         }
-        if !(fixed..=format.most_operands).contains(&uses.len()) {
-            let bound = match format.most_operands {
-                most if most == fixed => format!("{fixed}"),
-                most if uses.len() > most => format!("at most {most}"),
-                _ => format!("at least {fixed}"),
-            };
-            let (name, given) = (state.kind.name(), uses.len());
-            return self.fail_at(state.position, format!("'{name}' takes {bound} operands, but has {given}"));
+        self.check_operand_count(format, state, gathered.uses.len())?;
+        if gathered.types.len() >= fixed {
+            self.infer_types(format, state, &mut gathered)?;
         }
-        if types.len() == uses.len() {
-            self.infer_types(format, state, &mut types)?;
+        // The arguments of successors have been added already, and belong after the op's own operands.
+        let forwarded = state.operands.len();
+        match format.is_in_order {
+            true => self.add_operands(state, &gathered.uses, &gathered.types)?,
+            false => self.add_groups(format, state, &gathered)?,
         }
-        self.add_operands(state, &uses, &types)
+        if forwarded > 0 {
+            state.operands.rotate_left(forwarded);
+        }
+        if format.infers_results { self.infer_results(format, state) } else { Ok(()) }
     }
 
-    fn is_at_group(&self, anchor: Anchor, group: &[Directive]) -> bool {
-        match group.first() {
-            Some(Directive::Literal(_, tokens)) if !tokens.is_empty() => self.is_at(tokens[0]),
-            _ => matches!(anchor, Anchor::Rest) && self.peek() == b'%',
+    #[inline]
+    fn check_operand_count(&self, format: &Format, state: &OpState, given: usize) -> Result {
+        let fixed = usize::from(format.shape.fixed_operands);
+        let most = || format.groups.iter().fold(0usize, |sum, &(_, most)| sum.saturating_add(most));
+        if given == fixed || (fixed..=most()).contains(&given) {
+            return Ok(());
+        }
+        let bound = match most() {
+            most if most == fixed => format!("{fixed}"),
+            most if given > most => format!("at most {most}"),
+            _ => format!("at least {fixed}"),
+        };
+        self.fail_at(state.position, format!("'{}' takes {bound} operands, but has {given}", state.kind.name()))
+    }
+
+    fn add_groups(&mut self, format: &Format, state: &mut OpState, gathered: &Gathered) -> Result {
+        let spans = || format.groups.iter().map(|&(group, _)| gathered.spans_of(format, group));
+        spans().try_for_each(|(uses, types)| self.add_operands(state, &gathered.uses[uses], &gathered.types[types]))?;
+        if format.shape.has_segments() {
+            state.attrs.push(self.context.segment_sizes(spans().map(|(uses, _)| uses.len())));
+        }
+        Ok(())
+    }
+
+    fn is_at_part(&self, anchor: Anchor, part: &[Step]) -> bool {
+        match part.first() {
+            Some(Step::Literal(_, tokens)) if !tokens.is_empty() => self.is_at(tokens[0]),
+            _ => matches!(anchor, Anchor::Group(_)) && self.peek() == b'%',
         }
     }
 
     #[inline]
-    fn infer_types(&self, format: &Format, state: &mut OpState, types: &mut [Type]) -> Result {
-        for &(slot, derivation, source) in &format.inferred {
+    fn infer_types(&self, format: &Format, state: &mut OpState, gathered: &mut Gathered) -> Result {
+        for &(group, derivation, source) in &format.inferred {
             let source = match source {
-                Slot::Operand(index) => types[index],
-                Slot::Result => state.results.first().copied().unwrap_or(Type::NONE),
+                Group::Fixed(slot) => gathered.types.get(slot),
+                Group::Result(number) => state.results.get(number),
+                Group::OtherResults => state.results.get(format.fixed_results),
+                _ => gathered.types[gathered.spans_of(format, source).1].first(),
             };
+            let source = source.copied().unwrap_or(Type::NONE);
             let Some(ty) = derivation.apply(self.context, source) else {
                 let (name, source) = (state.kind.name(), self.describe(source));
                 return self.fail_at(state.position, format!("'{name}' cannot take an operand of the type '{source}'"));
             };
-            match slot {
-                Slot::Operand(index) => types[index] = ty,
-                Slot::Result => state.results.push(ty),
+            match group {
+                Group::Fixed(slot) => gathered.types[slot] = ty,
+                Group::Result(number) => state.results[number] = ty,
+                Group::Variable(number) => {
+                    let (start, count) = (gathered.types.len(), gathered.spans_of(format, group).0.len());
+                    gathered.types.resize(start + count, ty);
+                    gathered.note_types(number, start);
+                }
+                Group::AllOperands | Group::OtherResults => {}
             }
         }
         Ok(())
     }
 
-    fn attr_of_class(&mut self, class: AttrClass) -> Result<Attr> {
+    fn infer_results(&self, format: &Format, state: &mut OpState) -> Result {
+        let operands: Types = state.operands.iter().map(|&operand| self.body.type_of(operand)).collect();
+        let Some(results) = format.shape.infer_results.and_then(|infer| infer(self.context, &operands, &state.attrs))
+        else {
+            let name = state.kind.name();
+            return self.fail_at(state.position, format!("no result type follows from the operands of '{name}'"));
+        };
+        state.results = results.into_iter().collect();
+        Ok(())
+    }
+
+    fn attr_of_class(&mut self, class: AttrClass, style: AttrStyle) -> Result<Attr> {
         match class {
+            AttrClass::Enum(kind) if style == AttrStyle::Quoted => self.quoted_enum(kind),
             AttrClass::Enum(kind) => self.bracketed_enum(kind),
+            AttrClass::Case(_) if self.peek() == b'#' => self.attr(),
+            AttrClass::Case(kind) if kind.def().spelling == Spelling::Bracketed => {
+                self.within(b"<>", |this| this.case(kind))
+            }
+            AttrClass::Case(kind) => self.case(kind),
+            AttrClass::Unit => Ok(Attr::UNIT),
             AttrClass::I32 | AttrClass::Alignment => self.i32_attr(),
+            AttrClass::I64 => self.word64().map(|bits| self.context.scalar(Type::I64, bits)),
+            AttrClass::Index => self.word64().map(|bits| self.context.scalar(Type::INDEX, bits)),
+            AttrClass::DenseArray(element) => self.integer_array(element),
+            AttrClass::String if style == AttrStyle::Symbol => self.symbol().map(Attr::string),
+            AttrClass::String => self.interned_string().map(Attr::string),
             AttrClass::Symbol => self.symbol_attr(),
             AttrClass::Type => self.ty().map(Attr::of_type),
             _ => self.attr(),

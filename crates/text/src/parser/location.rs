@@ -1,6 +1,7 @@
 //! `loc(…)`, and the locations that ops get from their place in the text.
 
 use super::{Parser, Result};
+use spirula_ir::syntax::Reader;
 use spirula_ir::{Attr, AttrKind, Body, Loc, Map, Op, Origin, Record, Set, Str, Value};
 
 /// Where each line of a file starts.
@@ -70,7 +71,7 @@ impl Parser<'_> {
     pub(super) fn location(&mut self) -> Result<Attr> {
         let start = self.position;
         let location = self.nested(|this| match this.peek() {
-            b'#' => this.checked_attr("a location", |this, attr| this.context.as_loc(attr).is_some()),
+            b'#' => this.checked_attr("a location", |context, attr| context.as_loc(attr).is_some()),
             b'"' => this.file_or_name_location(),
             _ if this.eat_token("unknown") => Ok(this.unknown_location()),
             _ if this.eat_token("fused") => this.fused_location(),

@@ -3,27 +3,22 @@
 mod attrs;
 mod cursor;
 mod dense;
+mod dialects;
+mod enums;
 mod format;
 mod location;
 mod number;
 mod op;
 mod parallel;
+mod reader;
 mod region;
 mod resources;
 mod scope;
-mod spirv_attrs;
-mod spirv_types;
 mod types;
 
-pub(crate) use op::OpState;
-pub(crate) use region::Argument;
-pub(crate) use scope::{Use, Uses};
-pub(crate) use types::Types;
-
-use spirula_ir::{Attr, Body, Context, Diagnostic, Loc, Map, Module, NewOp, Origin, Type, limits, op as kinds};
+use spirula_ir::syntax::{Parsed as Result, Reader};
+use spirula_ir::{Attr, Body, Context, Diagnostic, Dialect, Loc, Map, Module, NewOp, Origin, Type, builtin, limits};
 use std::sync::Arc;
-
-pub(crate) type Result<T = ()> = std::result::Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ParseOptions<'a> {
@@ -56,10 +51,10 @@ pub(crate) struct Parser<'a> {
     resources: resources::Resources,
     late_locations: LateLocations<'a>,
     type_cache: Map<&'a [u8], Type>,
-    /// The identified structs whose members are being read.
-    open_structs: Vec<Type>,
-    /// The structs that an alias refers to by name alone, and where.
-    struct_references: Vec<(Type, usize)>,
+    /// The named types whose parts are being read.
+    open_types: Vec<Type>,
+    /// The named types that an alias refers to by name alone, and where.
+    references_ahead: Vec<(Type, usize)>,
     is_in_alias: bool,
     /// How deep the type or attribute that is being read nests so far.
     nesting: usize,
@@ -68,8 +63,8 @@ pub(crate) struct Parser<'a> {
     spare_bodies: Vec<Body>,
     scopes: scope::Scopes<'a>,
     region_depth: usize,
-    /// The dialect of op names that have none, with its dot.
-    default_dialect: &'static str,
+    /// The dialect of op names that have none.
+    default_dialect: Option<Dialect>,
     ahead: parallel::Ahead,
 }
 
@@ -121,15 +116,15 @@ impl<'a> Parser<'a> {
             resources: Default::default(),
             late_locations: Map::default(),
             type_cache: Map::default(),
-            open_structs: Vec::new(),
-            struct_references: Vec::new(),
+            open_types: Vec::new(),
+            references_ahead: Vec::new(),
             is_in_alias: false,
             nesting: 0,
             body: Body::new(),
             spare_bodies: Vec::new(),
             scopes: scope::Scopes::new(text.len()),
             region_depth: 0,
-            default_dialect: "builtin.",
+            default_dialect: Some(Dialect::Builtin),
             ahead: parallel::Ahead::new(false),
         }
     }
@@ -147,17 +142,17 @@ impl<'a> Parser<'a> {
         }
         self.close_region(scope)?;
         self.resolve_forward_uses()?;
-        self.check_struct_references()?;
+        self.check_references_ahead()?;
         let mut body = std::mem::take(&mut self.body);
         self.resolve_late_locations(&mut body)?;
 
         let [first, second] = [0, 1].map(|index| body.top_ops().nth(index));
         match (first, second) {
-            (Some(only), None) if !self.options.implicit_module || body.kind(only) == kinds::BuiltinModule => Ok(body),
+            (Some(only), None) if !self.options.implicit_module || body.kind(only) == builtin::Module => Ok(body),
             _ if self.options.implicit_module => {
                 let (mut top, block) = Body::with_block();
                 let loc = self.lines.map(|lines| self.context.file_loc(lines.file, 0, 0));
-                let root = top.push(block, NewOp::new(kinds::BuiltinModule).at(Origin::at(start).with_loc(loc)));
+                let root = top.push(block, NewOp::new(builtin::Module).at(Origin::at(start).with_loc(loc)));
                 top.set_nested(root, body);
                 Ok(top)
             }
@@ -192,15 +187,6 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Reads a part of a type or an attribute, one level down.
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.check_nesting(self.position, self.nesting)?;
-        self.nesting += 1;
-        let part = crate::descend(self.nesting, || read(self));
-        self.nesting -= 1;
-        part
-    }
-
     fn check_nesting(&self, position: usize, depth: usize) -> Result {
         // What holds the deepest type, such as a signature in a dictionary, may add a few levels.
         if depth > limits::TYPE_DEPTH + 8 {
@@ -208,10 +194,5 @@ impl<'a> Parser<'a> {
             return self.fail_at(position, format!("types and attributes nest deeper than the limit of {limit}"));
         }
         Ok(())
-    }
-
-    /// A type as text, for a message.
-    pub fn describe(&self, ty: Type) -> String {
-        crate::type_to_string(self.context, ty)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Parser, Result};
 use crate::float;
+use spirula_ir::syntax::Reader;
 use spirula_ir::{Signedness, Type, TypeKind};
 
 #[derive(Clone, Copy)]

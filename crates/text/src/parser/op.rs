@@ -1,52 +1,22 @@
 //! One op: its results, its name, and the generic form.
 
-use super::{Parser, Result, Types, Use, Uses};
+use super::{Parser, Result};
+use crate::segments;
 use smallvec::SmallVec;
-use spirula_ir::ops::Syntax;
+use spirula_ir::define::Syntax;
+use spirula_ir::syntax::{OpState, Reader, Types, Use, Uses};
 use spirula_ir::{
-    Attr, AttrKind, Block, Body, Loc, NamedAttr, NewOp, Op, OpKind, Region, Set, Successor, Traits, Type, Value,
-    limits, names, op,
+    AttrKind, Block, Dialect, NamedAttr, NewOp, Op, OpKind, Set, Successor, Traits, Value, builtin, limits, names,
 };
-
-/// The parts of the op that is being read.
-pub(crate) struct OpState {
-    pub kind: OpKind,
-    /// The offset of its name.
-    pub position: usize,
-    pub loc: Option<Loc>,
-    pub operands: SmallVec<[Value; 4]>,
-    pub results: Types,
-    pub attrs: SmallVec<[NamedAttr; 4]>,
-    pub successors: SmallVec<[Successor; 2]>,
-    pub regions: SmallVec<[Region; 2]>,
-    pub nested: Option<Box<Body>>,
-}
 
 #[cold]
 fn unknown_op(name: &[u8]) -> String {
     format!("unknown op '{}'{}", name.escape_ascii(), spirula_ir::did_you_mean(name, OpKind::all().map(OpKind::name)))
 }
 
-impl OpState {
-    #[inline]
-    pub fn new(position: usize) -> Self {
-        Self {
-            kind: op::Unregistered,
-            position,
-            loc: None,
-            operands: SmallVec::new(),
-            results: SmallVec::new(),
-            attrs: SmallVec::new(),
-            successors: SmallVec::new(),
-            regions: SmallVec::new(),
-            nested: None,
-        }
-    }
-
-    #[inline]
-    pub fn set(&mut self, name: spirula_ir::Str, value: Attr) {
-        self.attrs.push(NamedAttr { name, value });
-    }
+/// Whether spirula knows every op of the dialect with this name.
+fn is_complete(dialect: &[u8]) -> bool {
+    Dialect::named(dialect).is_some_and(Dialect::is_complete)
 }
 
 impl Parser<'_> {
@@ -65,7 +35,7 @@ impl Parser<'_> {
             })?;
             self.expect(b'=')?;
         }
-        let mut state = OpState::new(self.position);
+        let mut state = OpState::new(builtin::Unregistered, self.position);
         self.op_after_results(&mut state)?;
         let op = self.create(block, &mut state)?;
 
@@ -91,17 +61,16 @@ impl Parser<'_> {
             Some(kind) => kind,
             None => self.abbreviated_kind(name)?,
         };
-        if state.kind == op::Func && self.take_function_read_ahead(state) {
+        if state.kind.is(Traits::FUNCTION) && self.take_function_read_ahead(state) {
             return Ok(());
         }
         self.seek(self.position + name.len());
         match crate::format::of(state.kind) {
             Some(format) => self.formatted_op(format, state)?,
-            None if matches!(state.kind.def().shape.syntax, Syntax::Custom) => self.custom_op(state)?,
-            None => {
-                let name = state.kind.name();
-                return self.fail_at(state.position, format!("'{name}' has only the generic form, \"{name}\"(…)"));
+            None if matches!(state.kind.def().shape.syntax, Syntax::Custom) => {
+                state.kind.dialect().parse_op(self, state)?
             }
+            None => spirula_ir::syntax::only_generic(self, state)?,
         }
         state.loc = self.trailing_location()?.or(state.loc);
         Ok(())
@@ -111,12 +80,13 @@ impl Parser<'_> {
         if name.is_empty() {
             return Err(self.missing("an op"));
         }
-        if let Some(kind) = OpKind::named(&[self.default_dialect.as_bytes(), name].concat()) {
+        let in_full = |dialect: Dialect| OpKind::named(&[dialect.name().as_bytes(), b".", name].concat());
+        if let Some(kind) = self.default_dialect.and_then(in_full) {
             return Ok(kind);
         }
         let name = String::from_utf8_lossy(name);
-        match name.split_once('.') {
-            None | Some(("spirv", _)) => self.fail(unknown_op(name.as_bytes())),
+        match name.split_once('.').filter(|(dialect, _)| !is_complete(dialect.as_bytes())) {
+            None => self.fail(unknown_op(name.as_bytes())),
             Some((dialect, _)) => self.fail(format!(
                 "the op '{name}' of the dialect '{dialect}' is not supported; its generic form is, with \
                  --allow-unregistered-dialect"
@@ -129,6 +99,10 @@ impl Parser<'_> {
     pub fn create(&mut self, block: Block, state: &mut OpState) -> Result<Op> {
         if state.attrs.len() > 1 {
             self.check_attr_names(state.position, &state.attrs)?;
+        }
+        let shape = state.kind.def().shape;
+        if shape.has_defaults {
+            state.attrs.retain(|attr| shape.default_of(attr.name) != Some(attr.value));
         }
         let OpState { kind, ref operands, ref results, ref attrs, ref successors, .. } = *state;
         let origin = self.origin(state.position, state.loc);
@@ -162,19 +136,6 @@ impl Parser<'_> {
         }
     }
 
-    /// Gives the op these operands, one type for each.
-    #[inline]
-    pub fn add_operands(&mut self, state: &mut OpState, uses: &[Use], types: &[Type]) -> Result {
-        if uses.len() != types.len() {
-            let position = uses.first().map_or(state.position, |first| first.position());
-            return self.fail_at(position, format!("there are {} operands, but {} types", uses.len(), types.len()));
-        }
-        for (&operand, &ty) in uses.iter().zip(types) {
-            state.operands.push(self.resolve(operand, ty)?);
-        }
-        Ok(())
-    }
-
     /// `"name"(operands)[successors] <{properties}> (regions) {attributes} : type loc(…)`
     pub fn generic_op(&mut self, state: &mut OpState) -> Result {
         let name = self.string()?;
@@ -182,7 +143,7 @@ impl Parser<'_> {
             Some(kind) => state.kind = kind,
             None => {
                 let dialect = name.split(|&byte| byte == b'.').next().unwrap_or_default();
-                if matches!(dialect, b"" | b"spirv" | b"builtin") || name.contains(&0) {
+                if dialect.is_empty() || is_complete(dialect) || name.contains(&0) {
                     return self.fail_at(state.position, unknown_op(&name));
                 }
                 self.check_foreign(state.position, "op", &name)?;
@@ -219,14 +180,7 @@ impl Parser<'_> {
             self.properties(state)?;
         }
         if self.eat(b'(') {
-            self.comma_separated(|this| {
-                if !kind.is(Traits::ISOLATED) {
-                    state.regions.push(this.region(kind)?);
-                } else if state.nested.replace(this.isolated_region(kind, &[])?).is_some() {
-                    return this.fail_at(state.position, format!("'{}' has only one region", kind.name()));
-                }
-                Ok(())
-            })?;
+            self.comma_separated(|this| this.any_region(state))?;
             self.expect(b')')?;
         }
         if kind.is(Traits::ISOLATED) && state.nested.is_none() {
@@ -235,21 +189,34 @@ impl Parser<'_> {
         self.optional_attrs(state)?;
         self.expect(b':')?;
         self.functional_type(state, &uses)?;
-        self.finish_generic_op(state)
+        if segments::divide_operands(self.context, state).is_none() {
+            let lists: Vec<_> = segments::list_names(kind).iter().map(|&name| self.context.text(name)).collect();
+            let lists = lists.join("' and '");
+            return self.fail_at(state.position, format!("'{lists}' must divide the operands among the successors"));
+        }
+        kind.dialect().finish_generic_op(self.context, state);
+        Ok(())
+    }
+
+    pub(super) fn wrapped_op(&mut self, state: &mut OpState) -> Result<(Block, Op)> {
+        let region = self.body.create_region();
+        let (block, mut wrapped) = (self.body.add_block(region), OpState::new(builtin::Unregistered, self.position));
+        self.in_region(|this| this.generic_op(&mut wrapped))?;
+        (state.position, state.loc) = (wrapped.position, wrapped.loc);
+        state.regions.push(region);
+        Ok((block, self.create(block, &mut wrapped)?))
     }
 
     fn properties(&mut self, state: &mut OpState) -> Result {
         let properties = self.within(b"<>", Self::attr)?;
-        if state.kind == op::Unregistered {
+        if state.kind == builtin::Unregistered {
             state.set(names::PROPERTIES, properties);
             return Ok(());
         }
         let AttrKind::Dictionary(entries) = self.context.attr(properties) else {
             return self.fail_at(state.position, "properties are a dictionary");
         };
-        let is_known = |name| {
-            state.kind.def().is_inherent(name) || crate::custom::is_segment_list(state.kind, self.context.bytes(name))
-        };
+        let is_known = |name| state.kind.def().is_inherent(name) || segments::list_names(state.kind).contains(&name);
         if let Some(unknown) = entries.iter().find(|entry| !is_known(entry.name)) {
             let (kind, name) = (state.kind.name(), self.context.text(unknown.name));
             return self.fail_at(state.position, format!("'{kind}' has no property '{name}'"));
@@ -258,19 +225,25 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `(inputs) -> results`, as the types of the op's operands and results.
-    pub fn functional_type(&mut self, state: &mut OpState, uses: &[Use]) -> Result {
-        let (position, mut inputs) = (self.position, Types::new());
+    /// `(inputs) -> results`, or an alias of that, with an input for each of an op's operands.
+    pub(super) fn signature_of(&mut self, operands: usize) -> Result<(Types, Types)> {
+        let (position, mut inputs, mut results) = (self.position, Types::new(), Types::new());
         if self.peek() == b'(' {
-            self.signature(&mut inputs, &mut state.results)?;
-        } else if let Some((given, results)) = self.context.signature(self.ty()?) {
-            (inputs, state.results) = (given.into(), results.into());
+            self.signature(&mut inputs, &mut results)?;
+        } else if let Some(aliased) = self.context.signature(self.ty()?) {
+            (inputs, results) = (aliased.0.into(), aliased.1.into());
         } else {
             return self.fail_at(position, "expected a function type");
         }
-        if inputs.len() != uses.len() {
-            return self.fail_at(position, format!("there are {} operands, but {} types", uses.len(), inputs.len()));
+        if inputs.len() != operands {
+            return self.fail_at(position, format!("there are {operands} operands, but {} types", inputs.len()));
         }
+        Ok((inputs, results))
+    }
+
+    pub fn functional_type(&mut self, state: &mut OpState, uses: &[Use]) -> Result {
+        let inputs;
+        (inputs, state.results) = self.signature_of(uses.len())?;
         self.add_operands(state, uses, &inputs)
     }
 

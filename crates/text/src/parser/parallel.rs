@@ -1,15 +1,15 @@
 //! Reading the functions of a large text on all cores.
 //!
 //! Each thread takes a stretch of the text, and reads what looks like a function: a line that starts with
-//! `spirv.func`. The main parser then goes through the text in order, and takes a function that has been read
+//! the name of the first function's op. The main parser then goes through the text in order, and takes a function that has been read
 //! only if it starts exactly where the main parser stands. A wrong guess is so never used.
 
-use super::{LateLocations, OpState, Parser};
+use super::{LateLocations, Parser};
 use rayon::prelude::*;
-use spirula_ir::parallel;
+use spirula_ir::syntax::OpState;
+use spirula_ir::{OpKind, parallel};
 use std::ops::Range;
 
-const KEYWORD: &[u8] = b"spirv.func ";
 const BYTES_PER_OP: usize = 50;
 const STRETCHES_PER_THREAD: usize = 8;
 
@@ -25,6 +25,10 @@ pub(super) struct Ahead {
     functions: Vec<Function>,
 }
 
+fn keyword(kind: OpKind) -> Vec<u8> {
+    [kind.name().as_bytes(), b" "].concat()
+}
+
 impl Ahead {
     pub fn new(may_run: bool) -> Self {
         Self { may_run, has_run: false, depth: 0, functions: Vec::new() }
@@ -38,8 +42,8 @@ impl Ahead {
 impl<'a> Parser<'a> {
     /// Fills in the function that starts here and goes past it, if another thread has read it.
     pub(super) fn take_function_read_ahead(&mut self, state: &mut OpState) -> bool {
-        if std::mem::take(&mut self.ahead.may_run) && self.is_worth_reading_ahead() {
-            self.read_ahead();
+        if std::mem::take(&mut self.ahead.may_run) && self.is_worth_reading_ahead(state.kind) {
+            self.read_ahead(state.kind);
         }
         let Ahead { functions, depth, .. } = &mut self.ahead;
         while let Some((function, end)) = functions.pop_if(|(function, _)| function.position <= self.position) {
@@ -51,18 +55,18 @@ impl<'a> Parser<'a> {
         false
     }
 
-    fn is_worth_reading_ahead(&self) -> bool {
+    fn is_worth_reading_ahead(&self, kind: OpKind) -> bool {
         let rest = self.rest();
         // Looking for a second function costs less than starting threads that find none.
         rest.len() > 1 << 19
-            && memchr::memmem::find(&rest[rest.len() / 16..], KEYWORD).is_some()
+            && memchr::memmem::find(&rest[rest.len() / 16..], &keyword(kind)).is_some()
             && parallel::is_worthwhile(rest.len() / BYTES_PER_OP)
     }
 
-    fn read_ahead(&mut self) {
+    fn read_ahead(&mut self, kind: OpKind) {
         let count = rayon::current_num_threads() * STRETCHES_PER_THREAD;
         let (start, size) = (self.position, self.rest().len().div_ceil(count));
-        let read = |index: usize| self.fork().functions_in(start + index * size..start + (index + 1) * size);
+        let read = |index: usize| self.fork().functions_in(kind, start + index * size..start + (index + 1) * size);
         let stretches: Vec<_> = (0..count).into_par_iter().with_max_len(1).map(read).collect();
         let mut functions = Vec::with_capacity(stretches.iter().map(|(found, _)| found.len()).sum());
         for (found, late_locations) in stretches.into_iter().rev() {
@@ -83,9 +87,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the functions that start in a stretch, up to the first that has an error.
-    fn functions_in(mut self, stretch: Range<usize>) -> (Vec<Function>, LateLocations<'a>) {
-        let (finder, mut functions) = (memchr::memmem::Finder::new(KEYWORD), Vec::new());
-        let text = &self.text[..self.text.len().min(stretch.end + KEYWORD.len() - 1)];
+    fn functions_in(mut self, kind: OpKind, stretch: Range<usize>) -> (Vec<Function>, LateLocations<'a>) {
+        let keyword = keyword(kind);
+        let (finder, mut functions) = (memchr::memmem::Finder::new(&keyword), Vec::new());
+        let text = &self.text[..self.text.len().min(stretch.end + keyword.len() - 1)];
         self.position = stretch.start;
         while let Some(distance) = text.get(self.position..).and_then(|rest| finder.find(rest)) {
             self.position += distance;
@@ -95,10 +100,10 @@ impl<'a> Parser<'a> {
                 .find(|byte| !matches!(byte, b' ' | b'\t'))
                 .is_some_and(|&byte| byte != b'\n')
             {
-                self.position += KEYWORD.len();
+                self.position += keyword.len();
                 continue;
             }
-            let mut function = OpState::new(self.position);
+            let mut function = OpState::new(kind, self.position);
             if self.op_after_results(&mut function).is_err() {
                 break;
             }

@@ -1,21 +1,14 @@
 //! Regions, blocks and their arguments.
 
-use super::{Parser, Result, Use};
-use spirula_ir::{Block, Body, Loc, OpKind, Region, Type, limits};
-
-/// A block's argument, as it is written.
-#[derive(Clone, Copy)]
-pub(crate) struct Argument {
-    pub name: Use,
-    pub ty: Type,
-    pub loc: Option<Loc>,
-}
+use super::{Parser, Result};
+use spirula_ir::syntax::{Argument, OpState, Reader};
+use spirula_ir::{Block, Body, OpKind, Region, Traits, builtin, limits};
 
 impl Parser<'_> {
     /// The region of an op of this kind, in the current body.
-    pub fn region(&mut self, owner: OpKind) -> Result<Region> {
+    pub fn region(&mut self, owner: OpKind, arguments: &[Argument]) -> Result<Region> {
         let region = self.body.create_region();
-        self.fill_region(owner, region, &[])?;
+        self.fill_region(owner, region, arguments)?;
         Ok(region)
     }
 
@@ -29,6 +22,17 @@ impl Parser<'_> {
         let built = Box::new(self.body.take_compact());
         self.spare_bodies.push(std::mem::replace(&mut self.body, outer));
         Ok(built)
+    }
+
+    /// Reads the next region of an op, which is its nested body if the op is isolated.
+    pub(super) fn any_region(&mut self, state: &mut OpState) -> Result {
+        let kind = state.kind;
+        if !kind.is(Traits::ISOLATED) {
+            state.regions.push(self.region(kind, &[])?);
+        } else if state.nested.replace(self.isolated_region(kind, &[])?).is_some() {
+            return self.fail_at(state.position, format!("'{}' has only one region", kind.name()));
+        }
+        Ok(())
     }
 
     /// Runs `read` one level of regions down.
@@ -46,8 +50,8 @@ impl Parser<'_> {
 
     fn fill_region(&mut self, owner: OpKind, region: Region, arguments: &[Argument]) -> Result {
         let outer_dialect = self.default_dialect;
-        if owner != spirula_ir::op::Unregistered {
-            self.default_dialect = crate::custom::default_dialect(owner);
+        if owner != builtin::Unregistered {
+            self.default_dialect = owner.default_dialect();
         }
         self.expect(b'{')?;
         self.in_region(|this| this.blocks(region, arguments))?;

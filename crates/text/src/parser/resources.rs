@@ -1,6 +1,7 @@
 //! `dense_resource<name>`, and the section between `{-#` and `#-}` that holds the data.
 
 use super::{Parser, Result};
+use spirula_ir::syntax::Reader;
 use spirula_ir::{Attr, Map, Record, Str, Type};
 
 #[derive(Clone, Default)]

@@ -1,23 +1,12 @@
 //! The names of values and blocks.
 
 use super::{Parser, Result};
-use smallvec::SmallVec;
+use spirula_ir::syntax::{Reader, Use, Uses};
 use spirula_ir::{Block, Map, Region, Type, Value};
 
 /// A name as a small number. The names that printers make up, `%12` and `^bb7`, take no hashing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Key(u32);
-
-/// An operand whose type is not known yet.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Use {
-    key: Key,
-    /// The number after `#`.
-    index: u32,
-    position: u32,
-}
-
-pub(crate) type Uses = SmallVec<[Use; 4]>;
 
 /// A table whose latest entries can be undone.
 struct Table<T> {
@@ -155,12 +144,6 @@ impl<'a> Scopes<'a> {
     }
 }
 
-impl Use {
-    pub fn position(self) -> usize {
-        self.position as usize
-    }
-}
-
 impl Parser<'_> {
     /// The name after the `%` or `^` that is next. Digits after `prefix` make an even key, all else an odd one.
     #[inline(always)]
@@ -198,7 +181,7 @@ impl Parser<'_> {
         if self.peek() != b'%' {
             return Err(self.missing("a value, which starts with '%'"));
         }
-        Ok(Use { position: self.position as u32, key: self.key(b"")?, index: 0 })
+        Ok(Use { offset: self.position as u32, key: self.key(b"")?.0, index: 0 })
     }
 
     /// `%name` or `%name#1`.
@@ -231,7 +214,7 @@ impl Parser<'_> {
     /// The value that an operand names, if it is defined by now.
     #[inline]
     pub fn defined(&self, operand: Use) -> Option<Value> {
-        let values = self.scopes.visible(operand.key).filter(|values| operand.index < values.count)?;
+        let values = self.scopes.visible(Key(operand.key)).filter(|values| operand.index < values.count)?;
         Some(Value::from_index(values.first.index() + operand.index as usize))
     }
 
@@ -247,15 +230,15 @@ impl Parser<'_> {
     #[cold]
     fn resolve_slowly(&mut self, operand: Use, ty: Type) -> Result<Value> {
         let position = operand.position();
-        let value = match (self.defined(operand), self.scopes.visible(operand.key)) {
+        let value = match (self.defined(operand), self.scopes.visible(Key(operand.key))) {
             (Some(value), _) => value,
             (None, Some(Values { count, .. })) => {
                 let name = self.name_at(position);
                 return self.fail_at(position, format!("'{name}' has no result #{}: it has {count}", operand.index));
             }
             (None, None) => {
-                let entry = self.scopes.forward.waiting.entry((operand.key, operand.index));
-                entry.or_insert_with(|| (self.body.placeholder(ty), operand.position)).0
+                let entry = self.scopes.forward.waiting.entry((Key(operand.key), operand.index));
+                entry.or_insert_with(|| (self.body.placeholder(ty), operand.offset)).0
             }
         };
         self.check_type(position, self.body.type_of(value), ty).map(|()| value)
@@ -272,15 +255,15 @@ impl Parser<'_> {
     /// Gives a name to `count` consecutive values.
     #[inline]
     pub(super) fn define(&mut self, name: Use, first: Value, count: u32) -> Result {
-        if self.scopes.visible(name.key).is_some() {
+        if self.scopes.visible(Key(name.key)).is_some() {
             return self.fail_at(name.position(), format!("'{}' is defined twice", self.name_at(name.position())));
         }
-        self.scopes.values.insert(name.key, Values { first, count, isolation: self.scopes.isolation });
+        self.scopes.values.insert(Key(name.key), Values { first, count, isolation: self.scopes.isolation });
         if self.scopes.forward.waiting.is_empty() {
             return Ok(());
         }
         for index in 0..count {
-            if let Some((placeholder, _)) = self.scopes.forward.waiting.remove(&(name.key, index)) {
+            if let Some((placeholder, _)) = self.scopes.forward.waiting.remove(&(Key(name.key), index)) {
                 let value = Value::from_index(first.index() + index as usize);
                 self.check_type(name.position(), self.body.type_of(value), self.body.type_of(placeholder))?;
                 self.scopes.forward.resolved.insert(placeholder, value);

@@ -2,11 +2,9 @@
 
 use super::{Parser, Result};
 use crate::chars;
-use crate::float::NAMES as FLOATS;
-use smallvec::SmallVec;
-use spirula_ir::{AttrKind, Container, Diagnostic, Record, Signedness, Type, TypeKind};
-
-pub(crate) type Types = SmallVec<[Type; 4]>;
+use spirula_ir::syntax::Reader;
+use spirula_ir::syntax::Types;
+use spirula_ir::{AttrKind, Container, FloatKind, Record, Signedness, Type, TypeKind};
 
 /// The floats that SPIR-V has no use for. They pass through as text.
 const OTHER_FLOATS: [&[u8]; 12] = [
@@ -34,7 +32,7 @@ fn simple_type(word: &[u8]) -> Option<TypeKind> {
         [b'i', digits @ ..] => (Signedness::Signless, digits),
         [b's', b'i', digits @ ..] => (Signedness::Signed, digits),
         [b'u', b'i', digits @ ..] => (Signedness::Unsigned, digits),
-        _ => return FLOATS.iter().find(|(name, _)| name.as_bytes() == word).map(|&(_, kind)| TypeKind::Float(kind)),
+        _ => return FloatKind::ALL.into_iter().find(|kind| kind.name().as_bytes() == word).map(TypeKind::Float),
     };
     let width = std::str::from_utf8(digits).ok()?.parse().ok().filter(|&width| width <= WIDEST)?;
     Some(TypeKind::Int { width, signedness })
@@ -52,12 +50,6 @@ impl<'a> Parser<'a> {
         };
         self.seek(self.position + length);
         Ok(ty)
-    }
-
-    /// Appends one or more types with commas between them.
-    #[inline]
-    pub fn types(&mut self, types: &mut Types) -> Result {
-        self.comma_separated(|this| this.ty().map(|ty| types.push(ty)))
     }
 
     /// A guess at the text of the next type: a name, and the angle brackets right after it.
@@ -88,7 +80,7 @@ impl<'a> Parser<'a> {
 
     fn cached_type(&mut self) -> Result<Type> {
         // Deep inside another type, the guess would scan the same text again at each level.
-        let is_cacheable = self.nesting < 2 && self.open_structs.is_empty() && !self.is_in_alias && self.peek() != b'(';
+        let is_cacheable = self.nesting < 2 && self.open_types.is_empty() && !self.is_in_alias && self.peek() != b'(';
         let (start, text) = (self.position, if is_cacheable { self.type_text() } else { None });
         if let Some((text, &ty)) = text.and_then(|text| self.type_cache.get_key_value(text)) {
             self.seek(start + text.len());
@@ -151,53 +143,6 @@ impl<'a> Parser<'a> {
             return self.list(b"()", |this| this.ty().map(|ty| results.push(ty)));
         }
         self.ty().map(|ty| results.push(ty))
-    }
-
-    /// Reads what starts with `!` or `#`: something of SPIR-V, an alias, or something of another dialect.
-    pub(super) fn dialect_symbol<T: Copy>(
-        &mut self,
-        spirv: impl FnOnce(&mut Self, usize, &[u8]) -> Result<T>,
-        alias: impl FnOnce(&Self, &[u8]) -> Option<T>,
-        foreign: impl FnOnce(&mut Self, spirula_ir::Str) -> Result<T>,
-    ) -> Result<T> {
-        let (start, name) = (self.position, self.prefixed_name()?);
-        let (has_body, spelled) = (self.peek() == b'<', &self.text[start..self.position]);
-        if let Some(mnemonic) = name.strip_prefix(b"spirv.") {
-            let open = self.position;
-            self.skip();
-            return spirv(self, start, mnemonic).map_err(|fault| self.blame_brackets(open, fault));
-        }
-        if name == b"spirv" && has_body {
-            return self.within(b"<>", |this| this.word("a name").and_then(|mnemonic| spirv(this, start, mnemonic)));
-        }
-        if !has_body && !name.contains(&b'.') {
-            self.skip();
-            let undefined = || self.fail_at(start, format!("the alias '{}' is not defined", spelled.escape_ascii()));
-            return alias(self, name).map_or_else(undefined, Ok);
-        }
-        self.check_foreign(start, if spelled[0] == b'!' { "type" } else { "attribute" }, spelled)?;
-        let text = self.opaque_text(start)?;
-        foreign(self, text)
-    }
-
-    /// MLIR matches the brackets before it reads what is in them, so a missing one is the error that it shows.
-    #[cold]
-    fn blame_brackets(&mut self, open: usize, fault: Box<Diagnostic>) -> Box<Diagnostic> {
-        const OUTERMOST_LEVELS: usize = 4;
-        self.position = open;
-        let is_checked = self.peek() == b'<' && self.nesting <= OUTERMOST_LEVELS && fault.notes.is_empty();
-        match is_checked.then(|| self.skip_brackets()) {
-            Some(Err(unbalanced)) => unbalanced.with_note(fault.origin, fault.message),
-            _ => fault,
-        }
-    }
-
-    fn dialect_type(&mut self) -> Result<Type> {
-        self.dialect_symbol(
-            Self::spirv_type,
-            |this, name| this.definitions.types.get(name).copied(),
-            |this, text| Ok(this.context.intern_type(TypeKind::Opaque(text))),
-        )
     }
 
     /// The text from `start` to the position, with the angle brackets that open right there.

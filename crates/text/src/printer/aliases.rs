@@ -3,7 +3,8 @@
 use super::sizes::{LONG_TYPE, Sizes};
 use super::{Locations, PrintOptions, Printer};
 use spirula_ir::{
-    Attr, AttrKind, Body, Context, Map, Module, Op, Origin, Record, Region, Str, Type, TypeKind, names, op,
+    Attr, AttrKind, Body, Context, Map, Module, Op, Origin, Record, Region, SideTable, Str, Traits, Type, TypeKind,
+    names,
 };
 
 /// An attribute gets an alias if its text is longer than this, and repeating it would add more than that.
@@ -33,7 +34,7 @@ struct Planner<'a> {
     context: &'a Context,
     options: &'a PrintOptions,
     sizes: Sizes<'a>,
-    is_type_seen: Vec<bool>,
+    is_type_seen: SideTable<Type, bool>,
     /// Large structs that contain themselves. Aliases refer to them by name, so they can be defined later.
     postponed: Vec<Type>,
     /// Large types and long attributes, each after its parts.
@@ -49,7 +50,7 @@ impl Aliases {
     pub fn plan(module: &Module, options: &PrintOptions) -> Self {
         let context = &module.context;
         let (postponed, large, uses, customary, customary_index, resources, depth) = Default::default();
-        let (sizes, is_type_seen) = (Sizes::new(context), vec![false; context.type_count()]);
+        let (sizes, is_type_seen) = (Sizes::new(context), SideTable::sized(context.type_count(), false));
         let mut planner = Planner {
             context,
             options,
@@ -131,7 +132,7 @@ impl Planner<'_> {
 
     #[inline]
     fn op(&mut self, body: &Body, op: Op) {
-        if body.kind(op) == op::SpecConstantOperation && !self.options.generic {
+        if body.kind(op).is(Traits::CONSTANT_REGION) && !self.options.generic {
             // Its custom form shows no locations inside.
             let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
             blocks.flat_map(|&block| body.ops(block)).for_each(|inner| self.descend(|this| this.op(body, inner)));
@@ -168,7 +169,7 @@ impl Planner<'_> {
 
     #[inline]
     fn ty(&mut self, ty: Type) {
-        if !std::mem::replace(&mut self.is_type_seen[ty.index()], true) {
+        if !self.is_type_seen.replace(ty, true) {
             match self.context[ty] {
                 TypeKind::Identified(_) if self.sizes.of_type(ty).is_cyclic => self.postponed.push(ty),
                 _ => self.type_parts(ty),
@@ -194,6 +195,7 @@ impl Planner<'_> {
         match self.context.attr(attr) {
             AttrKind::Unit
             | AttrKind::Enum(..)
+            | AttrKind::Case(..)
             | AttrKind::Symbol(_)
             | AttrKind::Int { .. }
             | AttrKind::Float { .. } => 0,

@@ -3,6 +3,8 @@
 use super::Printer;
 use crate::{chars, float};
 use smallvec::SmallVec;
+use spirula_ir::define::Spelling;
+use spirula_ir::syntax::Writer;
 use spirula_ir::{Attr, AttrKind, NamedAttr, Record, Signedness, Str, Type, TypeKind};
 
 impl Printer<'_> {
@@ -59,8 +61,11 @@ impl Printer<'_> {
             AttrKind::Unit | AttrKind::Int { .. } | AttrKind::Float { .. } => self.put("unit"),
             AttrKind::Symbol(name) => self.symbol(name),
             AttrKind::Type(ty) => self.ty(ty),
-            AttrKind::Enum(kind, value) => {
-                self.put("#spirv.").put(kind.info().mnemonic).put("<").enumerant(kind, value).put(">")
+            AttrKind::Enum(..) => self.then(|this| kind.dialect().print_attr(this, this.context, attr)),
+            AttrKind::Case(enumeration, value) => {
+                let (dialect, def) = (enumeration.dialect.name(), enumeration.def());
+                let [before, after] = if def.spelling == Spelling::Keyword { ["<", " "] } else { [".", "<"] };
+                self.put("#").put(dialect).put(before).put(def.mnemonic).put(after).case(enumeration, value).put(">")
             }
             _ if let Some(Some(alias)) = self.alias_of(attr) => self.put(alias),
             AttrKind::String(text) => self.string(text),
@@ -91,7 +96,7 @@ impl Printer<'_> {
             (Record::DenseResource, Some(name)) => self.put("dense_resource<").name(name).put(">"),
             (Record::Opaque, Some(text)) => self.bytes(self.context.bytes(text)),
             _ if self.context.as_loc(attr).is_some() => self.put("loc(").location_in_full(attr).put(")"),
-            _ => return self.spirv_attr(record, fields),
+            _ => return record.dialect.print_attr(self, self.context, attr),
         };
         if let Some(ty) = self.context.type_of_attr(attr) {
             self.put(" : ").ty(ty);
@@ -116,10 +121,6 @@ impl Printer<'_> {
     pub(super) fn name(&mut self, name: Str) -> &mut Self {
         let text = self.context.bytes(name);
         if chars::is_word(text) { self.bytes(text) } else { self.string(name) }
-    }
-
-    pub fn symbol(&mut self, name: Str) -> &mut Self {
-        self.put("@").name(name)
     }
 
     /// `{name = value, flag}`, in the order given.

@@ -3,6 +3,7 @@
 use super::{CHUNK, Printer};
 use crate::chars;
 use smallvec::{SmallVec, smallvec};
+use spirula_ir::syntax::Writer;
 use spirula_ir::{Context, Type, TypeKind};
 
 /// MLIR prints more elements than this as a hexadecimal string.

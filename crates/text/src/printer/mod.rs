@@ -8,20 +8,19 @@ mod names;
 mod op;
 mod parallel;
 mod sizes;
-mod snippet;
-mod spirv_attrs;
 mod template;
 mod types;
+mod writer;
 
 pub(crate) use dense::{Shape, static_shape};
-pub(crate) use snippet::Snippet;
 
+use crate::snippet::Snippet;
 use aliases::Aliases;
 use names::Names;
-use spirula_ir::{Attr, Body, Context, Module, Type};
+use spirula_ir::{Attr, Body, Context, Dialect, Module, Type};
 use std::cell::RefCell;
 use std::io;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Which ops are printed with their location.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,18 +66,20 @@ pub(crate) struct Printer<'a> {
     shared: &'a Shared<'a>,
     pub context: &'a Context,
     pub body: &'a Body,
-    names: &'a Names,
+    names: Arc<Names>,
     out: Vec<u8>,
     sink: Option<Sink<'a>>,
     has_failed: bool,
     /// In levels of two spaces.
     pub indent: usize,
-    /// The dialect that op names leave out, with its dot.
-    default_dialect: &'static str,
+    /// The dialect that op names leave out.
+    default_dialect: Option<Dialect>,
     /// While aliases are being defined: how many are by now.
     defined_aliases: Option<usize>,
-    /// The identified structs whose members are being printed.
-    open_structs: Vec<Type>,
+    /// The named types whose parts are being printed.
+    open_types: Vec<Type>,
+    /// The named type that is being printed, if its alias is defined further down.
+    defined_ahead: Option<Type>,
     nesting: usize,
 }
 
@@ -97,7 +98,7 @@ pub fn print(module: &Module, options: &PrintOptions, writer: &mut dyn io::Write
         }
         outcome.is_ok()
     };
-    let mut printer = Printer { sink: Some(&sink), ..Printer::new(&shared, &module.top, &names) };
+    let mut printer = Printer { sink: Some(&sink), ..Printer::new(&shared, &module.top, Arc::new(names)) };
     printer.out.reserve(CHUNK + CHUNK / 4);
     printer.leading_aliases();
     module.top.top_ops().for_each(|op| printer.op_line(op));
@@ -122,8 +123,8 @@ fn fragment(context: &Context, limit: usize, write: impl FnOnce(&mut Printer<'_>
         type_texts: Vec::new(),
         limit,
     };
-    let (body, names) = (Body::new(), Names::default());
-    let mut printer = Printer::new(&shared, &body, &names);
+    let body = Body::new();
+    let mut printer = Printer::new(&shared, &body, Arc::default());
     write(&mut printer);
     if printer.out.len() > limit {
         printer.out.truncate(limit);
@@ -149,7 +150,7 @@ pub(crate) fn whole_attr(context: &Context, attr: Attr) -> String {
 }
 
 impl<'a> Printer<'a> {
-    fn new(shared: &'a Shared<'a>, body: &'a Body, names: &'a Names) -> Self {
+    fn new(shared: &'a Shared<'a>, body: &'a Body, names: Arc<Names>) -> Self {
         Self {
             shared,
             context: shared.context,
@@ -159,15 +160,12 @@ impl<'a> Printer<'a> {
             sink: None,
             has_failed: false,
             indent: 0,
-            default_dialect: "builtin.",
+            default_dialect: Some(Dialect::Builtin),
             defined_aliases: None,
-            open_structs: Vec::new(),
+            open_types: Vec::new(),
+            defined_ahead: None,
             nesting: 0,
         }
-    }
-
-    pub fn is_lossless(&self) -> bool {
-        self.shared.options.lossless
     }
 
     #[inline(always)]
@@ -184,22 +182,6 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
         self.put(itoa::Buffer::new().format(number))
-    }
-
-    /// Prints items with commas between them.
-    #[inline]
-    pub fn list<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut each: impl FnMut(&mut Self, T) -> &mut Self,
-    ) -> &mut Self {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.put(", ");
-            }
-            each(self, item);
-        }
-        self
     }
 
     #[inline]

@@ -1,9 +1,8 @@
 //! The names of one body's values and blocks, as MLIR makes them up.
 
-use super::snippet;
-use crate::chars;
+use crate::{chars, snippet};
 use hashbrown::HashTable;
-use spirula_ir::{Block, Body, Context, Map, Op, Region, Set, Traits, Value};
+use spirula_ir::{Block, Body, Context, Map, Op, OpView, Region, Set, SideTable, Traits, Value};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -24,7 +23,7 @@ pub struct Outer {
     taken: Vec<Arc<Set<Box<[u8]>>>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Span(u32, u32);
 
 impl Span {
@@ -36,9 +35,9 @@ impl Span {
 #[derive(Default)]
 pub struct Names {
     text: Vec<u8>,
-    values: Vec<Span>,
+    values: SideTable<Value, Span>,
     /// Each block's number in its region, and its span of `predecessors`.
-    blocks: Vec<(u32, Span)>,
+    blocks: SideTable<Block, (u32, Span)>,
     predecessors: Vec<u32>,
     nested: Map<Op, Outer>,
 }
@@ -68,8 +67,8 @@ impl Names {
         text.extend_from_slice(UNKNOWN);
         let names = Self {
             text,
-            values: vec![Span(0, UNKNOWN.len() as u32); body.value_count()],
-            blocks: vec![(u32::MAX, Span(0, 0)); body.block_count()],
+            values: SideTable::sized(body.value_count(), Span(0, UNKNOWN.len() as u32)),
+            blocks: SideTable::sized(body.block_count(), (u32::MAX, Span(0, 0))),
             predecessors: Vec::with_capacity(2 * body.block_count()),
             nested: Map::default(),
         };
@@ -86,19 +85,22 @@ impl Names {
 
     #[inline(always)]
     pub fn append_value(&self, value: Value, out: &mut Vec<u8>) {
-        match self.values.get(value.index()) {
-            Some(&Span(start, length)) => snippet::append(out, &self.text[start as usize..], length as usize),
-            None => out.extend_from_slice(UNKNOWN),
-        }
+        let Span(start, length) = self.values[value];
+        snippet::append(out, &self.text[start as usize..], length as usize);
+    }
+
+    /// Whether a value is named as one of several results that share a name, as `%3#1` is.
+    pub fn is_in_group(&self, value: Value) -> bool {
+        self.values[value].of(&self.text).contains(&b'#')
     }
 
     pub fn block(&self, block: Block) -> u32 {
-        self.blocks.get(block.index()).map_or(u32::MAX, |entry| entry.0)
+        self.blocks[block].0
     }
 
     /// The numbers of the blocks that branch to a block, in order.
     pub fn predecessors(&self, block: Block) -> &[u32] {
-        self.blocks[block.index()].1.of(&self.predecessors)
+        self.blocks[block].1.of(&self.predecessors)
     }
 
     pub fn outer_of(&self, op: Op) -> Outer {
@@ -155,16 +157,16 @@ impl Namer<'_> {
             let successors = body.last_op(block).map_or(&[][..], |last| body.successors(last));
             successors.iter().map(|edge| edge.block).filter(|&target| body.region_of(target) == Some(region))
         };
-        blocks.iter().flat_map(|&block| targets(block)).for_each(|target| table[target.index()].1.1 += 1);
+        blocks.iter().flat_map(|&block| targets(block)).for_each(|target| table[target].1.1 += 1);
         let mut end = predecessors.len() as u32;
-        for (number, block) in blocks.iter().enumerate() {
-            let entry = &mut table[block.index()];
+        for (number, &block) in blocks.iter().enumerate() {
+            let entry = &mut table[block];
             (*entry, end) = ((number as u32, Span(end, 0)), end + entry.1.1);
         }
         predecessors.resize(end as usize, 0);
         for (number, &block) in blocks.iter().enumerate() {
             for target in targets(block) {
-                let Span(start, count) = &mut table[target.index()].1;
+                let Span(start, count) = &mut table[target].1;
                 predecessors[(*start + *count) as usize] = number as u32;
                 *count += 1;
             }
@@ -207,13 +209,15 @@ impl Namer<'_> {
 
     #[inline]
     fn assign(&mut self, value: Value, start: usize) {
-        self.names.values[value.index()] = Span(start as u32, (self.names.text.len() - start) as u32);
+        self.names.values[value] = Span(start as u32, (self.names.text.len() - start) as u32);
     }
 
     #[inline]
     fn name_results(&mut self, op: Op) {
-        let (results, start) = (self.body.results(op), self.names.text.len());
-        let Some(first) = results.clone().next() else { return };
+        let (mut results, start) = (self.body.results(op), self.names.text.len());
+        if !self.is_generic && self.body.kind(op).is(Traits::NAMES_RESULTS) && self.take_suggested_names(op) {
+            return;
+        }
         if results.len() > 1 {
             for (mut index, result) in (0..).zip(results) {
                 let start = self.names.text.len();
@@ -222,15 +226,30 @@ impl Namer<'_> {
                 self.assign(result, start);
             }
             self.outer.counters.values += 1;
-            return;
+        } else if let Some(only) = results.next() {
+            push_next(&mut self.names.text, b"%", &mut self.outer.counters.values);
+            self.assign(only, start);
         }
-        self.names.text.push(b'%');
-        if !self.is_generic && crate::custom::write_hint(self.context, self.body, op, &mut self.names.text).is_some() {
-            self.make_unique(start);
-        } else {
-            push_next(&mut self.names.text, b"", &mut self.outer.counters.values);
+    }
+
+    /// Gives each result the name that the op's dialect suggests. False if it has none for the first.
+    #[inline]
+    fn take_suggested_names(&mut self, op: Op) -> bool {
+        let view = OpView::new(self.context, self.body, op);
+        for (index, result) in self.body.results(op).enumerate() {
+            let start = self.names.text.len();
+            self.names.text.push(b'%');
+            match view.kind.dialect().name_result(&view, index, &mut self.names.text) {
+                Some(()) => self.make_unique(start),
+                None if index == 0 => {
+                    self.names.text.truncate(start);
+                    return false;
+                }
+                None => push_next(&mut self.names.text, b"", &mut self.outer.counters.values),
+            }
+            self.assign(result, start);
         }
-        self.assign(first, start);
+        true
     }
 
     /// No hint ends in `_` and digits, so a name with such a suffix is unique by its number alone.

@@ -2,20 +2,26 @@
 
 use super::names::Names;
 use super::{Locations, Printer};
+use crate::segments;
 use smallvec::SmallVec;
-use spirula_ir::ops::Syntax;
-use spirula_ir::{Block, Body, NamedAttr, Op, Origin, Record, Region, Str, Traits, Value, names, op};
+use spirula_ir::define::{Role, Syntax};
+use spirula_ir::syntax::{RegionStyle, Writer};
+use spirula_ir::{
+    Block, Body, NamedAttr, Op, OpKind, OpView, Origin, Record, Region, Str, Traits, Value, builtin, names,
+};
+use std::sync::Arc;
+
+/// A custom form says by itself how the operands are divided.
+#[inline]
+fn is_shown(name: Str, placed: &[Str]) -> bool {
+    !placed.contains(&name) && name != names::OPERAND_SEGMENT_SIZES
+}
 
 impl Printer<'_> {
     #[inline]
     pub fn value(&mut self, value: Value) -> &mut Self {
         self.names.append_value(value, &mut self.out);
         self
-    }
-
-    #[inline]
-    pub fn values(&mut self, values: &[Value]) -> &mut Self {
-        self.list(values.iter().copied(), Self::value)
     }
 
     #[inline]
@@ -40,19 +46,19 @@ impl Printer<'_> {
 
     #[inline]
     fn numbered_label(&mut self, number: u32) -> &mut Self {
-        super::snippet::append_number(&mut self.put("^bb").out, number);
+        crate::snippet::append_number(&mut self.put("^bb").out, number);
         self
     }
 
     /// ` {…}` with the op's attributes but these. Nothing if there are no others.
     #[inline]
     pub fn attrs_except(&mut self, op: Op, placed: &[Str]) -> &mut Self {
-        self.some_attrs([" ", ""], self.body.attrs(op), |name| !placed.contains(&name))
+        self.some_attrs([" ", ""], self.body.attrs(op), |name| is_shown(name, placed))
     }
 
     /// The same, after the word `attributes`.
     pub fn attrs_with_keyword_except(&mut self, op: Op, placed: &[Str]) -> &mut Self {
-        self.some_attrs([" attributes ", ""], self.body.attrs(op), |name| !placed.contains(&name))
+        self.some_attrs([" attributes ", ""], self.body.attrs(op), |name| is_shown(name, placed))
     }
 
     /// ` {…}` with all of these. Nothing if there are none.
@@ -67,6 +73,9 @@ impl Printer<'_> {
         match (results.len(), results.next()) {
             (_, None) => {}
             (1, Some(only)) => _ = self.value(only).put(" = "),
+            (_, Some(first)) if !self.names.is_in_group(first) => {
+                _ = self.list(self.body.results(op), Self::value).put(" = ")
+            }
             (count, Some(first)) => {
                 self.value(first);
                 self.out.truncate(self.out.len() - "#0".len());
@@ -74,7 +83,7 @@ impl Printer<'_> {
             }
         }
         let start = self.out.len();
-        if self.body.kind(op) == op::Unregistered && self.templated_op(op).is_some() {
+        if self.body.kind(op) == builtin::Unregistered && self.templated_op(op).is_some() {
             // A lowering has said how its op is written.
         } else if self.shared.options.generic || self.op_in_custom_form(op).is_none() {
             self.out.truncate(start);
@@ -89,16 +98,19 @@ impl Printer<'_> {
     /// `None` if the custom form cannot hold the op. That is known before an attribute or a region is printed.
     #[inline]
     fn op_in_custom_form(&mut self, op: Op) -> Option<()> {
-        let (body, kind) = (self.body, self.body.kind(op));
-        let (name, shape) = (kind.name(), kind.def().shape);
-        let regions = body.regions(op).len() + usize::from(body.nested(op).is_some());
-        if shape.regions != Some(regions) || shape.successors.is_some_and(|count| count != body.successors(op).len()) {
+        let (body, op) = (self.body, &OpView::new(self.context, self.body, op));
+        let (def, shape) = (op.kind.def(), op.kind.def().shape);
+        let regions = body.regions(op.id).len() + usize::from(body.nested(op.id).is_some());
+        let differs = |wanted: Option<usize>, count: usize| wanted.is_some_and(|wanted| wanted != count);
+        if differs(shape.regions, regions) || differs(shape.successors, body.successors(op.id).len()) {
             return None;
         }
-        self.put(if name.starts_with('s') { name } else { name.strip_prefix(self.default_dialect).unwrap_or(name) });
-        match crate::format::of(kind) {
+        // A name with a second dot would read as one of another dialect without its own.
+        let short = || def.name.split_once('.').map(|parts| parts.1).filter(|short| !short.contains('.'));
+        self.put(if self.default_dialect == Some(def.dialect) { short().unwrap_or(def.name) } else { def.name });
+        match crate::format::of(op.kind) {
             Some(format) => self.formatted_op(format, op),
-            None if matches!(shape.syntax, Syntax::Custom) => self.custom_op(op),
+            None if matches!(shape.syntax, Syntax::Custom) => def.dialect.print_op(self, op),
             None => None,
         }
     }
@@ -126,54 +138,64 @@ impl Printer<'_> {
         self.put("(").values(body.operands(op)).put(")");
         let mut properties: SmallVec<[NamedAttr; 8]> =
             body.attrs(op).iter().copied().filter(|attr| def.is_inherent(attr.name)).collect();
+        for arg in def.shape.args() {
+            if let (Role::Attr(name, _), Some(default)) = (arg.role, arg.default) {
+                properties.extend(body.attr(op, name).is_none().then_some(NamedAttr::new(name, default)));
+            }
+        }
         if !body.successors(op).is_empty() {
             self.put("[").list(body.successors(op), |this, edge| this.label(edge.block)).put("]");
-            properties.extend(crate::custom::segment_lists(self.context, body, op));
+            properties.extend(segments::lists(&OpView::new(self.context, body, op)));
         }
-        match body.attr(op, names::PROPERTIES).filter(|_| body.kind(op) == op::Unregistered) {
+        match body.attr(op, names::PROPERTIES).filter(|_| body.kind(op) == builtin::Unregistered) {
             Some(opaque) => self.put(" <").attr(opaque).put(">"),
             None => self.some_attrs([" <", ">"], &properties, |_| true),
         };
         if body.nested(op).is_some() {
-            self.put(" (").in_nested(op, |this| _ = this.region(body.kind(op), Body::ROOT, true)).put(")");
+            self.put(" (")
+                .in_nested(op, |this| _ = this.region(body.kind(op), Body::ROOT, RegionStyle::IN_FULL))
+                .put(")");
         } else if !body.regions(op).is_empty() {
-            self.put(" (").list(body.regions(op), |this, &region| this.region(body.kind(op), region, true)).put(")");
+            self.put(" (")
+                .list(body.regions(op), |this, &region| this.region(body.kind(op), region, RegionStyle::IN_FULL))
+                .put(")");
         }
         let is_discardable = |name| !def.is_inherent(name) && name != names::OP_NAME && name != names::PROPERTIES;
         self.some_attrs([" ", ""], body.attrs(op), is_discardable).put(" : ").functional_type(op)
     }
 
-    /// Runs `write` on a printer of the op's nested body.
-    pub fn in_nested(&mut self, op: Op, write: impl FnOnce(&mut Printer<'_>)) -> &mut Self {
+    pub fn in_nested(&mut self, op: Op, write: impl FnOnce(&mut Self)) -> &mut Self {
         let Some(nested) = self.body.nested(op) else { return self };
         let names = Names::of(self.context, nested, self.shared.options.generic, self.names.outer_of(op));
-        let (out, sink, indent) = (std::mem::take(&mut self.out), self.sink, self.indent);
-        let mut inner = Printer { out, sink, indent, ..Printer::new(self.shared, nested, &names) };
-        write(&mut inner);
-        (self.out, self.has_failed) = (inner.out, inner.has_failed);
+        let outer = (std::mem::replace(&mut self.body, nested), std::mem::replace(&mut self.names, Arc::new(names)));
+        write(self);
+        (self.body, self.names) = outer;
         self
     }
 
-    /// A region in braces. Unless `in_full`, the op's syntax has given the arguments of the first block.
-    pub fn region(&mut self, owner: spirula_ir::OpKind, region: Region, in_full: bool) -> &mut Self {
+    pub fn region(&mut self, owner: OpKind, region: Region, style: RegionStyle) -> &mut Self {
         let (body, blocks) = (self.body, self.body.blocks(region));
-        let outer_dialect = std::mem::replace(&mut self.default_dialect, crate::custom::default_dialect(owner));
+        let outer_dialect = std::mem::replace(&mut self.default_dialect, owner.default_dialect());
         self.put("{\n").indent += 1;
         crate::descend(self.indent, || {
             if let Some(&entry) = blocks.first() {
-                let has_header = in_full && (!body.arguments(entry).is_empty() || body.first_op(entry).is_none());
+                let has_header =
+                    !style.hides_arguments && (!body.arguments(entry).is_empty() || body.first_op(entry).is_none());
                 if has_header || !self.names.predecessors(entry).is_empty() {
                     self.block_header(entry);
                 }
             }
-            if owner.is(Traits::ISOLATED) && self.blocks_in_parallel(blocks) {
+            if owner.is(Traits::ISOLATED) && !style.hides_terminators && self.blocks_in_parallel(blocks) {
                 return;
             }
             for (index, &block) in blocks.iter().enumerate() {
                 if index > 0 {
                     self.block_header(block);
                 }
-                for op in body.ops(block) {
+                let hidden = body
+                    .last_op(block)
+                    .filter(|&last| style.hides_terminators && body.kind(last).is(Traits::TERMINATOR));
+                for op in body.ops(block).filter(|&op| Some(op) != hidden) {
                     if self.has_failed {
                         return;
                     }
@@ -202,13 +224,13 @@ impl Printer<'_> {
         if let arguments @ [_, ..] = self.body.arguments(block) {
             self.put("(").list(arguments, |this, &argument| this.argument(argument, &[])).put(")");
         }
-        let predecessors = self.names.predecessors(block);
-        match predecessors.len() {
+        let count = self.names.predecessors(block).len();
+        match count {
             0 if self.names.block(block) == 0 => self.put(":"),
             0 => self.put(":  // no predecessors"),
             1 => self.put(":  // pred: "),
             count => self.put(":  // ").number(count).put(" preds: "),
         };
-        self.list(predecessors, |this, &number| this.numbered_label(number)).put("\n");
+        self.list(0..count, |this, index| this.numbered_label(this.names.predecessors(block)[index])).put("\n");
     }
 }

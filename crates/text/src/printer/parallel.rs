@@ -64,10 +64,15 @@ impl Printer<'_> {
 
     /// While the threads fill the buffers of one round, this one writes those of the round before.
     fn batches(&mut self, batches: &[&[Op]]) {
-        let Self { shared, body, names, indent, default_dialect, sink: Some(sink), .. } = *self else { return };
+        let Self { shared, body, ref names, indent, default_dialect, sink: Some(sink), .. } = *self else { return };
+        let names = names.clone();
         let fill = |(buffer, ops): (&mut Vec<u8>, &&[Op])| {
-            let mut printer =
-                Printer { out: std::mem::take(buffer), indent, default_dialect, ..Printer::new(shared, body, names) };
+            let mut printer = Printer {
+                out: std::mem::take(buffer),
+                indent,
+                default_dialect,
+                ..Printer::new(shared, body, names.clone())
+            };
             printer.lines(ops);
             *buffer = printer.out;
         };

@@ -1,6 +1,6 @@
 //! Estimates of how long the text of a type or an attribute is, made without printing it.
 
-use spirula_ir::{Attr, AttrKind, Context, Map, Type, TypeKind};
+use spirula_ir::{Attr, AttrKind, Context, Map, SideTable, Type, TypeKind};
 
 /// How many structs of a cycle are spelled out within each other. A longer cycle gets aliases.
 const OPEN_STRUCTS: usize = 32;
@@ -19,7 +19,7 @@ pub struct Size {
 
 pub struct Sizes<'a> {
     context: &'a Context,
-    types: Vec<Option<Size>>,
+    types: SideTable<Type, Option<Size>>,
     attrs: Map<Attr, Size>,
     depth: usize,
 }
@@ -51,14 +51,14 @@ fn own_bytes(context: &Context, ty: Type) -> usize {
 
 impl<'a> Sizes<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, types: vec![None; context.type_count()], attrs: Map::default(), depth: 0 }
+        Self { context, types: SideTable::sized(context.type_count(), None), attrs: Map::default(), depth: 0 }
     }
 
     pub fn of_type(&mut self, ty: Type) -> Size {
-        if let Some(size) = self.types[ty.index()] {
+        if let Some(size) = self.types[ty] {
             return size;
         }
-        self.types[ty.index()] = Some(Size { bytes: 0, is_cyclic: true });
+        self.types[ty] = Some(Size { bytes: 0, is_cyclic: true });
         let (context, mut size) = (self.context, Size::of(own_bytes(self.context, ty)));
         self.depth += 1;
         crate::descend(self.depth, || {
@@ -66,7 +66,7 @@ impl<'a> Sizes<'a> {
             context.for_each_type_part(ty, |_| {}, |part| size.add(self.of_attr(part)));
         });
         self.depth -= 1;
-        *self.types[ty.index()].insert(size)
+        *self.types[ty].insert(size)
     }
 
     #[inline]

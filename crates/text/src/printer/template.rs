@@ -5,6 +5,7 @@
 //! the op's other attributes. `&a` is the arguments of its nested body, and `&b` that body, if it has one.
 
 use super::Printer;
+use spirula_ir::syntax::{RegionStyle, Writer};
 use spirula_ir::{Body, Op, names};
 
 impl Printer<'_> {
@@ -47,7 +48,7 @@ impl Printer<'_> {
                     self.list(self.body.arguments(self.body.entry()?), |this, &value| this.argument(value, &[]))
                 }
                 (b'&', ..) if self.body.entry().is_none() => self,
-                (b'&', ..) => self.put(" ").region(outer.kind(op), Body::ROOT, false),
+                (b'&', ..) => self.put(" ").region(outer.kind(op), Body::ROOT, RegionStyle::WITHOUT_ARGUMENTS),
                 (b'{', _, Some(b'}')) => {
                     self.attrs_except(op, &[names::OP_NAME, names::TEMPLATE, names::TEMPLATE_DATA])
                 }

@@ -5,7 +5,7 @@ use crate::mlir_flags::{Common, SPLIT_MARKER};
 use crate::opt_passes::Pipeline;
 use crate::report::{self, Failure, Result};
 use crate::{export, split};
-use spirula_ir::{Diagnostic, Module, NewOp, op};
+use spirula_ir::{Diagnostic, Module, NewOp, builtin};
 use spirula_text::{Locations, PrintOptions, print_to_string};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -41,7 +41,7 @@ impl Args {
         let Module { context, top } = input.decode(&Default::default())?;
         Ok(match self.common.no_implicit_module {
             true => Module { context, top },
-            false => Module::new(context, NewOp::new(op::BuiltinModule), top),
+            false => Module::new(context, NewOp::new(builtin::Module), top),
         })
     }
 }

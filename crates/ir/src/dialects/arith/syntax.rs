@@ -1,0 +1,26 @@
+//! `%c4_i32 = arith.constant 4 : i32`
+
+use crate::syntax::{OpState, Parsed, Reader, Writer, only_if, result_names};
+use crate::{OpView, names};
+
+pub(super) fn parse_constant<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    reader.optional_attrs(state)?;
+    let value = reader.checked_attr("a value with a type", |context, value| context.type_of_attr(value).is_some())?;
+    state.set(names::VALUE, value);
+    state.results.extend(reader.context().type_of_attr(value));
+    Ok(())
+}
+
+pub(super) fn print_constant(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
+    let (([], [result]), value) = (op.parts()?, op.attr(names::VALUE)?);
+    only_if(op.context.type_of_attr(value) == Some(result))?;
+    out.attrs_except(op.id, &[names::VALUE]).put(" ").attr(value);
+    Some(())
+}
+
+pub(super) fn name_constant(op: &OpView<'_>, out: &mut Vec<u8>) -> Option<()> {
+    if result_names::push_integer_constant(out, b"c", op).is_none() {
+        out.extend_from_slice(b"cst");
+    }
+    Some(())
+}

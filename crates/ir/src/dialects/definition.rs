@@ -1,0 +1,91 @@
+//! What a dialect provides. Everything but its ops has a default, which says "nothing special".
+
+use crate::define::{EnumerationDef, RecordDef, TypeDef};
+use crate::rules::{Checked, Surroundings, Violation};
+use crate::structured::ExitTargets;
+use crate::syntax::{OpState, Parsed, Reader, Writer};
+use crate::{Attr, Body, Context, NamedAttr, Op, OpDef, OpView, Type};
+
+pub(super) trait Definition {
+    const OPS: &[OpDef];
+    /// The length of `OPS`.
+    const OP_COUNT: usize;
+    /// The names of its ops' attributes, from `attribute_names!`.
+    const ATTRIBUTE_NAMES: &[&str] = &[];
+    const RECORDS: &[RecordDef] = &[];
+    const TYPES: &[TypeDef] = &[];
+    const ENUMERATIONS: &[EnumerationDef] = &[];
+    /// Whether it has all that MLIR's dialect has. If not, `--allow-unregistered-dialect` lets the rest pass.
+    const IS_COMPLETE: bool = false;
+
+    /// Checks an op by itself, after its shape. The op need not be in a block.
+    fn check_alone(_op: &OpView<'_>) -> Checked {
+        Ok(())
+    }
+
+    /// Checks an op against the symbols and ops around it, after `check_alone`.
+    fn check_in_place(_op: &OpView<'_>, _around: &mut Surroundings<'_>) -> Checked {
+        Ok(())
+    }
+
+    /// Checks the regions of an op that is not isolated as a whole, after the ops in them.
+    fn check_regions(_op: &OpView<'_>) -> Checked {
+        Ok(())
+    }
+
+    /// Checks a symbol table as a whole, after all that it holds. `inside` is what surrounds the ops in it.
+    fn check_module(_module: &OpView<'_>, _inside: &Surroundings<'_>) -> Vec<Violation> {
+        Vec::new()
+    }
+
+    /// Checks an attribute whose name starts with the dialect's, on an op of any dialect.
+    fn check_attribute(_op: &OpView<'_>, _entry: NamedAttr) -> Checked {
+        Ok(())
+    }
+
+    /// The same, for an attribute of a function's argument or result of this type.
+    fn check_signature_attribute(_function: &OpView<'_>, _entry: NamedAttr, _ty: Type, _is_result: bool) -> Checked {
+        Ok(())
+    }
+
+    /// Where exits lead from the regions of an op, given where they lead from around it.
+    fn exit_targets(_body: &Body, _op: Op, _outer: ExitTargets) -> ExitTargets {
+        ExitTargets::default()
+    }
+
+    /// Reads what follows the name of an op whose syntax is `Custom`.
+    fn parse_op<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+        crate::syntax::only_generic(reader, state)
+    }
+
+    /// Prints what follows the name of such an op. `None` says that the form cannot hold this op, which is then
+    /// printed in generic form. That must be known before an attribute or a region is printed, because those may
+    /// already have left the buffer.
+    fn print_op(_out: &mut impl Writer, _op: &OpView<'_>) -> Option<()> {
+        None
+    }
+
+    /// Adjusts an op that was read in generic form, if the IR holds it in another way than that form says it.
+    fn finish_generic_op(_context: &Context, _state: &mut OpState) {}
+
+    /// Appends the name, without `%`, for one result of an op that `NAMES_RESULTS`. `None` if it has none to suggest.
+    fn name_result(_op: &OpView<'_>, _index: usize, _out: &mut Vec<u8>) -> Option<()> {
+        None
+    }
+
+    /// Reads what follows `!dialect.mnemonic`, which starts at `start`. `None`, with nothing read, for an unknown one.
+    fn parse_type<'a>(_reader: &mut impl Reader<'a>, _start: usize, _mnemonic: &[u8]) -> Option<Parsed<Type>> {
+        None
+    }
+
+    /// Prints one of its types, from the `!` on.
+    fn print_type(_out: &mut impl Writer, _context: &Context, _ty: Type) {}
+
+    /// As `parse_type`, for `#dialect.mnemonic`. Its `ENUMERATIONS` need no code.
+    fn parse_attr<'a>(_reader: &mut impl Reader<'a>, _start: usize, _mnemonic: &[u8]) -> Option<Parsed<Attr>> {
+        None
+    }
+
+    /// Prints one of its records, from the `#` on.
+    fn print_attr(_out: &mut impl Writer, _context: &Context, _attr: Attr) {}
+}

@@ -1,0 +1,23 @@
+//! The dialects, a folder each.
+//!
+//! A folder holds all that is particular to its dialect: `ops.rs` is its op table, `attributes.rs` and `types.rs` list
+//! what else it defines, `rules` checks what a row of the table cannot state, and `syntax` reads and prints what no
+//! format can. Its `mod.rs` ties these together by implementing `Definition`.
+//!
+//! The parser, the printer and the verifier reach a dialect only through the methods of [`Dialect`]. Those that read
+//! and print are generic, so a program without the `text` crate holds none of that code.
+
+#[cfg(feature = "all-dialects")]
+pub mod arith;
+pub mod builtin;
+#[cfg(feature = "all-dialects")]
+pub mod func;
+pub mod spirv;
+
+mod definition;
+mod dispatch;
+mod list;
+mod op_table;
+
+use definition::Definition;
+pub use list::Dialect;

@@ -1,0 +1,67 @@
+//! The means by which a dialect states syntax that no format can.
+//!
+//! A dialect reads through a [`Reader`] and prints through a [`Writer`]. The `text` crate implements both, so a
+//! dialect's folder holds its own syntax without depending on that crate. Each form is a pair of functions:
+//!
+//! ```text
+//! fn parse_undef<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+//!     state.results.push(reader.colon_type()?);
+//!     Ok(())
+//! }
+//!
+//! fn print_undef(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
+//!     let (([], [ty]), ()) = (op.parts()?, op.has_only(&[])?);
+//!     out.put(" : ").ty(ty);
+//!     Some(())
+//! }
+//! ```
+//!
+//! `function` and `module` hold the forms that several dialects share.
+
+pub mod function;
+pub mod module;
+mod reader;
+pub mod result_names;
+mod state;
+mod writer;
+
+pub use reader::Reader;
+pub use state::{Argument, OpState, Parsed, Types, Use, Uses};
+pub use writer::{RegionStyle, Writer};
+
+/// For a printer: `None`, which asks for the generic form, unless a condition holds.
+#[inline]
+pub fn only_if(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+/// The error for an op that is written in a custom form which it does not have.
+pub fn only_generic<'a>(reader: &mut impl Reader<'a>, state: &OpState) -> Parsed {
+    let name = state.kind.name();
+    reader.fail_at(state.position, format!("'{name}' has only the generic form, \"{name}\"(…)"))
+}
+
+/// Implements `parse_op` and `print_op` of a dialect's `Definition`, from lines of `Op | Op => parser, printer;`.
+macro_rules! custom_forms {
+    ($($($kind:path)|+ => $parse:path, $print:path;)*) => {
+        #[inline]
+        fn parse_op<'a>(
+            reader: &mut impl $crate::syntax::Reader<'a>,
+            state: &mut $crate::syntax::OpState,
+        ) -> $crate::syntax::Parsed {
+            match state.kind {
+                $($($kind)|+ => $parse(reader, state),)*
+                _ => $crate::syntax::only_generic(reader, state),
+            }
+        }
+
+        #[inline]
+        fn print_op(out: &mut impl $crate::syntax::Writer, op: &$crate::OpView<'_>) -> Option<()> {
+            match op.kind {
+                $($($kind)|+ => $print(out, op),)*
+                _ => None,
+            }
+        }
+    };
+}
+pub(crate) use custom_forms;

@@ -1,0 +1,213 @@
+//! Folds: an op becomes a value that is already there, or a constant.
+
+use crate::editor::Editor;
+use crate::lanes::{self, Lanes};
+use smallvec::SmallVec;
+use spirula_ir::{Attr, AttrKind, Context, Op, OpKind, Traits, Type, TypeClass, Value, builtin, names, op, rules};
+
+/// How many inserts an extract looks through. It keeps long chains linear.
+const INSERTS: usize = 512;
+
+enum Folded {
+    Value(Value),
+    Constant(Attr),
+}
+
+/// Moves the constant of a commutative op to the right.
+#[inline]
+pub(crate) fn commute(editor: &mut Editor, op: Op) -> bool {
+    let &[x, y] = editor.body.operands(op) else { return false };
+    let swaps =
+        editor.body.kind(op).is(Traits::COMMUTATIVE) && editor.constant(x).is_some() && editor.constant(y).is_none();
+    if swaps {
+        editor.set_operands(op, &[y, x]);
+    }
+    swaps
+}
+
+#[inline]
+pub(crate) fn fold(editor: &mut Editor, op: Op) -> bool {
+    let kind = editor.body.kind(op);
+    // The ops that fold are those that a specialization constant may compute, and the casts.
+    if !kind.is(Traits::SPECIALIZABLE) {
+        return kind == op::Bitcast && fold_bitcast(editor, op)
+            || kind == builtin::UnrealizedCast && fold_cast(editor, op);
+    }
+    let Some(ty) = editor.body.result_type(op) else { return false };
+    let folded = match (kind, editor.body.operands(op)) {
+        (op::CompositeExtract, &[composite]) => extract(editor, op, composite, ty),
+        (op::Select, &[condition, x, y]) => select(editor, condition, x, y, ty),
+        (op::SNegate | op::Not | op::LogicalNot, &[x]) => match editor.operands_of(x, kind) {
+            Some([original]) => Some(Folded::Value(original)),
+            None => compute(editor, kind, x, x, ty),
+        },
+        (op::CompositeInsert, _) => None,
+        (_, &[x, y]) => on_right_constant(editor, kind, x, y, ty)
+            .or_else(|| on_equal_operands(editor, kind, x, y, ty))
+            .or_else(|| compute(editor, kind, x, y, ty)),
+        _ => None,
+    };
+    let value = match folded {
+        // Code that nothing reaches may use its own result.
+        Some(Folded::Value(value)) if editor.body.result(op) != Some(value) => value,
+        Some(Folded::Constant(constant)) => editor.build_constant(op, constant, ty),
+        _ => return false,
+    };
+    editor.replace(op, value);
+    true
+}
+
+impl Editor<'_> {
+    #[inline]
+    pub fn lanes(&self, value: Value) -> Option<Lanes> {
+        lanes::of(self.context, self.constant(value)?)
+    }
+
+    /// The bits of a scalar constant, or of a vector of one value.
+    #[inline]
+    pub fn splat(&self, value: Value) -> Option<u64> {
+        self.lanes(value).filter(|lanes| lanes.len() == 1).map(|lanes| lanes[0])
+    }
+}
+
+fn on_equal_operands(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
+    if x != y {
+        return None;
+    }
+    let bits = match kind {
+        op::BitwiseAnd | op::BitwiseOr => return Some(Folded::Value(x)),
+        op::ISub if editor.context.class_of(ty).contains(TypeClass::COOPERATIVE) => return None,
+        op::ISub | op::BitwiseXor | op::INotEqual | op::LogicalNotEqual => 0,
+        op::SLessThan | op::SGreaterThan | op::ULessThan | op::UGreaterThan => 0,
+        op::IEqual | op::LogicalEqual => 1,
+        op::SLessThanEqual | op::SGreaterThanEqual | op::ULessThanEqual | op::UGreaterThanEqual => 1,
+        _ => return None,
+    };
+    Some(Folded::Constant(lanes::splat(editor.context, ty, bits)))
+}
+
+fn on_right_constant(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
+    let bits = editor.splat(y)?;
+    let ones_of = |value: Value| lanes::ones(lanes::width(editor.context, editor.body.type_of(value)));
+    let covers_source = || editor.operands_of(x, op::UConvert).is_some_and(|[narrow]| !bits & ones_of(narrow) == 0);
+    Some(Folded::Value(match (kind, bits) {
+        (op::IAdd | op::BitwiseOr | op::BitwiseXor | op::LogicalOr | op::LogicalNotEqual, 0) => x,
+        (op::ShiftLeftLogical | op::ShiftRightLogical | op::ShiftRightArithmetic, 0) => x,
+        (op::IMul | op::SDiv | op::UDiv | op::LogicalAnd, 1) => x,
+        (op::IMul | op::BitwiseAnd, 0) => y,
+        (op::LogicalAnd, 0) | (op::LogicalOr, 1) => return editor.constant(y).map(Folded::Constant),
+        (op::SMod | op::SRem | op::UMod, 1) => return Some(Folded::Constant(lanes::splat(editor.context, ty, 0))),
+        (op::BitwiseAnd, _) if bits == ones_of(y) || covers_source() => x,
+        (op::BitwiseOr, _) if bits == ones_of(y) => y,
+        _ => return None,
+    }))
+}
+
+fn compute(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
+    let (left, right, source) = (editor.lanes(x)?, editor.lanes(y)?, editor.body.type_of(x));
+    // MLIR leaves these alone.
+    if source != editor.body.type_of(y) || matches!(kind, op::LogicalAnd | op::LogicalOr) {
+        return None;
+    }
+    let width = lanes::width(editor.context, source);
+    let result: Lanes =
+        lanes::pairs(&left, &right).map(|(x, y)| lanes::evaluate(kind, x, y, width)).collect::<Option<_>>()?;
+    Some(Folded::Constant(lanes::to_attr(editor.context, ty, &result)))
+}
+
+fn select(editor: &Editor, condition: Value, x: Value, y: Value, ty: Type) -> Option<Folded> {
+    if x == y {
+        return Some(Folded::Value(x));
+    }
+    let choices = editor.lanes(condition)?;
+    if let [only] = choices[..] {
+        return Some(Folded::Value(if only != 0 { x } else { y }));
+    }
+    let result = lanes::select(&choices, &editor.lanes(x)?, &editor.lanes(y)?);
+    Some(Folded::Constant(lanes::to_attr(editor.context, ty, &result)))
+}
+
+fn extract(editor: &Editor, op: Op, composite: Value, ty: Type) -> Option<Folded> {
+    let (context, body) = (editor.context, &*editor.body);
+    let indices_of = |op: Op| context.items(body.attr(op, names::INDICES)?);
+    let (indices, mut source) = (indices_of(op)?, composite);
+    for _ in 0..INSERTS {
+        let Some(insert) = editor.defined_by(source, op::CompositeInsert) else { break };
+        let (written, operands) = (indices_of(insert)?, body.operands(insert));
+        // If one path starts with the other, the insert changes what is read.
+        if written.iter().zip(indices).all(|(x, y)| x == y) {
+            return (written.len() == indices.len()).then_some(Folded::Value(operands[0]));
+        }
+        source = operands[1];
+    }
+    if let (Some(construct), &[index]) = (editor.defined_by(source, op::CompositeConstruct), indices) {
+        let parts = body.operands(construct);
+        let is_one_each = context.element_count(body.type_of(source)) == Some(parts.len() as u64);
+        return parts.get(index.as_u32()? as usize).filter(|_| is_one_each).map(|&part| Folded::Value(part));
+    }
+    let element = element_of(context, editor.constant(composite)?, body.type_of(composite), indices)?;
+    let is_plain = !matches!(context.attr(element), AttrKind::Symbol(_) | AttrKind::Record(..));
+    (is_plain && spirula_ir::spirv::check_constant(context, element, ty).is_ok()).then_some(Folded::Constant(element))
+}
+
+/// The part of a list or of dense data at a path. `None` if it is not an attribute of its own.
+pub fn element_of(context: &Context, mut constant: Attr, mut ty: Type, mut indices: &[Attr]) -> Option<Attr> {
+    // The position among the scalars of dense data, which may stand for several levels of arrays.
+    let mut position = 0u64;
+    while let Some(index) = indices.split_off_first() {
+        let index = index.as_u32()? as usize;
+        let (count, element) = (context.element_count(ty), context.element_type(ty, index)?);
+        match context.attr(constant) {
+            _ if context.class_of(ty).contains(TypeClass::TENSOR) => return None,
+            AttrKind::Array(items) => constant = *items.get(index)?,
+            AttrKind::Dense { ty: own, data } => {
+                position = position.checked_mul(count.unwrap_or(0))?.checked_add(index as u64)?;
+                if indices.is_empty() {
+                    let size = context.element_bytes(context.scalar_of(own));
+                    let start =
+                        if data.len() == size { 0 } else { usize::try_from(position).ok()?.checked_mul(size)? };
+                    let bits = context.dense_bits(own, data.get(start..)?).next()?;
+                    return (element == context.scalar_of(own)).then(|| context.scalar(element, bits));
+                }
+            }
+            _ => return None,
+        }
+        ty = element;
+    }
+    Some(constant)
+}
+
+fn fold_bitcast(editor: &mut Editor, op: Op) -> bool {
+    let middle = editor.body.operands(op)[0];
+    let Some(source) = editor.previous_link(op).map(|link| editor.body.operands(link)[0]) else { return false };
+    if editor.body.result_type(op) == Some(editor.body.type_of(source)) {
+        editor.replace(op, source);
+        return true;
+    }
+    editor.body.operands_mut(op)[0] = source;
+    let is_castable = rules::check_alone(&spirula_ir::OpView::new(editor.context, editor.body, op)).is_ok();
+    editor.body.operands_mut(op)[0] = middle;
+    if is_castable {
+        editor.set_operands(op, &[source]);
+    }
+    is_castable
+}
+
+/// A cast to the same types, or one that undoes another.
+fn fold_cast(editor: &mut Editor, op: Op) -> bool {
+    let body = &*editor.body;
+    let fits = |values: &&[Value]| {
+        values.iter().map(|&value| body.type_of(value)).eq(body.results(op).map(|result| body.type_of(result)))
+    };
+    let operands = body.operands(op);
+    let undone = operands.first().and_then(|&first| editor.defined_by(first, builtin::UnrealizedCast));
+    let undone = undone.filter(|&cast| body.results(cast).eq(operands.iter().copied())).map(|cast| body.operands(cast));
+    let Some(sources) = Some(operands).filter(fits).or(undone.filter(fits)) else { return false };
+    let pairs: SmallVec<[_; 2]> = body.results(op).zip(sources.iter().copied()).collect();
+    if sources.iter().any(|&source| body.defining_op(source) == Some(op)) {
+        return false;
+    }
+    pairs.into_iter().for_each(|(old, new)| editor.replace_uses(old, new));
+    editor.erase(op);
+    true
+}
