@@ -32,6 +32,12 @@ bitflags::bitflags! {
         const SAME_SHAPE = 1 << 3;
         /// It calls the function that its attribute `callee` names.
         const CALL = 1 << 4;
+        /// It reads memory. An op with `READS`, `WRITES` or both has no other effect; one with neither, that is not
+        /// `PURE`, may have any. The spirv dialect needs neither: the `analysis` crate knows its instructions.
+        const READS = 1 << 5;
+        const WRITES = 1 << 6;
+        /// It has the effects of the ops in its regions, and of its own only those that its other traits state.
+        const REGION_EFFECTS = 1 << 7;
 
         const TERMINATOR = 1 << 8;
         /// It leaves its function, and its operands are the function's results.
