@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `spirula`, whose API is the stable one.
 
+pub mod conversion;
 mod dead_code;
 mod editor;
 mod environment;
