@@ -8,6 +8,7 @@ mod control_flow;
 mod dominators;
 pub mod effects;
 mod graph;
+pub mod reachable_blocks;
 
 pub use control_flow::{ControlFlow, Segment};
 pub use dominators::Dominators;

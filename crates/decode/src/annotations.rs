@@ -1,4 +1,7 @@
-//! Names and decorations: finding those of an id, and turning them into attributes.
+//! Names and decorations.
+//!
+//! A binary lists them in sections of their own, far from the ids that they describe. In the IR they are attributes of
+//! the op or the type itself. This module groups them by id, and turns those of one id into attributes.
 
 use crate::Result;
 use crate::constants::Constants;

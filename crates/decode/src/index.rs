@@ -1,4 +1,7 @@
-//! The first pass: checks the framing, and finds each id's definition, the globals and the functions.
+//! The first pass over a binary, which builds nothing and only finds things.
+//!
+//! It checks that the words divide into instructions, and notes where each id is defined and where the globals and each
+//! function lie. With that index, the later passes can look up any id directly, and read functions in any order.
 
 use crate::{Error, Result, error_at};
 use spirula_ir::grammar::opcode::*;

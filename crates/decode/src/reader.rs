@@ -1,4 +1,6 @@
-//! What is known about the module as a whole. It is complete before any function is read.
+//! What is known about the module as a whole: its index, and what its ids at module scope have become.
+//!
+//! It is complete before any function is read, so the threads that read functions can share it.
 
 use crate::annotations::Annotations;
 use crate::index::{Index, Inst};

@@ -1,4 +1,7 @@
-//! Choosing unique names for symbols and identified structs.
+//! Unique names for symbols and identified structs.
+//!
+//! In a binary, names are optional and may repeat. In the IR, a symbol is referred to by its name, so each needs one
+//! that no other has.
 
 use spirula_ir::{Context, Map, Str, limits};
 use std::collections::hash_map::Entry;

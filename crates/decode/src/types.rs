@@ -1,4 +1,7 @@
-//! Types: MLIR's where one can hold the declaration, and a grammar type otherwise.
+//! Type declarations.
+//!
+//! A declaration becomes one of MLIR's types if that can hold all that it says. Any other becomes a *grammar type*,
+//! which keeps the opcode and the operands as they are, so that nothing is lost.
 
 use crate::Result;
 use crate::annotations::{Attrs, Spelling, in_struct};

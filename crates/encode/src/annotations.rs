@@ -1,4 +1,7 @@
 //! Names and decorations.
+//!
+//! The IR holds them as attributes of an op or a type. Once that has an id, they are written to the binary's debug and
+//! annotation sections.
 
 use crate::Result;
 use crate::instruction::Order;

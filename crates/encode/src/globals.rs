@@ -1,4 +1,7 @@
-//! The ops at module scope.
+//! The ops at module scope: variables, specialization constants, entry points, execution modes and the like.
+//!
+//! In the text they may stand in any order, but a binary must define most ids before it uses them. So an op is written
+//! when its turn comes or when another needs it, whichever is first.
 
 use crate::Result;
 use crate::function::Scratch;
@@ -10,10 +13,10 @@ use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::MAX_INSTRUCTION_WORDS;
 use spirula_ir::grammar::{EnumKind, Instruction, InstructionSet, OperandKind, Quantifier, linkage_type};
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Diagnostic, Map, Op, OpKind, Record, Str, Type, names, op};
+use spirula_ir::{Attr, Diagnostic, Map, Op, OpKind, Record, SideTable, Str, Type, names, op};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum State {
+enum GlobalState {
     #[default]
     Waiting,
     Started,
@@ -23,8 +26,8 @@ enum State {
 #[derive(Default)]
 pub struct Symbols {
     by_name: Map<Str, Op>,
-    /// By op of the module: its state, and its id or 0.
-    entries: Vec<(State, u32)>,
+    /// How far each op of the module has come, and its id or 0.
+    entries: SideTable<Op, (GlobalState, u32)>,
     /// Where the latest function or graph went. Debug instructions that follow it in the text follow it there.
     pub latest_routine: Option<Section>,
 }
@@ -36,7 +39,7 @@ fn is_extended(kind: OpKind) -> bool {
 impl Writer<'_> {
     pub fn write_module(&mut self) -> Result<()> {
         let (context, module) = (self.context, self.module);
-        self.symbols.entries = vec![Default::default(); module.op_count()];
+        self.symbols.entries.reset(module.op_count());
         for op in module.top_ops() {
             self.symbols.by_name.extend(module.symbol_name(op).map(|name| (name, op)));
             let set = module.attr(op, names::INSTRUCTION_SET).and_then(Attr::as_string);
@@ -58,16 +61,15 @@ impl Writer<'_> {
             if matches!(module.kind(op), op::Func | op::GraphARM) {
                 let section = self.write_routine(op, &mut scratch)?;
                 self.symbols.latest_routine = Some(section).filter(|&section| section != Section::Declarations);
-            } else if self.symbols.entries[op.index()].0 == State::Waiting
+            } else if self.symbols.entries[op].0 == GlobalState::Waiting
                 && !(is_extended(module.kind(op)) && self.names_lost_anchor(module, op))
             {
                 self.write_global(op, self.symbols.latest_routine.unwrap_or(Section::Globals))?;
             }
         }
         // What was left out may have been named by an instruction that looks ahead.
-        let is_missed = |op: &Op| {
-            is_extended(module.kind(*op)) && matches!(self.symbols.entries[op.index()], (State::Waiting, 1..))
-        };
+        let is_missed =
+            |op: &Op| is_extended(module.kind(*op)) && matches!(self.symbols.entries[*op], (GlobalState::Waiting, 1..));
         match module.top_ops().find(is_missed) {
             Some(op) => Err(Diagnostic::new(
                 module.origin(op),
@@ -79,10 +81,10 @@ impl Writer<'_> {
 
     /// The id of a module-level op, whether or not it is written yet.
     pub fn id_of_global(&mut self, op: Op) -> u32 {
-        if self.symbols.entries[op.index()].1 == 0 {
-            self.symbols.entries[op.index()].1 = self.new_id();
+        if self.symbols.entries[op].1 == 0 {
+            self.symbols.entries[op].1 = self.new_id();
         }
-        self.symbols.entries[op.index()].1
+        self.symbols.entries[op].1
     }
 
     pub fn lookup(&self, name: Str) -> Result<Op> {
@@ -98,13 +100,13 @@ impl Writer<'_> {
         let op = self.lookup(name)?;
         let kind = self.module.kind(op);
         let is_later_debug = order == Order::Any && is_extended(kind);
-        match self.symbols.entries[op.index()].0 {
-            State::Waiting if !matches!(kind, op::Func | op::GraphARM) && !is_later_debug => {
+        match self.symbols.entries[op].0 {
+            GlobalState::Waiting if !matches!(kind, op::Func | op::GraphARM) && !is_later_debug => {
                 let user = std::mem::replace(&mut self.origin, self.module.origin(op));
                 self.nested(|writer| writer.write_global(op, Section::Globals))?;
                 self.origin = user;
             }
-            State::Started if order == Order::Before => {
+            GlobalState::Started if order == Order::Before => {
                 return Err(self.error(format!("@{} is defined in terms of itself", self.context.text(name))));
             }
             _ => {}
@@ -132,7 +134,7 @@ impl Writer<'_> {
 
     /// Writes an op that is not a function. An extended instruction goes to `debug_section`.
     fn write_global(&mut self, op: Op, debug_section: Section) -> Result<()> {
-        self.symbols.entries[op.index()].0 = State::Started;
+        self.symbols.entries[op].0 = GlobalState::Started;
         match self.module.kind(op) {
             op::EntryPoint | op::GraphEntryPointARM => self.write_entry_point(op)?,
             op::ExecutionMode | op::ExecutionModeId => self.write_execution_mode(op)?,
@@ -146,7 +148,7 @@ impl Writer<'_> {
                 None => self.write_grammar_op(op, debug_section)?,
             },
         }
-        self.symbols.entries[op.index()].0 = State::Written;
+        self.symbols.entries[op].0 = GlobalState::Written;
         Ok(())
     }
 

@@ -1,4 +1,7 @@
 //! Type declarations.
+//!
+//! A type is declared when it is first needed, after its parts. A struct may hold a pointer to itself: such a pointer
+//! is announced with `OpTypeForwardPointer`, and declared once the struct is.
 
 use crate::Result;
 use crate::instruction::Order;
@@ -11,12 +14,12 @@ use spirula_ir::grammar::{
 };
 use spirula_ir::operands::word_of;
 use spirula_ir::{
-    Attr, Container, Decoration, FloatKind, Length, Map, Op, Set, Signedness, StructBody, Type, TypeKind, decorations,
-    names,
+    Attr, Container, Decoration, FloatKind, Length, Map, Op, Set, SideTable, Signedness, StructBody, Type, TypeKind,
+    decorations, names,
 };
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum State {
+enum TypeState {
     #[default]
     Absent,
     Started,
@@ -27,8 +30,8 @@ enum State {
 
 #[derive(Default)]
 pub struct Types {
-    /// By type: its state and its id.
-    entries: Vec<(State, u32)>,
+    /// How far each type has come, and its id.
+    entries: SideTable<Type, (TypeState, u32)>,
     /// How many declarations are under way.
     open: usize,
     /// Forward pointers to declare once none is.
@@ -41,38 +44,35 @@ pub struct Types {
 }
 
 impl Writer<'_> {
-    fn entry(&mut self, ty: Type) -> &mut (State, u32) {
-        if self.types.entries.len() <= ty.index() {
-            self.types.entries.resize(self.context.type_count().max(ty.index() + 1), Default::default());
-        }
-        &mut self.types.entries[ty.index()]
+    fn entry(&mut self, ty: Type) -> &mut (TypeState, u32) {
+        &mut self.types.entries[ty]
     }
 
     #[inline]
     pub fn type_id(&mut self, ty: Type) -> Result<u32> {
-        match self.types.entries.get(ty.index()) {
-            Some(&(State::Declared | State::Forward, id)) => Ok(id),
+        match self.types.entries[ty] {
+            (TypeState::Declared | TypeState::Forward, id) => Ok(id),
             _ => self.new_type_id(ty),
         }
     }
 
     fn new_type_id(&mut self, ty: Type) -> Result<u32> {
         let (state, mut id) = *self.entry(ty);
-        if state == State::Absent {
+        if state == TypeState::Absent {
             id = self.new_id();
         }
         if let Some((pointee, storage)) = self.context.pointee(ty)
-            && (state == State::Started || self.must_wait(pointee, storage))
+            && (state == TypeState::Started || self.must_wait(pointee, storage))
         {
-            self.types.postponed.extend((state == State::Absent).then_some(ty));
-            *self.entry(ty) = (State::Forward, id);
+            self.types.postponed.extend((state == TypeState::Absent).then_some(ty));
+            *self.entry(ty) = (TypeState::Forward, id);
             self.emit(Section::Globals, TypeForwardPointer, &[id, storage])?;
             return Ok(id);
         }
-        if state == State::Started {
+        if state == TypeState::Started {
             return Err(self.error("a type contains itself other than through a pointer"));
         }
-        *self.entry(ty) = (State::Started, id);
+        *self.entry(ty) = (TypeState::Started, id);
         let id = self.declare(ty, id)?;
         while self.types.open == 0
             && let Some(pointer) = self.types.postponed.pop()
@@ -89,14 +89,14 @@ impl Writer<'_> {
             || matches!(self.addressing_model, addressing_model::Physical32 | addressing_model::Physical64);
         let state = self.entry(pointee).0;
         let may_recur = matches!(self.context[pointee], TypeKind::Identified(_));
-        self.types.open > 0 && (state == State::Started || state == State::Absent && is_physical && may_recur)
+        self.types.open > 0 && (state == TypeState::Started || state == TypeState::Absent && is_physical && may_recur)
     }
 
     fn declare(&mut self, ty: Type, id: u32) -> Result<u32> {
         self.types.open += 1;
         let id = self.nested(|writer| writer.write_type(ty, id))?;
         self.types.open -= 1;
-        *self.entry(ty) = (State::Declared, id);
+        *self.entry(ty) = (TypeState::Declared, id);
         for op in self.types.names.remove(&ty).unwrap_or_default() {
             let user = std::mem::replace(&mut self.origin, self.module.origin(op));
             self.name_with(op, id)?;

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 pub const NONE: u32 = u32::MAX;
 
-/// Offsets are of instructions; blocks are indices into [`Cfg::blocks`].
+/// Offsets are of instructions; blocks are indices into [`BinaryBlocks::blocks`].
 #[derive(Clone)]
 pub struct BinaryBlock {
     pub label: u32,
@@ -25,7 +25,7 @@ pub struct BinaryBlock {
 }
 
 #[derive(Default)]
-pub struct Cfg {
+pub struct BinaryBlocks {
     pub parameters: Vec<u32>,
     pub blocks: Vec<BinaryBlock>,
     phis: Vec<u32>,
@@ -56,7 +56,7 @@ pub fn selector(reader: &Reader<'_>, switch: Inst<'_>) -> Result<(Type, usize)> 
     Ok((ty, width.div_ceil(32) as usize))
 }
 
-impl Cfg {
+impl BinaryBlocks {
     pub fn phis(&self, block: u32) -> &[u32] {
         slice(&self.phis, &self.blocks[block as usize].phis)
     }

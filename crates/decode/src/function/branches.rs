@@ -5,7 +5,7 @@
 
 use super::blocks::{NONE, selector};
 use super::constructs::{Edge, ROOT};
-use super::{FunctionReader, Local, Place};
+use super::{FunctionReader, Local, Site};
 use crate::Result;
 use crate::annotations::Attrs;
 use crate::index::Inst;
@@ -31,7 +31,7 @@ pub struct Built {
 }
 
 #[derive(Default)]
-pub struct Layout {
+pub struct BuiltBlocks {
     /// By construct.
     pub built: Vec<Built>,
     /// By block of the binary: the block that its code goes into.
@@ -84,7 +84,7 @@ impl<'a> FunctionReader<'a> {
         for position in 0..self.cfg.parameters.len() {
             let parameter = self.reader.index.at(self.cfg.parameters[position] as usize);
             let value = self.body.add_argument(entry, self.reader.type_of(parameter)?);
-            self.define(parameter, Local::Value(value, Place::default()));
+            self.define(parameter, Local::Value(value, Site::default()));
         }
         // A region's first block cannot be branched to. Only an invalid module needs that.
         let is_first = |block: &super::blocks::BinaryBlock| block.merge == 0 || block.continue_target == 0;
@@ -153,7 +153,7 @@ impl<'a> FunctionReader<'a> {
 
     pub(super) fn enter_block(&mut self, block: u32, label: Inst<'a>) -> Result<()> {
         let role = self.plan.roles[block as usize];
-        self.place = Place { block, construct: role.owner };
+        self.place = Site { block, construct: role.owner };
         self.current = self.start_of(block)?;
         if self.body.region_of(self.current).is_none() {
             self.body.append_block(self.layout.built[role.owner as usize].region, self.current);

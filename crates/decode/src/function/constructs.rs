@@ -1,6 +1,9 @@
 //! Decides which selection or loop each block belongs to, in one traversal.
+//!
+//! A binary has a flat list of blocks, in which a header names the block where its construct ends. The IR nests a
+//! construct's blocks in a region. This module works out that nesting, and builds nothing yet.
 
-use super::blocks::{Cfg, NONE};
+use super::blocks::{BinaryBlocks, NONE};
 use spirula_ir::grammar::opcode::{Branch, BranchConditional, Switch};
 use spirula_ir::{OpKind, limits, op};
 
@@ -25,7 +28,7 @@ pub struct Construct {
 }
 
 #[derive(Clone, Copy)]
-pub struct Role {
+pub struct BlockRole {
     /// The construct in which the block starts. For a header, that is the parent of the one it heads.
     pub owner: u32,
     pub heads: u32,
@@ -49,9 +52,9 @@ pub enum Edge {
 }
 
 #[derive(Default)]
-pub struct Plan {
+pub struct Nesting {
     pub constructs: Vec<Construct>,
-    pub roles: Vec<Role>,
+    pub roles: Vec<BlockRole>,
     pending: Vec<u32>,
 }
 
@@ -61,8 +64,8 @@ impl Construct {
     }
 }
 
-impl Plan {
-    fn reset(&mut self, cfg: &Cfg, owner: u32) {
+impl Nesting {
+    fn reset(&mut self, cfg: &BinaryBlocks, owner: u32) {
         self.constructs.clear();
         self.constructs.push(Construct {
             parent: NONE,
@@ -75,17 +78,18 @@ impl Plan {
             enclosing_switch: NONE,
         });
         self.roles.clear();
-        self.roles.resize(cfg.blocks.len(), Role { owner, heads: NONE, merges: NONE, entries: 0, predecessor: NONE });
+        self.roles
+            .resize(cfg.blocks.len(), BlockRole { owner, heads: NONE, merges: NONE, entries: 0, predecessor: NONE });
         self.pending.clear();
     }
 
     /// Puts every block in the root.
-    pub fn flatten(&mut self, cfg: &Cfg) {
+    pub fn flatten(&mut self, cfg: &BinaryBlocks) {
         self.reset(cfg, ROOT);
     }
 
     /// Finds the constructs. False if they do not nest as regions must.
-    pub fn nest(&mut self, cfg: &Cfg) -> bool {
+    pub fn nest(&mut self, cfg: &BinaryBlocks) -> bool {
         self.reset(cfg, NONE);
         for block in 0..cfg.blocks.len() as u32 {
             // Past the first, these are the blocks that nothing reaches.
@@ -112,7 +116,7 @@ impl Plan {
             && self.roles.iter().all(|role| role.owner == ROOT || !has_lone_header(role.owner))
     }
 
-    fn home_of_unreachable(&self, cfg: &Cfg, block: u32) -> u32 {
+    fn home_of_unreachable(&self, cfg: &BinaryBlocks, block: u32) -> u32 {
         let by_target =
             cfg.successors(block).iter().map(|&next| self.roles[next as usize]).filter(|role| role.owner != NONE);
         let by_target = by_target.map(|role| if role.merges == NONE { role.owner } else { role.merges }).max();
@@ -128,7 +132,7 @@ impl Plan {
         })
     }
 
-    fn open(&mut self, cfg: &Cfg, header: u32) -> Option<u32> {
+    fn open(&mut self, cfg: &BinaryBlocks, header: u32) -> Option<u32> {
         let (block, parent) = (&cfg.blocks[header as usize], self.roles[header as usize].owner);
         let (index, outer) = (self.constructs.len() as u32, self.constructs[parent as usize]);
         let (enclosing_loop, enclosing_switch) = match (block.continue_target, block.opcode) {
@@ -160,7 +164,7 @@ impl Plan {
         Some(index)
     }
 
-    fn visit(&mut self, cfg: &Cfg, block: u32) -> Option<()> {
+    fn visit(&mut self, cfg: &BinaryBlocks, block: u32) -> Option<()> {
         let is_header = cfg.blocks[block as usize].merge != NONE;
         let from = if is_header { self.open(cfg, block)? } else { self.roles[block as usize].owner };
         for &target in cfg.successors(block) {
@@ -204,7 +208,7 @@ impl Plan {
     }
 
     /// Whether a block is a loop's header whose loop op can follow the code of its one predecessor.
-    pub fn follows_predecessor(&self, cfg: &Cfg, block: u32) -> bool {
+    pub fn follows_predecessor(&self, cfg: &BinaryBlocks, block: u32) -> bool {
         let role = self.roles[block as usize];
         role.heads != NONE
             && self.constructs[role.heads as usize].is_loop()

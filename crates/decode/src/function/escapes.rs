@@ -5,10 +5,10 @@
 //! an argument of the block that those lead to; the writer drops such arguments again.
 
 use super::blocks::NONE;
-use super::{FunctionReader, Local, Place};
+use super::{FunctionReader, Local, Site};
 use crate::Result;
 use spirula_analysis::{Dominators, Graph};
-use spirula_ir::{Block, Map, Op, Successor, Type, Value, grow_stack, limits};
+use spirula_ir::{Block, Map, Op, SideTable, Successor, Type, Value, grow_stack, limits};
 
 /// A branch or an exit inside a construct.
 #[derive(Clone, Copy)]
@@ -17,13 +17,13 @@ struct Arrival {
     op: Op,
     /// `None` for an exit.
     successor: Option<u32>,
-    from: Place,
+    from: Site,
 }
 
 #[derive(Default)]
 pub struct Escapes {
     /// A placeholder, the offset of the definition that it stands for, and where it is used.
-    uses: Vec<(Value, usize, Place)>,
+    uses: Vec<(Value, usize, Site)>,
     arrivals: Vec<Arrival>,
 }
 
@@ -33,26 +33,26 @@ impl Escapes {
         self.arrivals.clear();
     }
 
-    pub(super) fn note_use(&mut self, placeholder: Value, definition: usize, place: Place) {
+    pub(super) fn note_use(&mut self, placeholder: Value, definition: usize, place: Site) {
         self.uses.push((placeholder, definition, place));
     }
 
     #[inline]
-    pub(super) fn note_edge(&mut self, target: Block, op: Op, successor: Option<u32>, from: Place) {
+    pub(super) fn note_edge(&mut self, target: Block, op: Op, successor: Option<u32>, from: Site) {
         self.arrivals.push(Arrival { target, op, successor, from });
     }
 }
 
 /// A value and where it is defined.
 #[derive(Clone, Copy)]
-struct Defined(Value, Place);
+struct Defined(Value, Site);
 
 /// Finds the way out for each value, and gathers what must be added. Every method gives `None` if there is none.
 struct Router<'r, 'a> {
     function: &'r mut FunctionReader<'a>,
     dominators: Dominators,
     /// Indices into the arrivals, by target.
-    arrivals: Graph,
+    arrivals: Graph<Block, u32>,
     /// What stands for a value after a construct, and as an argument of a block.
     results: Map<(u32, Value), Value>,
     arguments: Map<(Block, Value), Value>,
@@ -72,7 +72,7 @@ impl Router<'_, '_> {
     }
 
     /// The value that stands for a definition at a place.
-    fn at(&mut self, defined: Defined, place: Place) -> Option<Value> {
+    fn at(&mut self, defined: Defined, place: Site) -> Option<Value> {
         let plan = &self.function.plan;
         if plan.encloses(defined.1.construct, place.construct) {
             return Some(defined.0);
@@ -130,8 +130,8 @@ impl Router<'_, '_> {
         }
         let argument = self.placeholder_like(defined.0)?;
         let mut passed = Vec::new();
-        for position in 0..self.arrivals.successors(block.index() as u32).len() {
-            let arrival = self.arrivals.successors(block.index() as u32)[position];
+        for position in 0..self.arrivals.successors(block).len() {
+            let arrival = self.arrivals.successors(block)[position];
             let from = self.function.escapes.arrivals[arrival as usize].from;
             self.allowance = self.allowance.checked_sub(1)?;
             // An edge that is never taken passes the argument itself, which adds no value to the phi.
@@ -218,7 +218,7 @@ impl FunctionReader<'_> {
             let blocks = 0..self.cfg.blocks.len() as u32;
             let edges: Vec<_> =
                 blocks.flat_map(|from| self.cfg.successors(from).iter().map(move |&to| (from, to))).collect();
-            let targets = self.escapes.arrivals.iter().map(|arrival| arrival.target.index() as u32);
+            let targets = self.escapes.arrivals.iter().map(|arrival| arrival.target);
             let mut router = Router {
                 dominators: Dominators::new(self.cfg.blocks.len(), &edges),
                 arrivals: Graph::new(self.body.block_count(), targets.zip(0..)),
@@ -237,10 +237,10 @@ impl FunctionReader<'_> {
             router.apply(&mut replaced);
         }
         if !replaced.is_empty() {
-            let mut table: Vec<Option<Value>> = vec![None; self.body.value_count()];
-            replaced.into_iter().for_each(|(old, new)| table[old.index()] = Some(new));
+            let mut table = SideTable::sized(self.body.value_count(), None);
+            replaced.into_iter().for_each(|(old, new)| table[old] = Some(new));
             self.body.map_operands(|value| {
-                std::iter::successors(Some(value), |value| table[value.index()]).last().unwrap_or(value)
+                std::iter::successors(Some(value), |&value| table[value]).last().unwrap_or(value)
             });
         }
         Ok(true)

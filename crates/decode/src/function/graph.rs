@@ -1,6 +1,10 @@
 //! The body of an ARM graph.
+//!
+//! A graph has no control flow, so it becomes one block. If each input and output is read or set once and as a whole,
+//! the inputs become the block's arguments and the outputs its terminator's operands. Otherwise those instructions stay
+//! as they are.
 
-use super::{FunctionReader, Local, Place, signature};
+use super::{FunctionReader, Local, Site, signature};
 use crate::Result;
 use crate::index::Inst;
 use spirula_ir::grammar::opcode::*;
@@ -42,7 +46,7 @@ impl<'a> FunctionReader<'a> {
             let argument = self.body.add_argument(self.current, ty);
             interface
                 .as_ref()
-                .inspect(|(inputs, _)| self.define(inputs[position], Local::Value(argument, Place::default())));
+                .inspect(|(inputs, _)| self.define(inputs[position], Local::Value(argument, Site::default())));
         }
         for inst in self.reader.index.between(header.end(), self.routine.end) {
             match inst.opcode {

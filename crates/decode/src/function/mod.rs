@@ -1,4 +1,8 @@
 //! The third pass: the body of each function and graph.
+//!
+//! A function is read in steps. `blocks` finds its blocks and edges, and `constructs` decides which selection or loop
+//! each block belongs to. `branches` then builds the regions, while `values` turns ordinary instructions into ops.
+//! Last, `escapes` connects the values that are used outside the region that defines them.
 
 mod blocks;
 mod branches;
@@ -15,9 +19,9 @@ use crate::constants::Constants;
 use crate::index::{Inst, Routine};
 use crate::instruction::Parts;
 use crate::reader::Reader;
-use blocks::Cfg;
-use branches::Layout;
-use constructs::Plan;
+use blocks::BinaryBlocks;
+use branches::BuiltBlocks;
+use constructs::Nesting;
 use escapes::Escapes;
 use rayon::prelude::*;
 use spirula_ir::grammar::opcode::*;
@@ -31,7 +35,7 @@ pub struct Read {
 
 /// A place in the function: a block of the binary, and the construct that its ops go into.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Site {
     block: u32,
     construct: u32,
 }
@@ -40,9 +44,9 @@ struct Place {
 #[derive(Clone, Copy)]
 enum Local {
     Pending,
-    Value(Value, Place),
+    Value(Value, Site),
     /// An op whose void result is made only if something uses it.
-    Void(spirula_ir::Op, Place),
+    Void(spirula_ir::Op, Site),
 }
 
 /// Reads one function after another, reusing its buffers.
@@ -51,13 +55,13 @@ struct FunctionReader<'a> {
     context: &'a Context,
     routine: Routine,
     body: Body,
-    cfg: Cfg,
-    plan: Plan,
-    layout: Layout,
+    cfg: BinaryBlocks,
+    plan: Nesting,
+    layout: BuiltBlocks,
     escapes: Escapes,
     /// By a third of the distance from the function's start: an instruction with a value has three words or more.
     locals: Vec<Local>,
-    place: Place,
+    place: Site,
     /// Where ops are appended.
     current: Block,
     line: Option<Loc>,
@@ -116,12 +120,12 @@ impl<'a> FunctionReader<'a> {
             context: reader.context,
             routine: Routine { start: 0, end: 0, line: None },
             body: Body::new(),
-            cfg: Cfg::default(),
-            plan: Plan::default(),
-            layout: Layout::default(),
+            cfg: BinaryBlocks::default(),
+            plan: Nesting::default(),
+            layout: BuiltBlocks::default(),
             escapes: Escapes::default(),
             locals: Vec::new(),
-            place: Place::default(),
+            place: Site::default(),
             current: Block::from_index(0),
             line: None,
             constants: Constants::default(),
@@ -137,7 +141,7 @@ impl<'a> FunctionReader<'a> {
         self.escapes.clear();
         self.locals.clear();
         self.locals.resize(words / 3 + 1, Local::Pending);
-        self.place = Place::default();
+        self.place = Site::default();
         self.line =
             self.routine.line.map(|offset| self.reader.line(self.reader.index.at(offset))).transpose()?.flatten();
         Ok(())

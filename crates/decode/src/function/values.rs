@@ -1,4 +1,7 @@
 //! Ordinary instructions, and the values that their ids stand for.
+//!
+//! An id may be used before it is defined, or outside the construct that defines it. Such a use gets a placeholder,
+//! which `escapes` replaces once the whole function has been read.
 
 use super::{FunctionReader, Local, global_pointee};
 use crate::Result;

@@ -1,4 +1,6 @@
-//! Which ids are symbols, and what they are called.
+//! Which ids at module scope become symbols, and what they are called.
+//!
+//! This is settled before any op is built, because an instruction may refer to one that comes after it.
 
 use super::Globals;
 use crate::Result;

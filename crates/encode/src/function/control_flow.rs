@@ -40,10 +40,10 @@ pub struct Merge {
 
 impl FunctionWriter<'_, '_> {
     fn label_of(&mut self, block: Block) -> u32 {
-        if self.scratch.blocks[block.index()].label == 0 {
-            self.scratch.blocks[block.index()].label = self.writer.new_id();
+        if self.scratch.blocks[block].label == 0 {
+            self.scratch.blocks[block].label = self.writer.new_id();
         }
-        self.scratch.blocks[block.index()].label
+        self.scratch.blocks[block].label
     }
 
     fn start_block(&mut self, label: u32) -> Result<()> {
@@ -59,7 +59,7 @@ impl FunctionWriter<'_, '_> {
         let header_position = usize::from(continue_target.is_some());
         let header = self.body.blocks(region).get(header_position).copied();
         for (position, block) in self.block_order(region, continue_target).into_iter().enumerate() {
-            if std::mem::replace(&mut self.scratch.blocks[block.index()].is_done, true) {
+            if std::mem::replace(&mut self.scratch.blocks[block].is_done, true) {
                 continue;
             }
             if position > 0 {
@@ -89,7 +89,7 @@ impl FunctionWriter<'_, '_> {
                     let [branch, merge, rest @ ..] = body.successors(op) else {
                         return Err(self.writer.unwritable(body, op));
                     };
-                    let state = &mut self.scratch.blocks[branch.block.index()];
+                    let state = &mut self.scratch.blocks[branch.block];
                     if std::mem::replace(&mut state.is_done, true) || state.predecessors != 1 || self.merge.is_some() {
                         return Err(self
                             .writer
@@ -102,7 +102,7 @@ impl FunctionWriter<'_, '_> {
                     });
                     block = branch.block;
                     for (argument, &passed) in body.arguments(block).iter().zip(body.operands(op)) {
-                        self.scratch.ids[argument.index()] = self.operand(passed)?;
+                        self.scratch.ids[*argument] = self.operand(passed)?;
                     }
                     next = body.first_op(block);
                 }
@@ -130,7 +130,7 @@ impl FunctionWriter<'_, '_> {
         for (result, &yielded) in body.results(op).zip(body.last_op(merge).map_or(&[][..], |last| body.operands(last)))
         {
             let id = self.id(yielded)?;
-            match std::mem::replace(&mut self.scratch.ids[result.index()], id) {
+            match std::mem::replace(&mut self.scratch.ids[result], id) {
                 0 => {}
                 // Unreachable code has already used it.
                 used => {
@@ -179,7 +179,7 @@ impl FunctionWriter<'_, '_> {
     fn lone_exit(&self, block: Block) -> Option<Op> {
         let body = self.body;
         let exit = body.ops(block).find(|&op| !is_module_level(body.kind(op)))?;
-        let is_alone = body.arguments(block).is_empty() && self.scratch.blocks[block.index()].predecessors == 1;
+        let is_alone = body.arguments(block).is_empty() && self.scratch.blocks[block].predecessors == 1;
         (is_alone && is_exit(body.kind(exit)) && body.attrs(exit).is_empty()).then_some(exit)
     }
 
@@ -205,7 +205,7 @@ impl FunctionWriter<'_, '_> {
         for successor in body.successors(op) {
             let is_unheaded = body.kind(op) != op::Branch && self.merge.is_none();
             match is_unheaded.then(|| self.lone_exit(successor.block)).flatten() {
-                Some(exit) if !std::mem::replace(&mut self.scratch.blocks[successor.block.index()].is_done, true) => {
+                Some(exit) if !std::mem::replace(&mut self.scratch.blocks[successor.block].is_done, true) => {
                     edges.push((self.exit_target(exit)?, exit, 0));
                 }
                 _ => edges.push((successor.block, op, start)),

@@ -1,4 +1,8 @@
 //! Functions and graphs.
+//!
+//! A function's blocks are written to a buffer first. Its variables must open the first block, and a block's phis must
+//! list every edge that leads there, and neither is known until the last block has been written. The three are joined
+//! at the end.
 
 mod control_flow;
 mod order;
@@ -9,20 +13,20 @@ use crate::Result;
 use crate::sections::Section;
 use crate::writer::{Writer, set_line};
 use control_flow::{BlockState, Merge};
-use phis::Edge;
+use phis::PhiEdge;
 use spirula_ir::grammar::EnumKind;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::operands::Word;
 use spirula_ir::structured::ExitTargets;
-use spirula_ir::{Attr, Block, Body, NamedAttr, Op, Origin, Type, Value, names, op};
+use spirula_ir::{Attr, Block, Body, NamedAttr, Op, Origin, SideTable, Type, Value, names, op};
 
 /// Buffers that one function after another uses.
 #[derive(Default)]
 pub struct Scratch {
-    /// By value; 0 until it has one.
-    ids: Vec<u32>,
-    blocks: Vec<BlockState>,
-    edges: Vec<Edge>,
+    /// 0 until a value has an id.
+    ids: SideTable<Value, u32>,
+    blocks: SideTable<Block, BlockState>,
+    edges: Vec<PhiEdge>,
     /// The positions of the arguments that are written as phis, block after block.
     phis: Vec<u32>,
     /// The blocks that have phis, and where in `code` those go.
@@ -115,10 +119,8 @@ impl<'a> Writer<'a> {
 
 impl Scratch {
     fn reset(&mut self, body: &Body) {
-        self.ids.clear();
-        self.ids.resize(body.value_count(), 0);
-        self.blocks.clear();
-        self.blocks.resize(body.block_count(), BlockState::default());
+        self.ids.reset(body.value_count());
+        self.blocks.reset(body.block_count());
         self.edges.clear();
         self.phis.clear();
         self.phi_sites.clear();

@@ -1,42 +1,39 @@
-//! The order in which a region's blocks are written. SPIR-V wants a block after those that dominate it.
+//! The order in which a region's blocks are written.
+//!
+//! SPIR-V wants a block after those that dominate it, and the text need not have them so. The order of the text is kept
+//! wherever it will do, so that a round trip moves nothing. Otherwise the blocks go depth first.
 
 use super::FunctionWriter;
 use smallvec::SmallVec;
-use spirula_ir::{Block, Body, Region, Successor, op};
+use spirula_analysis::ControlFlow;
+use spirula_analysis::reachable_blocks::{depth_first, successors};
+use spirula_ir::structured::ExitTargets;
+use spirula_ir::{Block, Body, Region};
 
 pub type Blocks = SmallVec<[Block; 8]>;
-
-fn successors(body: &Body, block: Block) -> &[Successor] {
-    body.last_op(block).map_or(&[], |last| body.successors(last))
-}
 
 impl FunctionWriter<'_, '_> {
     /// Appends in depth-first order the blocks that `start` reaches and that are not placed yet.
     fn place_reachable(&mut self, start: Block, order: &mut Blocks) {
-        let mut pending: Blocks = smallvec::smallvec![start];
-        while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut self.scratch.blocks[block.index()].is_placed, true) {
-                order.push(block);
-                pending.extend(successors(self.body, block).iter().rev().map(|next| next.block));
-            }
-        }
+        depth_first(self.body, start, |block| {
+            let is_new = !std::mem::replace(&mut self.scratch.blocks[block].is_placed, true);
+            order.extend(is_new.then_some(block));
+            is_new
+        });
     }
 
     /// Whether each block that the first reaches has a predecessor before it. Blocks that are placed do not count.
     fn is_in_order(&mut self, blocks: &[Block]) -> bool {
         let states = &mut self.scratch.blocks;
         for (position, &block) in blocks.iter().enumerate() {
-            states[block.index()].is_passed = true;
-            if position > 0 && !states[block.index()].is_reached {
+            states[block].is_passed = true;
+            if position > 0 && !states[block].is_reached {
                 continue;
             }
-            states[block.index()].is_reached = true;
-            let is_header = self
-                .body
-                .last_op(block)
-                .is_some_and(|last| matches!(self.body.kind(last), op::SelectionMerge | op::LoopMerge));
-            for next in successors(self.body, block).iter().take(if is_header { 1 } else { usize::MAX }) {
-                let state = &mut states[next.block.index()];
+            states[block].is_reached = true;
+            let Some(last) = self.body.last_op(block) else { continue };
+            for next in ControlFlow::targets(self.body, last, ExitTargets::default()) {
+                let state = &mut states[next];
                 if state.is_passed && !state.is_reached {
                     return false;
                 }
@@ -53,10 +50,7 @@ impl FunctionWriter<'_, '_> {
             self.place_reachable(first, order);
         }
         order.extend(
-            blocks
-                .iter()
-                .copied()
-                .filter(|block| !std::mem::replace(&mut self.scratch.blocks[block.index()].is_placed, true)),
+            blocks.iter().copied().filter(|block| !std::mem::replace(&mut self.scratch.blocks[*block].is_placed, true)),
         );
     }
 
@@ -65,9 +59,7 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn block_order(&mut self, region: Region, continue_target: Option<Block>) -> Blocks {
         let (all, mut order) = (self.body.blocks(region), Blocks::new());
         for &block in all {
-            successors(self.body, block)
-                .iter()
-                .for_each(|next| self.scratch.blocks[next.block.index()].predecessors += 1);
+            successors(self.body, block).iter().for_each(|next| self.scratch.blocks[next.block].predecessors += 1);
         }
         let Some((&merge, inner)) = all.split_last().filter(|_| region != Body::ROOT) else {
             match all.first() {
@@ -76,16 +68,15 @@ impl FunctionWriter<'_, '_> {
             }
             return order;
         };
-        self.scratch.blocks[merge.index()].is_placed = true;
+        self.scratch.blocks[merge].is_placed = true;
         let mut continuing = Blocks::new();
         if let Some((target, &header)) = continue_target.zip(inner.get(1)).filter(|&(target, &header)| target != header)
         {
-            self.scratch.blocks[header.index()].is_placed = true;
+            self.scratch.blocks[header].is_placed = true;
             self.place_reachable(target, &mut continuing);
-            self.scratch.blocks[header.index()].is_placed = false;
+            self.scratch.blocks[header].is_placed = false;
         }
-        let rest: Blocks =
-            inner.iter().copied().filter(|block| !self.scratch.blocks[block.index()].is_placed).collect();
+        let rest: Blocks = inner.iter().copied().filter(|block| !self.scratch.blocks[*block].is_placed).collect();
         self.place_all(&rest, &mut order);
         order.extend(continuing);
         order.push(merge);

@@ -1,4 +1,8 @@
 //! Block arguments as phis.
+//!
+//! In the IR, a branch passes values to the block that it leads to. In a binary, the block's `OpPhi` lists a value for
+//! each block that branches to it. So each edge is noted as its branch is written, and the phis are written from those
+//! notes.
 
 use super::FunctionWriter;
 use super::control_flow::Merge;
@@ -13,7 +17,7 @@ use spirula_ir::{Block, Op, Value, op};
 
 /// An edge to a block that has arguments. The edges to one block are a list, latest first.
 #[derive(Clone, Copy)]
-pub struct Edge {
+pub struct PhiEdge {
     from: u32,
     /// The op that passes the arguments, and where they start among its operands.
     op: Op,
@@ -22,12 +26,12 @@ pub struct Edge {
 }
 
 impl<'a> FunctionWriter<'_, 'a> {
-    fn edges_to(&self, block: Block) -> impl Iterator<Item = Edge> {
+    fn edges_to(&self, block: Block) -> impl Iterator<Item = PhiEdge> {
         let edge = |index: Option<u32>| index.map(|index| self.scratch.edges[index as usize]);
-        std::iter::successors(edge(self.scratch.blocks[block.index()].latest_edge), move |later| edge(later.earlier))
+        std::iter::successors(edge(self.scratch.blocks[block].latest_edge), move |later| edge(later.earlier))
     }
 
-    fn passed(&self, edge: Edge, count: usize) -> &'a [Value] {
+    fn passed(&self, edge: PhiEdge, count: usize) -> &'a [Value] {
         &self.body.operands(edge.op)[edge.start as usize..][..count]
     }
 
@@ -38,11 +42,11 @@ impl<'a> FunctionWriter<'_, 'a> {
         if count == 0 {
             return Ok(true);
         }
-        let state = self.scratch.blocks[target.index()];
+        let state = self.scratch.blocks[target];
         if self.body.operands(op).len() < start + count || state.has_dropped_phis {
             return Err(self.writer.error("this branch does not fit the block that it leads to"));
         }
-        let edge = Edge { from, op, start: start as u32, earlier: state.latest_edge };
+        let edge = PhiEdge { from, op, start: start as u32, earlier: state.latest_edge };
         let latest = self.edges_to(target).next();
         if let Some(latest) = latest.filter(|latest| latest.from == from) {
             for (&old, &new) in self.passed(latest, count).iter().zip(self.passed(edge, count)) {
@@ -52,13 +56,13 @@ impl<'a> FunctionWriter<'_, 'a> {
             }
             return Ok(true);
         }
-        self.scratch.blocks[target.index()].latest_edge = Some(self.scratch.edges.len() as u32);
+        self.scratch.blocks[target].latest_edge = Some(self.scratch.edges.len() as u32);
         self.scratch.edges.push(edge);
         Ok(true)
     }
 
     /// The one id that all edges pass for an argument, apart from the argument itself, if the function computes it.
-    fn only_value(&mut self, edges: &[Edge], position: usize, argument: Value) -> Result<Option<u32>> {
+    fn only_value(&mut self, edges: &[PhiEdge], position: usize, argument: Value) -> Result<Option<u32>> {
         let mut only = None;
         for &edge in edges {
             let value = self.passed(edge, position + 1)[position];
@@ -85,19 +89,19 @@ impl<'a> FunctionWriter<'_, 'a> {
         for op in leading.filter(|&op| body.kind(op) == op::Decorate) {
             self.define(body.operands(op).first().copied(), body.attrs(op));
         }
-        let edges: SmallVec<[Edge; 4]> = self.edges_to(block).collect();
+        let edges: SmallVec<[PhiEdge; 4]> = self.edges_to(block).collect();
         let first_phi = self.scratch.phis.len();
         let may_carry = ends.is_some_and(|ends| {
             edges.is_empty()
                 || edges.iter().any(|edge| is_exit(body.kind(edge.op)))
-                || ends.continue_target.is_some_and(|target| self.scratch.blocks[target.index()].has_dropped_phis)
+                || ends.continue_target.is_some_and(|target| self.scratch.blocks[target].has_dropped_phis)
         });
         for (position, &argument) in body.arguments(block).iter().enumerate() {
-            let may_drop = may_carry && self.scratch.ids[argument.index()] == 0;
+            let may_drop = may_carry && self.scratch.ids[argument] == 0;
             match if may_drop { self.only_value(&edges, position, argument)? } else { None } {
                 Some(only) => {
-                    self.scratch.ids[argument.index()] = only;
-                    self.scratch.blocks[block.index()].has_dropped_phis = true;
+                    self.scratch.ids[argument] = only;
+                    self.scratch.blocks[block].has_dropped_phis = true;
                 }
                 None => {
                     self.define(Some(argument), &[]);
@@ -105,15 +109,15 @@ impl<'a> FunctionWriter<'_, 'a> {
                 }
             }
         }
-        self.scratch.blocks[block.index()].phis = (first_phi as u32, self.scratch.phis.len() as u32);
+        self.scratch.blocks[block].phis = (first_phi as u32, self.scratch.phis.len() as u32);
         self.scratch.phi_sites.push((block, self.scratch.code.len()));
         Ok(())
     }
 
     pub(super) fn write_phis(&mut self, section: Section, block: Block) -> Result<()> {
-        let edges: SmallVec<[Edge; 4]> = self.edges_to(block).collect();
+        let edges: SmallVec<[PhiEdge; 4]> = self.edges_to(block).collect();
         edges.first().inspect(|edge| self.writer.origin = self.body.origin(edge.op));
-        let (first, end) = self.scratch.blocks[block.index()].phis;
+        let (first, end) = self.scratch.blocks[block].phis;
         for phi in first..end {
             let position = self.scratch.phis[phi as usize] as usize;
             let argument = self.body.arguments(block)[position];

@@ -1,4 +1,7 @@
 //! The ids of values, and ordinary instructions.
+//!
+//! Constants and references to globals are ops of the function in the IR, but instructions at module scope in a binary.
+//! They add nothing to the function's code: their values take the id of the global instruction.
 
 use super::{FunctionWriter, Scratch};
 use crate::Result;
@@ -49,7 +52,7 @@ pub fn last_leading_variable(body: &Body) -> Option<Op> {
 impl FunctionWriter<'_, '_> {
     #[inline]
     pub(super) fn id(&mut self, value: Value) -> Result<u32> {
-        match self.scratch.ids[value.index()] {
+        match self.scratch.ids[value] {
             0 => self.first_id(value),
             id => Ok(id),
         }
@@ -58,7 +61,7 @@ impl FunctionWriter<'_, '_> {
     /// The id for an operand, which must be defined by now. Only code that never runs can use a later value.
     #[inline]
     pub(super) fn operand(&mut self, value: Value) -> Result<u32> {
-        match self.scratch.ids[value.index()] {
+        match self.scratch.ids[value] {
             0 if self.body.defining_op(value).is_some_and(|op| is_module_level(self.body.kind(op))) => {
                 self.first_id(value)
             }
@@ -77,17 +80,17 @@ impl FunctionWriter<'_, '_> {
             }
             None => self.writer.new_id(),
         };
-        self.scratch.ids[value.index()] = id;
+        self.scratch.ids[value] = id;
         Ok(id)
     }
 
     /// The id of a value that is being defined, which an earlier use or its anchor may have chosen.
     #[inline]
     pub(super) fn define(&mut self, value: Option<Value>, attrs: &[NamedAttr]) -> u32 {
-        let used = value.map(|value| self.scratch.ids[value.index()]).filter(|&id| id != 0);
+        let used = value.map(|value| self.scratch.ids[value]).filter(|&id| id != 0);
         let anchored = || self.writer.anchors.claim(NamedAttr::find(attrs, names::DEBUG_ANCHOR)?);
         let id = used.or_else(anchored).unwrap_or_else(|| self.writer.new_id());
-        value.inspect(|value| self.scratch.ids[value.index()] = id);
+        value.inspect(|value| self.scratch.ids[*value] = id);
         id
     }
 
@@ -149,8 +152,7 @@ impl FunctionWriter<'_, '_> {
                 Word::Value(value) => {
                     // An operation that has no id yet stands later, and following it could lead back here.
                     let is_ready = |kind: OpKind| {
-                        is_module_level(kind)
-                            && (kind != op::SpecConstantOperation || self.scratch.ids[value.index()] != 0)
+                        is_module_level(kind) && (kind != op::SpecConstantOperation || self.scratch.ids[value] != 0)
                     };
                     if !body.defining_op(value).is_some_and(|source| is_ready(body.kind(source))) {
                         return Err(self
