@@ -1,7 +1,7 @@
 //! What passes may do with an op, from the op table and the op's attributes.
 
-use spirula_ir::grammar::{Class, EnumKind, linkage_type};
-use spirula_ir::{Body, Context, NamedAttr, Op, OpKind, Record, Str, Traits, names};
+use spirula_ir::grammar::Class;
+use spirula_ir::{Body, Op, OpKind, Str, Traits, names};
 
 const NON_UNIFORM: Str = names::name("non_uniform");
 
@@ -27,17 +27,4 @@ pub fn is_convergent(kind: OpKind) -> bool {
 /// Whether the op only describes the source: a debugger needs it, and the program does not.
 pub fn is_descriptive(kind: OpKind) -> bool {
     kind.extended().is_some_and(|(set, _)| set.is_descriptive())
-}
-
-/// Whether nothing outside of its module can name a symbol: neither other text, nor a binary that is linked with it.
-pub fn is_private(context: &Context, attrs: &[NamedAttr]) -> bool {
-    let visibility = NamedAttr::find(attrs, names::SYM_VISIBILITY).and_then(|name| name.as_string());
-    visibility.is_some_and(|name| context.bytes(name) == b"private")
-        && linkage(context, attrs).is_none_or(|(_, kind)| kind == linkage_type::Import)
-}
-
-/// The name that a symbol is imported or exported under, and its linkage type.
-pub fn linkage(context: &Context, attrs: &[NamedAttr]) -> Option<(Str, u32)> {
-    let fields = context.fields(NamedAttr::find(attrs, names::LINKAGE_ATTRIBUTES)?, Record::Linkage)?;
-    Some((fields[0]?.as_string()?, fields[1]?.as_enum(EnumKind::LinkageType)?))
 }

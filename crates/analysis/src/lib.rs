@@ -4,12 +4,21 @@
 //!
 //! This crate is a part of `spirula`, whose API is the stable one.
 
+pub mod call_graph;
+pub mod constants;
 mod control_flow;
 mod dominators;
 pub mod effects;
+pub mod entry_points;
+pub mod globals;
 mod graph;
+mod incoming;
+pub mod layout;
+pub mod needs;
 pub mod reachable_blocks;
+pub mod uses;
 
 pub use control_flow::{ControlFlow, Segment};
 pub use dominators::Dominators;
 pub use graph::Graph;
+pub use incoming::Incoming;

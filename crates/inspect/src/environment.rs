@@ -101,14 +101,14 @@ fn is_beyond_vulkan(capability: u32) -> bool {
         || spirula_ir::target::implied_by(capability).iter().any(|&implied| is_beyond_vulkan(implied))
 }
 
-/// Visits the needs of a `spirv.module` and of everything in it.
-pub(crate) fn for_each_need(context: &Context, parent: &Body, module: Op, visit: &mut dyn FnMut(&Body, Op, &Need)) {
+/// Visits what the table of availability asks of a `spirv.module` and of each op in it.
+fn for_each_tabled_need(context: &Context, parent: &Body, module: Op, visit: &mut dyn FnMut(&Body, Op, &Need)) {
     let mut finder = NeedFinder::new(context);
     finder.of_op(parent, module).iter().for_each(|need| visit(parent, module, need));
     parent.nested(module).into_iter().for_each(|body| finder.in_body(body, visit));
 }
 
-pub(crate) fn declared(context: &Context, parent: &Body, module: Op) -> Option<Vce> {
+fn declared(context: &Context, parent: &Body, module: Op) -> Option<Vce> {
     Vce::from_attr(context, parent.attr(module, names::VCE_TRIPLE)?)
 }
 
@@ -127,7 +127,7 @@ pub fn check(module: &Module, environment: Option<&Environment>) -> Vec<Diagnost
                 .map(|triple| TargetEnv::new(&Vce { version: triple.version.min(environment.version()), ..triple })),
         });
         let mut seen = Set::default();
-        for_each_need(context, parent, root, &mut |body, op, need| {
+        for_each_tabled_need(context, parent, root, &mut |body, op, need| {
             let undeclared = own.as_ref().and_then(|own| own.shortfall(need));
             let undeclared = undeclared.map(|lack| (lack, "the module does not declare".to_string()));
             let unoffered = || {

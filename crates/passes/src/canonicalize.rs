@@ -3,6 +3,7 @@
 use crate::options::PassOptions;
 use crate::pass::{Outcome, Pass, Target};
 use smallvec::SmallVec;
+use spirula_analysis::constants::scalar;
 use spirula_ir::{Block, Body, NamedAttr, NewOp, Op, OpKind, TypeClass, Value, names, op};
 use spirula_rewrite::Environment;
 use spirula_rewrite::lanes::{self, Lanes};
@@ -109,13 +110,10 @@ fn extended_arithmetic(editor: &mut Editor, op: Op, kind: OpKind, is_on: impl Fn
         return Some(editor.build(op, op::CompositeConstruct, &[low, zero], pair));
     };
     let width = lanes::width(editor.context, half);
-    let whole = lanes::pairs(&a, &b).map(|(a, b)| match kind {
-        op::IAddCarry => u128::from(a) + u128::from(b),
-        op::UMulExtended => u128::from(a) * u128::from(b),
-        _ => (i128::from(lanes::signed(a, width)) * i128::from(lanes::signed(b, width))) as u128,
-    });
-    let halves = [0, width].map(|shift| {
-        let bits: Lanes = whole.clone().map(|whole| (whole >> shift) as u64).collect();
+    let results: Vec<_> =
+        lanes::pairs(&a, &b).map(|(a, b)| scalar::extended(kind, a, b, width)).collect::<Option<_>>()?;
+    let halves = [0, 1].map(|position| {
+        let bits: Lanes = results.iter().map(|halves| halves[position]).collect();
         editor.build_constant(op, lanes::to_attr(editor.context, half, &bits), half)
     });
     let empty = editor.build(op, op::Undef, &[], pair);

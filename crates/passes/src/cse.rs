@@ -2,9 +2,9 @@
 
 use crate::pass::{Outcome, Target};
 use hashbrown::HashTable;
-use spirula_analysis::effects;
 use spirula_analysis::{ControlFlow, Segment};
-use spirula_ir::{Body, Op, Traits, Value, op};
+use spirula_analysis::{effects, uses};
+use spirula_ir::{Body, Op, SideTable, Traits, Value, op};
 use spirula_rewrite::Environment;
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -48,19 +48,16 @@ fn are_equal(body: &Body, x: Op, y: Op) -> bool {
 }
 
 fn eliminate(_: Environment, body: &mut Body) {
-    let mut is_used = vec![false; body.value_count()];
-    let mut count = 0;
-    for op in (0..body.op_count()).map(Op::from_index).filter(|&op| body.block_of(op).is_some()) {
-        body.operands(op).iter().for_each(|operand| is_used[operand.index()] = true);
-        count += usize::from(body.kind(op).is(Traits::PURE));
-    }
+    let is_candidate = |&op: &Op| body.block_of(op).is_some() && body.kind(op).is(Traits::PURE);
+    let count = (0..body.op_count()).map(Op::from_index).filter(is_candidate).count();
     if count == 0 {
         return;
     }
+    let is_used = uses::used_values(body);
     let flow = ControlFlow::new(body);
     let tree = flow.dominators();
     let children = tree.children();
-    let mut replacements: Vec<_> = (0..body.value_count()).map(Value::from_index).collect();
+    let mut replacements = SideTable::sized(body.value_count(), None);
     // The latest op of each kind, and its segment. In a walk down the dominator tree, an op that does not
     // dominate this segment dominates no later one, and can be overwritten.
     let mut known: HashTable<(Op, Segment, u64)> = HashTable::with_capacity(count / 2);
@@ -73,13 +70,13 @@ fn eliminate(_: Environment, body: &mut Body) {
             if !effects::is_removable(body, op) {
                 continue;
             }
-            if body.results(op).all(|result| !is_used[result.index()]) {
+            if body.results(op).all(|result| !is_used[result]) {
                 erase(body, op);
                 continue;
             }
             body.operands_mut(essence(body, op))
                 .iter_mut()
-                .for_each(|operand| *operand = replacements[operand.index()]);
+                .for_each(|operand| *operand = replacements[*operand].unwrap_or(*operand));
             let hash = hash_of(body, op);
             let is_same = |&(other, _, found): &(Op, Segment, u64)| found == hash && are_equal(body, op, other);
             let entry = known.entry(hash, is_same, |entry| entry.2).or_insert((op, segment, hash)).into_mut();
@@ -89,14 +86,14 @@ fn eliminate(_: Environment, body: &mut Body) {
                     && flow.is_visible(home, segment)
                     && !effects::is_convergent(body.kind(op));
             if earlier != op && is_available {
-                body.results(op).zip(body.results(earlier)).for_each(|(old, new)| replacements[old.index()] = new);
+                body.results(op).zip(body.results(earlier)).for_each(|(old, new)| replacements[old] = Some(new));
                 erase(body, op);
             } else {
                 *entry = (op, segment, hash);
             }
         }
     }
-    body.map_operands(|operand| replacements[operand.index()]);
+    body.map_operands(|operand| replacements[operand].unwrap_or(operand));
 }
 
 fn erase(body: &mut Body, op: Op) {

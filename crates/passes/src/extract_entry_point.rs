@@ -1,9 +1,9 @@
 //! `--spirv-extract-entry-point=NAME`: keeps one entry point, and what it needs.
 
-use crate::interface::{entry_name, is_entry_point};
 use crate::options::PassOptions;
 use crate::pass::{OnModule, Outcome, Pass, Target};
-use crate::symbol_dce;
+use spirula_analysis::entry_points::{entry_name, is_entry_point};
+use spirula_analysis::globals;
 use spirula_ir::symbols::{SymbolTable, UseFinder};
 use spirula_ir::{Op, Set, names, op};
 
@@ -29,21 +29,19 @@ fn run(target: &mut Target, name: &str) -> Outcome {
     let is_mode = |op: Op| matches!(module.kind(op), op::ExecutionMode | op::ExecutionModeId);
     let is_root = |op: Op| match is_entry_point(module, op) {
         true => is_chosen(op),
-        false => {
-            is_mode(op) && functions.contains(&module.attr(op, names::FN)) || symbol_dce::acts_by_itself(module, op)
-        }
+        false => is_mode(op) && functions.contains(&module.attr(op, names::FN)) || globals::acts_by_itself(module, op),
     };
-    let (is_live, symbols) = (symbol_dce::liveness(context, module, is_root), SymbolTable::new(module));
+    let (is_live, symbols) = (globals::liveness(context, module, is_root), SymbolTable::new(module));
     // Names and other notes stay if all that they speak of does.
     let is_note = |op: Op| {
         let mut is_whole = module.symbol_name(op).is_none() && !is_entry_point(module, op) && !is_mode(op);
         if is_whole {
-            let mut check = |name| is_whole &= symbols.get(name).is_some_and(|named| is_live[named.index()]);
+            let mut check = |name| is_whole &= symbols.get(name).is_some_and(|named| is_live[named]);
             UseFinder::new(context).in_op(module, op, &mut check);
         }
         is_whole
     };
-    let dead: Vec<_> = module.top_ops().filter(|&op| !is_live[op.index()] && !is_note(op)).collect();
+    let dead: Vec<_> = module.top_ops().filter(|&op| !is_live[op] && !is_note(op)).collect();
     dead.into_iter().for_each(|op| target.body.detach(op));
     Ok(())
 }

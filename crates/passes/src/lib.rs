@@ -14,7 +14,6 @@ mod pass;
 mod pipeline;
 mod registry;
 mod remap;
-mod usage;
 
 // The passes.
 mod canonicalize;

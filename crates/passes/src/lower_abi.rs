@@ -4,6 +4,7 @@ use crate::layout::Layouts;
 use crate::pass::{Outcome, Target};
 use crate::remap::numbered;
 use crate::{decorate_layout, interface};
+use spirula_analysis::entry_points;
 use spirula_ir::grammar::{EnumKind, capability, execution_mode, execution_model, storage_class};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::target::{TargetEnv, Vce};
@@ -38,7 +39,7 @@ pub fn run(target: &mut Target) -> Outcome {
     let (own, env) = (around.available().unwrap_or_default(), TargetEnv::new(&triple));
     let model = execution_model_of(&own).or_else(|| execution_model_of(&triple));
     let mut declared: Set<_> = ops.iter().filter_map(|&op| declaration(module, op)).collect();
-    let mut reach = interface::Reach::new(context, module, own.version);
+    let mut reach = entry_points::InterfaceFinder::new(context, module, own.version);
     for function in ops {
         let abi = module
             .attr(function, names::SPIRV_ENTRY_POINT_ABI)

@@ -2,7 +2,7 @@
 
 use crate::options::PassOptions;
 use crate::pass::{OnModule, Outcome, Pass, Target};
-use crate::symbol_dce;
+use spirula_analysis::globals;
 use spirula_ir::{Attr, Body, Context, Diagnostic, FloatKind, Map, Op, Signedness, Str, Type, TypeKind, names, op};
 use spirula_rewrite::lanes;
 
@@ -112,6 +112,6 @@ pub fn inline_references(target: &mut Target, values: &Map<Str, Attr>) -> Outcom
 /// A frozen constant stays a symbol only for the types and the ops that name it.
 pub fn erase_unused(context: &Context, module: &mut Body, frozen: &Map<Str, Attr>) {
     let is_frozen = |op: Op| module.symbol_name(op).is_some_and(|name| frozen.contains_key(&name));
-    let is_live = symbol_dce::liveness(context, module, |op| !is_frozen(op) || symbol_dce::acts_by_itself(module, op));
-    module.top_ops().filter(|op| !is_live[op.index()]).collect::<Vec<_>>().into_iter().for_each(|op| module.detach(op));
+    let is_live = globals::liveness(context, module, |op| !is_frozen(op) || globals::acts_by_itself(module, op));
+    module.top_ops().filter(|op| !is_live[*op]).collect::<Vec<_>>().into_iter().for_each(|op| module.detach(op));
 }

@@ -1,9 +1,9 @@
 //! `--symbol-dce`: erases the private symbols that nothing live names.
 
 use crate::pass::{Outcome, Target};
-use spirula_analysis::effects;
-use spirula_ir::symbols::{SymbolTable, UseFinder};
-use spirula_ir::{AttrKind, Body, Context, Op, Record, Set, Str, Traits, grow_stack, names, op};
+use spirula_analysis::globals;
+use spirula_ir::symbols::UseFinder;
+use spirula_ir::{AttrKind, Body, Context, Op, Record, Set, Str, Traits, grow_stack};
 
 pub fn run(target: &mut Target) -> Outcome {
     if !target.kind.is(Traits::SYMBOL_TABLE) {
@@ -30,36 +30,18 @@ fn find_paths(context: &Context, body: &Body, found: &mut Set<Str>) {
     }
 }
 
-/// For each op of a module, whether it is a root or is named by a live op.
-pub fn liveness(context: &Context, module: &Body, is_root: impl Fn(Op) -> bool) -> Vec<bool> {
-    let (symbols, mut finder) = (SymbolTable::new(module), UseFinder::new(context));
-    let mut is_live = vec![false; module.op_count()];
-    let mut pending: Vec<_> = module.top_ops().filter(|&op| is_root(op)).collect();
-    while let Some(op) = pending.pop() {
-        if !std::mem::replace(&mut is_live[op.index()], true) {
-            finder.in_tree(module, op, &mut |name| pending.extend(symbols.get(name)));
-        }
-    }
-    is_live
-}
-
-/// Whether a symbol has an effect though nothing names it, as the constant that sets the workgroup size has.
-pub fn acts_by_itself(module: &Body, op: Op) -> bool {
-    module.kind(op) != op::GlobalVariable && module.attr(op, names::BUILT_IN).is_some()
-}
-
 /// `is_hidden` says that the table itself is private.
 fn sweep(context: &Context, module: &mut Body, is_hidden: bool, in_paths: &Set<Str>) {
     let is_root = |op: Op| {
-        let is_discardable = is_hidden || effects::is_private(context, module.attrs(op));
+        let is_discardable = is_hidden || globals::is_private(context, module.attrs(op));
         module
             .symbol_name(op)
-            .is_none_or(|name| !is_discardable || in_paths.contains(&name) || acts_by_itself(module, op))
+            .is_none_or(|name| !is_discardable || in_paths.contains(&name) || globals::acts_by_itself(module, op))
     };
-    let is_live = liveness(context, module, is_root);
+    let is_live = globals::liveness(context, module, is_root);
     for op in module.top_ops().collect::<Vec<_>>() {
-        let is_hidden = is_hidden || effects::is_private(context, module.attrs(op));
-        if !is_live[op.index()] {
+        let is_hidden = is_hidden || globals::is_private(context, module.attrs(op));
+        if !is_live[op] {
             module.detach(op);
         } else if module.kind(op).is(Traits::SYMBOL_TABLE)
             && let Some(nested) = module.nested_mut(op)

@@ -7,30 +7,12 @@
 
 use crate::interface;
 use crate::pass::{Outcome, Target};
-use crate::usage::Usage;
-use spirula_ir::availability::{Need, NeedFinder, Source, Subject};
+use spirula_analysis::needs::for_each_need;
+use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
-use spirula_ir::grammar::{Availability, EnumKind, Version, addressing_model, dim, memory_model, opcode};
+use spirula_ir::grammar::{Availability, EnumKind, Version, dim, opcode};
 use spirula_ir::target::{self, Shortfall, TargetEnv, Vce};
-use spirula_ir::{Body, Context, Diagnostic, NewOp, Op, Origin, Set, Traits, TypeClass, names, symbols};
-
-/// Visits the needs of a module's ops, then those of the module's own attributes but for its triple.
-pub fn for_each_need(target: &Target, visit: &mut dyn FnMut(Origin, &Need)) {
-    let mut finder = NeedFinder::new(target.context);
-    finder.in_body(target.body, &mut |body: &Body, op: Op, need| visit(body.origin(op), need));
-    let model = |name, kind| target.attr(name).and_then(|model| model.as_enum(kind));
-    let physical = [addressing_model::Physical32, addressing_model::Physical64].map(Some);
-    let usage = Usage {
-        context: target.context,
-        is_logical: !physical.contains(&model(names::ADDRESSING_MODEL, EnumKind::AddressingModel)),
-        has_vulkan_model: model(names::MEMORY_MODEL, EnumKind::MemoryModel) == Some(memory_model::Vulkan),
-    };
-    let attrs: Vec<_> = target.attrs.iter().copied().filter(|entry| entry.name != names::VCE_TRIPLE).collect();
-    let mut outer = Body::new();
-    let module = outer.create(NewOp::new(target.kind).attrs(&attrs));
-    finder.of_op(&outer, module).iter().for_each(|need| visit(target.origin, need));
-    usage.in_module(target.body, visit);
-}
+use spirula_ir::{Body, Context, Diagnostic, Op, Origin, Set, Traits, TypeClass, names, symbols};
 
 pub fn run(target: &mut Target) -> Outcome {
     let triple = target.around.target_env.and_then(|env| Vce::from_attr(target.context, env));
@@ -41,7 +23,7 @@ pub fn run(target: &mut Target) -> Outcome {
     let before = target.around.requirements.and(target.around.available());
     let was_shader = before.as_ref().is_some_and(|before| before.capabilities.contains(&Shader));
     let (mut needs, mut seen) = (Vec::new(), Set::default());
-    for_each_need(target, &mut |origin, need| {
+    for_each_need(target.context, &target.attrs, target.body, target.origin, &mut |origin, need| {
         let subject = match need.subject {
             Subject::Instruction(instruction) => instruction.name(),
             Subject::Enumerant(_, enumerant) => enumerant.name,

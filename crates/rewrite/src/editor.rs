@@ -1,73 +1,44 @@
 //! A body with use lists and a worklist, which each change keeps up to date.
+//!
+//! Patterns change the IR only through an [`Editor`]. It can say who uses a value, and it queues each op that a change
+//! may have made simpler, so that the greedy driver looks at that op again.
 
 use crate::environment::Environment;
 use smallvec::SmallVec;
+use spirula_analysis::constants::lanes;
 use spirula_analysis::effects;
-use spirula_ir::{Attr, Body, Context, NamedAttr, NewOp, Op, OpKind, Type, Value, arith, names, op};
+use spirula_analysis::uses::UseLists;
+use spirula_ir::{Attr, Body, Context, NamedAttr, NewOp, Op, OpKind, SideTable, Type, Value, arith, names, op};
 
-const END: u32 = u32::MAX;
 const CHAIN_LINKS: usize = 32;
-
-/// A link in a value's list of uses, newest first. It is left in place when the operand changes.
-#[derive(Clone, Copy)]
-struct Use {
-    user: Op,
-    position: u32,
-    next: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Uses {
-    count: u32,
-    first: u32,
-}
-
-const UNUSED: Uses = Uses { count: 0, first: END };
 
 pub struct Editor<'a> {
     pub context: &'a Context,
     pub around: Environment<'a>,
     /// Change it directly only where no operand is involved, or call [`Self::recount`] afterwards.
     pub body: &'a mut Body,
-    values: Vec<Uses>,
-    uses: Vec<Use>,
+    uses: UseLists,
     pub(crate) worklist: Vec<Op>,
-    is_queued: Vec<bool>,
+    is_queued: SideTable<Op, bool>,
     /// How many uses have moved to another value since the worklist was last put in order.
     moved: usize,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(around: Environment<'a>, body: &'a mut Body) -> Self {
-        let (uses, worklist) = (Vec::with_capacity(body.op_count() * 2), Vec::with_capacity(body.op_count()));
-        let mut editor = Self {
-            context: around.context,
-            around,
-            body,
-            values: Vec::new(),
-            uses,
-            worklist,
-            is_queued: Vec::new(),
-            moved: 0,
-        };
-        editor.recount();
-        editor
+        let (uses, worklist) = (UseLists::new(body), Vec::with_capacity(body.op_count()));
+        let is_queued = SideTable::sized(body.op_count(), false);
+        Self { context: around.context, around, body, uses, worklist, is_queued, moved: 0 }
     }
 
     /// Builds the use lists anew.
     pub fn recount(&mut self) {
-        self.uses.clear();
-        self.values.clear();
-        self.values.resize(self.body.value_count(), UNUSED);
-        self.is_queued.resize(self.body.op_count(), false);
-        for op in self.body.walk(Body::ROOT) {
-            add_uses(&mut self.values, &mut self.uses, op, self.body.operands(op));
-        }
+        self.uses.recount(self.body);
     }
 
     #[inline]
     pub fn is_used(&self, value: Value) -> bool {
-        self.values[value.index()].count != 0
+        self.uses.count(value) != 0
     }
 
     #[inline]
@@ -75,17 +46,9 @@ impl<'a> Editor<'a> {
         self.body.results(op).all(|result| !self.is_used(result)) && effects::is_removable(self.body, op)
     }
 
-    #[inline]
-    fn is_current(&self, link: Use, value: Value) -> bool {
-        self.body.operands(link.user).get(link.position as usize) == Some(&value)
-            && self.body.block_of(link.user).is_some()
-    }
-
     /// The ops that use a value. One may come more than once.
     pub fn users(&self, value: Value) -> impl Iterator<Item = Op> {
-        let first = self.uses.get(self.values[value.index()].first as usize);
-        let links = std::iter::successors(first, |link| self.uses.get(link.next as usize));
-        links.filter(move |&&link| self.is_current(link, value)).map(|link| link.user)
+        self.uses.of(self.body, value).map(|operand| operand.user)
     }
 
     /// The attribute of the constant op that defines a value.
@@ -116,25 +79,21 @@ impl<'a> Editor<'a> {
 
     #[inline]
     pub(crate) fn enqueue_alone(&mut self, op: Op) {
-        if !std::mem::replace(&mut self.is_queued[op.index()], true) {
+        if !self.is_queued.replace(op, true) {
             self.worklist.push(op);
         }
     }
 
-    /// A selection is the one op whose rewriting depends on what it holds.
     #[inline]
     pub(crate) fn enqueue(&mut self, op: Op) {
-        self.enqueue_alone(op);
-        if let Some(parent) = self.body.parent(op).filter(|&parent| self.body.kind(parent) == op::Selection) {
-            self.enqueue_alone(parent);
-        }
+        enqueue(&mut self.worklist, &mut self.is_queued, self.body, op);
     }
 
     #[inline]
     pub(crate) fn dequeue(&mut self) -> Option<Op> {
         loop {
             let op = self.worklist.pop()?;
-            self.is_queued[op.index()] = false;
+            self.is_queued[op] = false;
             if self.body.block_of(op).is_some() {
                 return Some(op);
             }
@@ -145,9 +104,7 @@ impl<'a> Editor<'a> {
     pub fn insert(&mut self, anchor: Op, new: NewOp) -> Op {
         let op = self.body.create(new.at(self.body.origin(anchor)));
         self.body.insert_before(anchor, op);
-        self.values.resize(self.body.value_count(), UNUSED);
-        self.is_queued.resize(self.body.op_count(), false);
-        add_uses(&mut self.values, &mut self.uses, op, new.operands);
+        self.uses.add(op, new.operands);
         self.enqueue(op);
         op
     }
@@ -168,13 +125,13 @@ impl<'a> Editor<'a> {
 
     /// A scalar constant, or a vector of one value.
     pub fn build_splat(&mut self, anchor: Op, bits: u64, ty: Type) -> Value {
-        self.build_constant(anchor, crate::lanes::splat(self.context, ty, bits), ty)
+        self.build_constant(anchor, lanes::splat(self.context, ty, bits), ty)
     }
 
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
-        self.body.operands(op).iter().for_each(|old| self.values[old.index()].count -= 1);
+        self.body.operands(op).iter().for_each(|&old| _ = self.uses.remove(old));
         self.body.set_operands(op, operands);
-        add_uses(&mut self.values, &mut self.uses, op, operands);
+        self.uses.add(op, operands);
         self.enqueue(op);
     }
 
@@ -182,19 +139,15 @@ impl<'a> Editor<'a> {
         if old == new {
             return;
         }
-        let Uses { count, mut first } = std::mem::replace(&mut self.values[old.index()], UNUSED);
-        self.values[new.index()].count += count;
-        while let Some(&link) = self.uses.get(first as usize) {
-            if self.is_current(link, old) {
-                self.body.operands_mut(link.user)[link.position as usize] = new;
-                self.uses[first as usize].next = std::mem::replace(&mut self.values[new.index()].first, first);
-                self.enqueue(link.user);
-            }
-            first = link.next;
-        }
+        let count = self.uses.count(old);
+        let (worklist, is_queued) = (&mut self.worklist, &mut self.is_queued);
+        self.uses.transfer(self.body, old, new, |body, operand| {
+            body.operands_mut(operand.user)[operand.position as usize] = new;
+            enqueue(worklist, is_queued, body, operand.user);
+        });
         // Folding a chain from its end moves the same uses at every link. From its start, each moves once.
         self.moved += count as usize;
-        if self.moved > 8 * self.uses.len() + 1024 {
+        if self.moved > 8 * self.uses.link_count() + 1024 {
             self.worklist.sort_unstable_by(|x, y| y.cmp(x));
             self.moved = 0;
         }
@@ -222,9 +175,7 @@ impl<'a> Editor<'a> {
     fn erase_alone(&mut self, op: Op) {
         for position in 0..self.body.operands(op).len() {
             let operand = self.body.operands(op)[position];
-            let count = &mut self.values[operand.index()].count;
-            *count -= 1;
-            if let (0 | 1, Some(definition)) = (*count, self.body.defining_op(operand)) {
+            if let (0 | 1, Some(definition)) = (self.uses.remove(operand), self.body.defining_op(operand)) {
                 self.enqueue(definition);
             }
         }
@@ -232,11 +183,10 @@ impl<'a> Editor<'a> {
     }
 }
 
+/// Queues an op, and the selection around it: that is the one op whose rewriting depends on what it holds.
 #[inline]
-fn add_uses(values: &mut [Uses], uses: &mut Vec<Use>, user: Op, operands: &[Value]) {
-    for (position, operand) in (0..).zip(operands) {
-        let list = &mut values[operand.index()];
-        uses.push(Use { user, position, next: list.first });
-        *list = Uses { count: list.count + 1, first: uses.len() as u32 - 1 };
-    }
+fn enqueue(worklist: &mut Vec<Op>, is_queued: &mut SideTable<Op, bool>, body: &Body, op: Op) {
+    let mut push = |op: Op| worklist.extend((!is_queued.replace(op, true)).then_some(op));
+    push(op);
+    body.parent(op).filter(|&parent| body.kind(parent) == op::Selection).into_iter().for_each(push);
 }

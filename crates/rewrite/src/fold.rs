@@ -1,9 +1,10 @@
 //! Folds: an op becomes a value that is already there, or a constant.
 
 use crate::editor::Editor;
-use crate::lanes::{self, Lanes};
 use smallvec::SmallVec;
-use spirula_ir::{Attr, AttrKind, Context, Op, OpKind, Traits, Type, TypeClass, Value, builtin, names, op, rules};
+use spirula_analysis::constants::lanes::{self, Lanes};
+use spirula_analysis::constants::{element_of, scalar};
+use spirula_ir::{Attr, AttrKind, Op, OpKind, Traits, Type, TypeClass, Value, builtin, names, op, rules};
 
 /// How many inserts an extract looks through. It keeps long chains linear.
 const INSERTS: usize = 512;
@@ -111,7 +112,7 @@ fn compute(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Optio
     }
     let width = lanes::width(editor.context, source);
     let result: Lanes =
-        lanes::pairs(&left, &right).map(|(x, y)| lanes::evaluate(kind, x, y, width)).collect::<Option<_>>()?;
+        lanes::pairs(&left, &right).map(|(x, y)| scalar::integer(kind, x, y, width).ok()).collect::<Option<_>>()?;
     Some(Folded::Constant(lanes::to_attr(editor.context, ty, &result)))
 }
 
@@ -148,33 +149,6 @@ fn extract(editor: &Editor, op: Op, composite: Value, ty: Type) -> Option<Folded
     let element = element_of(context, editor.constant(composite)?, body.type_of(composite), indices)?;
     let is_plain = !matches!(context.attr(element), AttrKind::Symbol(_) | AttrKind::Record(..));
     (is_plain && spirula_ir::spirv::check_constant(context, element, ty).is_ok()).then_some(Folded::Constant(element))
-}
-
-/// The part of a list or of dense data at a path. `None` if it is not an attribute of its own.
-pub fn element_of(context: &Context, mut constant: Attr, mut ty: Type, mut indices: &[Attr]) -> Option<Attr> {
-    // The position among the scalars of dense data, which may stand for several levels of arrays.
-    let mut position = 0u64;
-    while let Some(index) = indices.split_off_first() {
-        let index = index.as_u32()? as usize;
-        let (count, element) = (context.element_count(ty), context.element_type(ty, index)?);
-        match context.attr(constant) {
-            _ if context.class_of(ty).contains(TypeClass::TENSOR) => return None,
-            AttrKind::Array(items) => constant = *items.get(index)?,
-            AttrKind::Dense { ty: own, data } => {
-                position = position.checked_mul(count.unwrap_or(0))?.checked_add(index as u64)?;
-                if indices.is_empty() {
-                    let size = context.element_bytes(context.scalar_of(own));
-                    let start =
-                        if data.len() == size { 0 } else { usize::try_from(position).ok()?.checked_mul(size)? };
-                    let bits = context.dense_bits(own, data.get(start..)?).next()?;
-                    return (element == context.scalar_of(own)).then(|| context.scalar(element, bits));
-                }
-            }
-            _ => return None,
-        }
-        ty = element;
-    }
-    Some(constant)
 }
 
 fn fold_bitcast(editor: &mut Editor, op: Op) -> bool {

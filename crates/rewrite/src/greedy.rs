@@ -6,7 +6,9 @@ use crate::editor::Editor;
 use crate::environment::Environment;
 use crate::{dead_code, fold, merge_blocks, unreachable};
 use spirula_analysis::effects;
-use spirula_ir::{Attr, Block, Body, Map, Op, OpKind, Origin, Region, Type, arith, builtin, grow_stack, names, op};
+use spirula_ir::{
+    Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, arith, builtin, grow_stack, names, op,
+};
 
 /// Rewrites an op, and says whether it did.
 pub type Patterns<'a> = &'a (dyn Fn(&mut Editor, Op) -> bool + Sync);
@@ -113,13 +115,13 @@ fn drain(editor: &mut Editor, config: Config, patterns: Patterns) -> bool {
 #[derive(Default)]
 struct Pool {
     known: Map<(Attr, Type, Block, OpKind), Op>,
-    is_pooled: Vec<bool>,
+    is_pooled: SideTable<Op, bool>,
 }
 
 impl Pool {
     fn start_over(&mut self) {
         self.known.clear();
-        self.is_pooled.clear();
+        self.is_pooled.reset(0);
     }
 
     /// Queues the ops of a region, while its constants are shared and move to `home`.
@@ -161,10 +163,8 @@ impl Pool {
             editor.replace(op, shared);
             return false;
         }
-        self.is_pooled.resize(body.op_count(), false);
-        self.is_pooled[op.index()] = true;
-        if body.block_of(op) != Some(home) || body.previous_op(op).is_some_and(|before| !self.is_pooled[before.index()])
-        {
+        self.is_pooled[op] = true;
+        if body.block_of(op) != Some(home) || body.previous_op(op).is_some_and(|before| !self.is_pooled[before]) {
             body.detach(op);
             body.prepend(home, op);
             body.set_origin(op, Origin::NONE);

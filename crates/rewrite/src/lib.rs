@@ -9,11 +9,10 @@ mod environment;
 mod fold;
 mod greedy;
 pub mod indices;
-pub mod lanes;
 mod merge_blocks;
 mod unreachable;
 
 pub use editor::Editor;
 pub use environment::Environment;
-pub use fold::element_of;
 pub use greedy::{Config, Patterns, Simplification, fold_once, greedily};
+pub use spirula_analysis::constants::{element_of, lanes};

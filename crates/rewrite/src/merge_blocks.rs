@@ -2,17 +2,19 @@
 //!
 //! Loops and switches are left alone, as are flat constructs: SPIR-V restricts who may branch to their blocks.
 
-use crate::dead_code::{self, Incoming};
-use crate::{Editor, unreachable};
+use crate::editor::Editor;
+use crate::{dead_code, unreachable};
+use spirula_analysis::Incoming;
 use spirula_analysis::effects;
 use spirula_ir::target::Vce;
 use spirula_ir::{
-    Block, Body, Map, NamedAttr, Op, OpKind, Region, Successor, Traits, Type, TypeClass, Value, builtin, func, op,
+    Block, Body, Map, NamedAttr, Op, OpKind, Region, SideTable, Successor, Traits, Type, TypeClass, Value, builtin,
+    func, op,
 };
 
 /// One piece of what a block does, with the values from outside left out.
 #[derive(PartialEq, Eq, Hash)]
-enum Token {
+enum Feature {
     Op(OpKind),
     Attr(NamedAttr),
     Defines(Type),
@@ -41,12 +43,12 @@ fn can_vary(editor: &Editor, op: Op, position: usize) -> bool {
 }
 
 /// `None` for a block that cannot be merged with any other.
-fn describe(editor: &Editor, block: Block) -> Option<(Vec<Token>, Inputs)> {
+fn describe(editor: &Editor, block: Block) -> Option<(Vec<Feature>, Inputs)> {
     let body = &*editor.body;
     let (mut tokens, mut inputs, mut locals) = (Vec::new(), Vec::new(), Map::default());
-    let define = |value: Value, tokens: &mut Vec<Token>, locals: &mut Map<Value, usize>| {
+    let define = |value: Value, tokens: &mut Vec<Feature>, locals: &mut Map<Value, usize>| {
         locals.insert(value, locals.len());
-        tokens.push(Token::Defines(body.type_of(value)));
+        tokens.push(Feature::Defines(body.type_of(value)));
         editor.users(value).all(|user| body.block_of(user) == Some(block)).then_some(())
     };
     body.arguments(block).iter().try_for_each(|&argument| define(argument, &mut tokens, &mut locals))?;
@@ -57,19 +59,19 @@ fn describe(editor: &Editor, block: Block) -> Option<(Vec<Token>, Inputs)> {
         if !is_local || effects::is_convergent(kind) || !body.regions(op).is_empty() || effects::is_pinned(body, op) {
             return None;
         }
-        tokens.push(Token::Op(kind));
-        tokens.extend(body.attrs(op).iter().copied().map(Token::Attr));
+        tokens.push(Feature::Op(kind));
+        tokens.extend(body.attrs(op).iter().copied().map(Feature::Attr));
         for (position, &operand) in body.operands(op).iter().enumerate() {
             tokens.push(match locals.get(&operand) {
-                Some(&local) => Token::Local(local),
+                Some(&local) => Feature::Local(local),
                 None if can_vary(editor, op, position) => {
                     inputs.push((op, position));
-                    Token::Input(body.type_of(operand))
+                    Feature::Input(body.type_of(operand))
                 }
-                None => Token::Exactly(operand),
+                None => Feature::Exactly(operand),
             });
         }
-        tokens.extend(body.successors(op).iter().copied().map(Token::Target));
+        tokens.extend(body.successors(op).iter().copied().map(Feature::Target));
         body.results(op).try_for_each(|result| define(result, &mut tokens, &mut locals))?;
     }
     Some((tokens, inputs))
@@ -146,7 +148,7 @@ fn drop_redundant_arguments(editor: &mut Editor) -> bool {
         return false;
     }
     let incoming = Incoming::new(editor.body);
-    let mut is_dropped = vec![false; editor.body.value_count()];
+    let mut is_dropped = SideTable::sized(editor.body.value_count(), false);
     for block in (0..editor.body.block_count()).map(Block::from_index).filter(|&block| !incoming.is_fixed(block)) {
         for position in 0..editor.body.arguments(block).len() {
             let argument = editor.body.arguments(block)[position];
@@ -155,13 +157,13 @@ fn drop_redundant_arguments(editor: &mut Editor) -> bool {
             let is_decorated = || editor.users(argument).any(|user| editor.body.kind(user) == op::Decorate);
             if let Some(only) = only.filter(|&only| only != argument && !is_decorated()) {
                 editor.replace_uses(argument, only);
-                is_dropped[argument.index()] = true;
+                is_dropped[argument] = true;
             }
         }
     }
-    let changed = is_dropped.contains(&true);
+    let changed = is_dropped.iter().any(|(_, &is_dropped)| is_dropped);
     if changed {
-        dead_code::drop_arguments(editor, |argument| !is_dropped[argument.index()]);
+        dead_code::drop_arguments(editor, |argument| !is_dropped[argument]);
     }
     changed
 }

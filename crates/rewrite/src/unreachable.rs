@@ -1,7 +1,11 @@
 //! Erases the blocks that nothing branches to.
+//!
+//! A construct keeps its merge block and its continue target even so, because SPIR-V requires them. What they used from
+//! an erased block becomes undefined.
 
 use crate::editor::Editor;
-use spirula_ir::{Block, Body, Op, Region, op, structured};
+use spirula_analysis::reachable_blocks;
+use spirula_ir::{Block, Body, Op, Region, SideTable, op, structured};
 
 /// The blocks that a region needs even if nothing reaches them: its entry, merge and continue blocks.
 pub(crate) fn fixed_blocks(body: &Body, region: Region) -> impl Iterator<Item = Block> + use<> {
@@ -22,22 +26,18 @@ pub(crate) fn erase(editor: &mut Editor) -> bool {
     if editor.body.block_count() == 1 {
         return false;
     }
-    let mut is_reached = vec![false; editor.body.block_count()];
-    let (mut pending, mut lost) = (Vec::new(), Vec::new());
+    let mut is_reached = SideTable::sized(editor.body.block_count(), false);
+    let mut lost = Vec::new();
     for region in (0..editor.body.region_count()).map(Region::from_index) {
         let body = &*editor.body;
         if body.blocks(region).len() < 2 || body.owner(region).is_some_and(|owner| body.block_of(owner).is_none()) {
             continue;
         }
-        pending.extend(fixed_blocks(body, region));
-        while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[block.index()], true) {
-                pending.extend(body.last_op(block).iter().flat_map(|&last| body.successors(last)).map(|to| to.block));
-            }
+        for start in fixed_blocks(body, region) {
+            reachable_blocks::depth_first(body, start, |block| !is_reached.replace(block, true));
         }
-        if !body.blocks(region).iter().all(|block| is_reached[block.index()]) {
-            let (kept, dropped): (Vec<_>, Vec<_>) =
-                body.blocks(region).iter().partition(|block| is_reached[block.index()]);
+        if !body.blocks(region).iter().all(|&block| is_reached[block]) {
+            let (kept, dropped): (Vec<_>, Vec<_>) = body.blocks(region).iter().partition(|&&block| is_reached[block]);
             editor.body.set_blocks(region, &kept);
             lost.extend(dropped);
         }

@@ -10,12 +10,16 @@ pub use types::Field;
 
 use budget::Budget;
 use serde::Serialize;
-use spirula_ir::grammar::{EnumKind, decoration, dim, execution_mode, opcode, storage_class};
+use spirula_analysis::constants::GlobalConstants;
+use spirula_analysis::entry_points::{self, WorkgroupSizes};
+use spirula_analysis::globals;
+use spirula_analysis::layout::explicit::Stored;
+use spirula_ir::grammar::{EnumKind, decoration, dim, opcode, storage_class};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::{
     Attr, AttrKind, Body, Container, Context, Diagnostic, Map, Op, Str, Type, TypeKind, limits, names, op,
 };
-use types::Types;
+use types::TypeDescriber;
 
 #[derive(Serialize)]
 pub struct Reflection {
@@ -110,7 +114,8 @@ struct Reflector<'a> {
     context: &'a Context,
     module: &'a Body,
     symbols: &'a SymbolTable,
-    types: Types<'a>,
+    constants: &'a GlobalConstants<'a>,
+    types: TypeDescriber<'a>,
     budget: &'a Budget,
     /// Whether all members of a struct have a decoration.
     shared_decorations: Map<(Type, u32), bool>,
@@ -121,8 +126,10 @@ pub fn reflect(context: &Context, parent: &Body, root: Op) -> Result<Reflection,
     let empty = Body::new();
     let module = parent.nested(root).unwrap_or(&empty);
     let (symbols, budget) = (&SymbolTable::new(module), &Budget::default());
-    let types = Types::new(context, module, symbols, budget);
-    let mut reflector = Reflector { context, module, symbols, types, budget, shared_decorations: Map::default() };
+    let constants = &GlobalConstants::new(context, module, symbols);
+    let types = TypeDescriber::new(constants, budget);
+    let mut reflector =
+        Reflector { context, module, symbols, constants, types, budget, shared_decorations: Map::default() };
     let mut found = Reflection {
         addressing_model: parent.attr(root, names::ADDRESSING_MODEL).map(|model| reflector.word(model)),
         memory_model: parent.attr(root, names::MEMORY_MODEL).map(|model| reflector.word(model)),
@@ -133,7 +140,7 @@ pub fn reflect(context: &Context, parent: &Body, root: Op) -> Result<Reflection,
         outputs: Vec::new(),
         spec_constants: module.top_ops().filter_map(|op| reflector.spec_constant(op)).collect(),
         graphs: reflector.graphs(),
-        requirements: needs::requirements(context, parent, root),
+        requirements: needs::requirements(context, parent.attrs(root), module),
     };
     module.top_ops().for_each(|op| _ = reflector.add_variable(op, &mut found));
     found.bindings.sort_by_key(|found| (found.set, found.binding));
@@ -168,9 +175,7 @@ impl Reflector<'_> {
     }
 
     fn decoration(&self, op: Op, kind: u32) -> Option<Attr> {
-        let is_it = |name| spirula_ir::decorations::named(self.context, name).is_some_and(|named| named.kind == kind);
-        let value = self.module.attrs(op).iter().find(|entry| is_it(entry.name))?.value;
-        spirula_ir::decorations::applications(self.context, kind, &value).first().copied()
+        globals::decoration(self.context, self.module, op, kind)
     }
 
     fn number(&self, op: Op, kind: u32) -> Option<u32> {
@@ -191,26 +196,9 @@ impl Reflector<'_> {
     }
 
     fn entry_name(&self, entry: Op) -> String {
-        let function = || self.module.attr(entry, names::FN)?.as_symbol();
-        let name = self.module.attr(entry, names::NAME).and_then(Attr::as_string).or_else(function);
-        name.map(|name| self.budget.text(self.context, name)).unwrap_or_default()
-    }
-
-    /// The parts of the constant that is decorated as `WorkgroupSize`, which overrides the execution modes.
-    fn workgroup_constant(&self) -> Option<Vec<Attr>> {
-        let is_it =
-            |&op: &Op| self.decoration(op, decoration::BuiltIn).is_some_and(|name| self.word(name) == "WorkgroupSize");
-        let op = self.module.top_ops().filter(|&op| self.module.kind(op) != op::GlobalVariable).find(is_it)?;
-        let value = [names::VALUE, names::CONSTITUENTS, names::CONSTITUENT]
-            .into_iter()
-            .find_map(|name| self.module.attr(op, name))?;
-        Some(match self.context.attr(value) {
-            AttrKind::Dense { ty, data } => {
-                self.context.dense_bits(ty, data).cycle().take(3).map(|bits| Attr::i32(bits as u32)).collect()
-            }
-            AttrKind::Array(parts) => parts.to_vec(),
-            _ => vec![value; 3],
-        })
+        entry_points::entry_name(self.module, entry)
+            .map(|name| self.budget.text(self.context, name))
+            .unwrap_or_default()
     }
 
     fn entry_points(&self) -> Vec<EntryPoint> {
@@ -220,7 +208,7 @@ impl Reflector<'_> {
             let mode = module.attr(op, names::EXECUTION_MODE).and_then(|mode| mode.as_enum(EnumKind::ExecutionMode));
             modes.entry(module.attr(op, names::FN)).or_default().extend(mode.map(|mode| (mode, op)));
         }
-        let constant = self.workgroup_constant();
+        let sizes = WorkgroupSizes::new(self.constants);
         let entry_point = |entry: Op| {
             let modes = modes
                 .get(&module.attr(entry, names::FN))
@@ -228,14 +216,10 @@ impl Reflector<'_> {
             let modes = modes.map_or(&[][..], Vec::as_slice);
             let execution_model =
                 module.attr(entry, names::EXECUTION_MODEL).map(|model| self.word(model)).unwrap_or_default();
-            let has_workgroups =
-                ["GLCompute", "Kernel", "Task", "Mesh"].iter().any(|kind| execution_model.starts_with(kind));
-            let local =
-                modes.iter().find(|mode| matches!(mode.0, execution_mode::LocalSize | execution_mode::LocalSizeId));
-            let parts =
-                constant.as_deref().filter(|_| has_workgroups).or(local.map(|mode| self.list(mode.1, names::VALUES)));
-            let part = |axis: usize| parts?.get(axis).copied();
-            let size = |axis| self.types.constant(part(axis)?)?.as_u32();
+            let model =
+                module.attr(entry, names::EXECUTION_MODEL).and_then(|model| model.as_enum(EnumKind::ExecutionModel));
+            let workgroup = model.zip(module.attr(entry, names::FN)).map(|(model, function)| sizes.of(model, function));
+            let workgroup = workgroup.unwrap_or_default();
             let describe = |&(mode, op): &(u32, Op)| {
                 let values = self.list(op, names::VALUES).iter().map(|&value| format!(" {}", self.word(value)));
                 EnumKind::ExecutionMode.describe(mode) + &values.collect::<String>()
@@ -244,9 +228,10 @@ impl Reflector<'_> {
             EntryPoint {
                 name: self.entry_name(entry),
                 execution_model,
-                workgroup_size: size(0).zip(size(1)).zip(size(2)).map(|((x, y), z)| [x, y, z]),
-                workgroup_size_spec_ids: [0, 1, 2]
-                    .map(|axis| self.number(self.symbols.resolve(part(axis))?, decoration::SpecId)),
+                workgroup_size: workgroup
+                    .size
+                    .and_then(|[x, y, z]| Some([x.try_into().ok()?, y.try_into().ok()?, z.try_into().ok()?])),
+                workgroup_size_spec_ids: workgroup.spec_ids,
                 execution_modes: modes.iter().map(describe).collect(),
                 interface: interface.map(|name| self.budget.text(self.context, name)).collect(),
             }
@@ -317,7 +302,7 @@ impl Reflector<'_> {
     }
 
     /// Vulkan's name for the kind of descriptor, in lower case.
-    fn descriptor_type(&self, ty: Type, storage: u32) -> &'static str {
+    fn descriptor_type(&self, variable: Op, ty: Type, storage: u32) -> &'static str {
         let is_texel_buffer =
             |image: Type| matches!(self.context[image], TypeKind::Image(image) if image.dim == dim::Buffer);
         match (storage, &self.context[ty]) {
@@ -326,6 +311,12 @@ impl Reflector<'_> {
                 Some(body) if body.has(decoration::BufferBlock) => "storage_buffer",
                 _ => "uniform_buffer",
             },
+            (_, TypeKind::Image(_)) if self.decoration(variable, decoration::WeightTextureQCOM).is_some() => {
+                "sample_weight_image_qcom"
+            }
+            (_, TypeKind::Image(_)) if self.decoration(variable, decoration::BlockMatchTextureQCOM).is_some() => {
+                "block_match_image_qcom"
+            }
             (_, TypeKind::Image(image)) => match (image.dim, image.sampled) {
                 (dim::SubpassData, _) => "input_attachment",
                 (dim::Buffer, 2) => "storage_texel_buffer",
@@ -366,7 +357,7 @@ impl Reflector<'_> {
     }
 
     fn variable(&mut self, op: Op, ty: Type, sized: Option<Type>) -> Variable {
-        let (size, members) = (sized.and_then(|ty| self.types.size(ty, None)), self.types.fields(ty, 0));
+        let (size, members) = (sized.and_then(|ty| self.types.sizes.of(Stored::new(ty))), self.types.fields(ty, 0));
         Variable { symbol: self.symbol(op), name: self.name(op), ty: self.types.name(ty), size, members }
     }
 
@@ -382,14 +373,15 @@ impl Reflector<'_> {
             let (mut element, mut count) = (ty, Some(1u64));
             loop {
                 (element, count) = match context[element] {
-                    TypeKind::Array { element, length, .. } => {
-                        (element, count.zip(self.types.length(length)).and_then(|(outer, own)| outer.checked_mul(own)))
-                    }
+                    TypeKind::Array { element, length, .. } => (
+                        element,
+                        count.zip(self.constants.length(length)).and_then(|(outer, own)| outer.checked_mul(own)),
+                    ),
                     TypeKind::RuntimeArray { element, .. } => (element, None),
                     _ => break,
                 };
             }
-            let descriptor_type = self.descriptor_type(element, storage);
+            let descriptor_type = self.descriptor_type(op, element, storage);
             let access = self.access(op, element, descriptor_type);
             found.bindings.push(Binding {
                 set,

@@ -1,9 +1,10 @@
-//! Short names, sizes and member layouts of types.
+//! Types as a reflection shows them: a short name for each, and for a struct the name, offset and size of each member.
 
 use super::budget::Budget;
 use serde::Serialize;
-use spirula_ir::grammar::{decoration, storage_class};
-use spirula_ir::symbols::SymbolTable;
+use spirula_analysis::constants::GlobalConstants;
+use spirula_analysis::layout::explicit::{MatrixLayout, Sizes, Stored, member_offset, member_parameter};
+use spirula_ir::grammar::decoration;
 use spirula_ir::{Attr, Body, Context, Length, Map, Member, Type, TypeKind, grow_stack, limits, names, op};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,28 +31,16 @@ pub struct Field {
     pub members: Vec<Field>,
 }
 
-pub struct Types<'a> {
+pub struct TypeDescriber<'a> {
     context: &'a Context,
     module: &'a Body,
-    symbols: &'a SymbolTable,
+    constants: &'a GlobalConstants<'a>,
     budget: &'a Budget,
     /// The `spirv.Name` op of each type that has one.
     names: Map<Type, spirula_ir::Op>,
     short_names: RefCell<Map<Type, Rc<str>>>,
-    struct_sizes: Map<Type, Option<u64>>,
+    pub sizes: Sizes<'a>,
     members_left: usize,
-}
-
-fn parameter(member: &Member, kind: u32) -> Option<u32> {
-    member.decorations.iter().find(|found| found.kind == kind)?.value?.as_u32()
-}
-
-fn is_row_major(member: &Member) -> bool {
-    member.decorations.iter().any(|found| found.kind == decoration::RowMajor)
-}
-
-fn offset(member: &Member) -> Option<u32> {
-    member.offset.or_else(|| parameter(member, decoration::Offset))
 }
 
 /// A name, or the first of several. An empty one is none.
@@ -60,32 +49,20 @@ pub fn first_name(context: &Context, budget: &Budget, names: Attr) -> Option<Str
     Some(budget.text(context, first.as_string()?)).filter(|name| !name.is_empty())
 }
 
-impl<'a> Types<'a> {
-    pub fn new(context: &'a Context, module: &'a Body, symbols: &'a SymbolTable, budget: &'a Budget) -> Self {
+impl<'a> TypeDescriber<'a> {
+    pub fn new(constants: &'a GlobalConstants<'a>, budget: &'a Budget) -> Self {
+        let (context, module) = (constants.context, constants.module);
         let naming = module.top_ops().filter(|&op| module.kind(op) == op::Name);
         let names = naming.filter_map(|op| Some((module.attr(op, names::TARGET)?.as_type()?, op))).collect();
         Self {
             context,
             module,
-            symbols,
+            constants,
             budget,
             names,
             short_names: RefCell::default(),
-            struct_sizes: Map::default(),
+            sizes: Sizes::new(constants),
             members_left: limits::REFLECTED_MEMBERS,
-        }
-    }
-
-    /// A constant, or the default of the specialization constant that a symbol names.
-    pub fn constant(&self, attr: Attr) -> Option<Attr> {
-        let Some(op) = self.symbols.resolve(Some(attr)) else { return Some(attr) };
-        self.module.attr(op, names::DEFAULT_VALUE).or_else(|| self.module.attr(op, names::VALUE))
-    }
-
-    pub fn length(&self, length: Length) -> Option<u64> {
-        match length {
-            Length::Fixed(count) => Some(count.into()),
-            Length::Id(id) => self.context.int_bits(self.constant(id)?),
         }
     }
 
@@ -115,7 +92,9 @@ impl<'a> Types<'a> {
                 TypeKind::Array { element, length: Length::Id(id), .. } if id.as_symbol().is_some() => {
                     (format!("[{}]", spirula_text::attr_to_string(context, id)), element)
                 }
-                TypeKind::Array { element, length, .. } => (format!("[{}]", self.length(length).unwrap_or(0)), element),
+                TypeKind::Array { element, length, .. } => {
+                    (format!("[{}]", self.constants.length(length).unwrap_or(0)), element)
+                }
                 TypeKind::RuntimeArray { element, .. } => ("[]".into(), element),
                 TypeKind::Pointer { pointee, .. } => break format!("ptr<{}>", grow_stack(|| self.name(pointee))),
                 TypeKind::Struct(_) | TypeKind::Identified(_) => break self.struct_name(ty).unwrap_or("struct".into()),
@@ -140,40 +119,6 @@ impl<'a> Types<'a> {
         })
     }
 
-    /// The bytes that a type takes, a runtime array counting as empty. `None` if its layout is not explicit.
-    pub fn size(&mut self, ty: Type, member: Option<&Member>) -> Option<u64> {
-        let context = self.context;
-        match context[ty] {
-            TypeKind::Int { width: 1, .. } | TypeKind::Array { stride: 0, .. } => None,
-            TypeKind::Int { .. } | TypeKind::Float(_) => {
-                context.bit_width(ty).map(|width| u64::from(width).div_ceil(8))
-            }
-            TypeKind::Vector { element, count } => self.size(element, None)?.checked_mul(count.into()),
-            TypeKind::Pointer { storage: storage_class::PhysicalStorageBuffer, .. } => Some(8),
-            TypeKind::Array { length, stride, .. } => self.length(length)?.checked_mul(stride.into()),
-            TypeKind::RuntimeArray { .. } => Some(0),
-            TypeKind::Matrix { column, count } => {
-                let vectors = if is_row_major(member?) { context.element_count(column)? } else { count.into() };
-                vectors.checked_mul(parameter(member?, decoration::MatrixStride)?.into())
-            }
-            _ => {
-                if let Some(&known) = self.struct_sizes.get(&ty) {
-                    return known;
-                }
-                // A struct that holds itself has no size.
-                self.struct_sizes.insert(ty, None);
-                let size =
-                    context.struct_body(ty)?.members.iter().try_fold(0, |end: u64, member| {
-                        Some(end.max(
-                            grow_stack(|| self.size(member.ty, Some(member)))?.checked_add(offset(member)?.into())?,
-                        ))
-                    });
-                self.struct_sizes.insert(ty, size);
-                size
-            }
-        }
-    }
-
     /// The members of a struct, or of the struct that an array is made of.
     pub fn fields(&mut self, ty: Type, depth: usize) -> Vec<Field> {
         let (context, ty) = (self.context, self.innermost(ty));
@@ -189,16 +134,16 @@ impl<'a> Types<'a> {
         let field = |(index, member): (usize, &Member)| Field {
             name: names.and_then(|names| first_name(context, self.budget, *names.get(index)?)),
             ty: self.name(member.ty),
-            offset: offset(member),
-            size: offset(member).and_then(|_| self.size(member.ty, Some(member))),
+            offset: member_offset(member),
+            size: member_offset(member).and_then(|_| self.sizes.of(Stored::of_member(member))),
             array_stride: match context[member.ty] {
                 TypeKind::Array { stride, .. } | TypeKind::RuntimeArray { stride, .. } if stride > 0 => Some(stride),
                 _ => None,
             },
-            matrix_stride: parameter(member, decoration::MatrixStride),
-            row_major: is_row_major(member),
-            location: parameter(member, decoration::Location),
-            built_in: parameter(member, decoration::BuiltIn)
+            matrix_stride: MatrixLayout::of(member).stride,
+            row_major: MatrixLayout::of(member).is_row_major,
+            location: member_parameter(member, decoration::Location),
+            built_in: member_parameter(member, decoration::BuiltIn)
                 .map(|value| spirula_ir::grammar::EnumKind::BuiltIn.describe(value)),
             members: self.fields(member.ty, depth + 1),
         };

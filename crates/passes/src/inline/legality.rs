@@ -2,7 +2,7 @@
 
 use spirula_ir::grammar::{EnumKind, decoration, function_parameter_attribute};
 use spirula_ir::{
-    Attr, Body, Context, Op, Traits, TypeClass, builtin, decorations, func, names, op, structured, symbols,
+    Attr, Body, Context, Op, SideTable, Traits, TypeClass, builtin, decorations, func, names, op, structured, symbols,
 };
 
 #[derive(Clone, Copy)]
@@ -50,11 +50,11 @@ impl Summary {
             return None;
         }
         let mut summary = Self { ops: 0, depth: 0, splits, initializes_late: false, has_dead_end: false };
-        let mut depths = vec![0; body.region_count()];
+        let mut depths = SideTable::sized(body.region_count(), 0);
         for op in body.walk(Body::ROOT) {
             let (kind, block) = (body.kind(op), body.block_of(op)?);
-            let depth = depths[body.region_of(block)?.index()];
-            body.regions(op).iter().for_each(|region| depths[region.index()] = depth + 1);
+            let depth = depths[body.region_of(block)?];
+            body.regions(op).iter().for_each(|region| depths[*region] = depth + 1);
             let is_legal = match kind {
                 op::Return | op::ReturnValue | func::Return => depth == 0,
                 op::Unreachable => {

@@ -1,21 +1,22 @@
 //! Builds a function anew, with the bodies of its callees in place of the calls.
 
+use super::functions::Functions;
 use super::legality::{self, Summary};
-use super::{Functions, call_graph};
 use smallvec::SmallVec;
+use spirula_analysis::call_graph;
 use spirula_analysis::effects;
 use spirula_analysis::{ControlFlow, Segment};
 use spirula_ir::grammar::opcode;
 use spirula_ir::{
-    Block, Body, NewOp, Op, OpKind, Origin, Region, Successor, Type, Value, ValueDef, func, grow_stack, names, op,
-    structured,
+    Block, Body, NewOp, Op, OpKind, Origin, Region, SideTable, Successor, Type, Value, ValueDef, func, grow_stack,
+    names, op, structured,
 };
 
 /// How deep control flow may nest in a binary.
 const NESTING: usize = 1023;
 
 /// How many more ops may be copied into the module.
-pub struct Budget {
+pub struct OpBudget {
     pub left: usize,
     pub ran_out: bool,
 }
@@ -29,10 +30,9 @@ pub struct Plan<'a> {
 }
 
 /// The new body, and the functions that went into it. `None` if no call can be inlined.
-pub fn inline_calls(module: &Body, function: Op, plan: Plan, budget: &mut Budget) -> Option<(Body, Vec<Op>)> {
+pub fn inline_calls(module: &Body, function: Op, plan: Plan, budget: &mut OpBudget) -> Option<(Body, Vec<Op>)> {
     let source = module.nested(function)?;
-    let is_candidate =
-        |callee: Op| plan.functions.summaries[callee.index()].is_some_and(|summary| summary.ops <= plan.largest);
+    let is_candidate = |callee: Op| plan.functions.summaries[callee].is_some_and(|summary| summary.ops <= plan.largest);
     call_graph::callees(&plan.functions.symbols, source).any(is_candidate).then_some(())?;
     let ops = source.walk(Body::ROOT).count();
     let plan = Plan {
@@ -42,16 +42,15 @@ pub fn inline_calls(module: &Body, function: Op, plan: Plan, budget: &mut Budget
     let (body, is_flat) = (Body::new(), legality::is_flat(source));
     let mut splicer = Splicer { module, plan, budget, body, is_flat, inlined: Vec::new(), forwards: Vec::new() };
     let mut copy = Instance::of(source, false);
-    splicer.copy_region(&mut copy, Body::ROOT, Body::ROOT, Place::default());
+    splicer.copy_region(&mut copy, Body::ROOT, Body::ROOT, Destination::default());
     let Splicer { mut body, inlined, forwards, .. } = splicer;
     if !forwards.is_empty() {
-        let mut targets: Vec<_> = (0..body.value_count()).map(Value::from_index).collect();
-        forwards.into_iter().for_each(|(stand_in, value)| targets[stand_in.index()] = value);
+        let (mut targets, longest) = (SideTable::sized(body.value_count(), None), forwards.len() + 1);
+        forwards.into_iter().for_each(|(stand_in, value)| targets[stand_in] = Some(value));
         body.map_operands(|value| {
             // A stand-in may lead to another. In code that nothing reaches, they can form a circle.
-            let chain = std::iter::successors(Some(value), |&at| Some(targets[at.index()]).filter(|&next| next != at));
-            let end = chain.take(targets.len()).last().unwrap_or(value);
-            targets[value.index()] = end;
+            let end = std::iter::successors(Some(value), |&at| targets[at]).take(longest).last().unwrap_or(value);
+            targets[value] = Some(end).filter(|&end| end != value);
             end
         });
     }
@@ -63,19 +62,24 @@ pub fn inline_calls(module: &Body, function: Op, plan: Plan, budget: &mut Budget
 struct Instance<'a> {
     source: &'a Body,
     is_callee: bool,
-    values: Vec<Option<Value>>,
-    blocks: Vec<Option<Block>>,
+    values: SideTable<Value, Option<Value>>,
+    blocks: SideTable<Block, Option<Block>>,
 }
 
 impl<'a> Instance<'a> {
     fn of(source: &'a Body, is_callee: bool) -> Self {
-        Self { source, is_callee, values: vec![None; source.value_count()], blocks: vec![None; source.block_count()] }
+        Self {
+            source,
+            is_callee,
+            values: SideTable::sized(source.value_count(), None),
+            blocks: SideTable::sized(source.block_count(), None),
+        }
     }
 }
 
 /// What is known about where ops are going.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Destination {
     depth: usize,
     /// Whether it may run more than once in a call of the function.
     repeats: bool,
@@ -98,7 +102,7 @@ fn has_cycle(body: &Body, blocks: &[Block]) -> bool {
 struct Splicer<'a> {
     module: &'a Body,
     plan: Plan<'a>,
-    budget: &'a mut Budget,
+    budget: &'a mut OpBudget,
     body: Body,
     is_flat: bool,
     inlined: Vec<Op>,
@@ -108,7 +112,7 @@ struct Splicer<'a> {
 
 impl<'a> Splicer<'a> {
     fn value(&mut self, copy: &mut Instance, old: Value) -> Value {
-        *copy.values[old.index()].get_or_insert_with(|| self.body.placeholder(copy.source.type_of(old)))
+        *copy.values[old].get_or_insert_with(|| self.body.placeholder(copy.source.type_of(old)))
     }
 
     fn values(&mut self, copy: &mut Instance, op: Op) -> SmallVec<[Value; 4]> {
@@ -116,11 +120,11 @@ impl<'a> Splicer<'a> {
     }
 
     fn define(&mut self, copy: &mut Instance, old: Value, new: Value) {
-        self.forwards.extend(copy.values[old.index()].replace(new).map(|stand_in| (stand_in, new)));
+        self.forwards.extend(copy.values[old].replace(new).map(|stand_in| (stand_in, new)));
     }
 
     fn block(&mut self, copy: &mut Instance, old: Block) -> Block {
-        *copy.blocks[old.index()].get_or_insert_with(|| self.body.create_block())
+        *copy.blocks[old].get_or_insert_with(|| self.body.create_block())
     }
 
     /// Places the copy of a block at the end of a region, and gives it its arguments.
@@ -137,7 +141,7 @@ impl<'a> Splicer<'a> {
         new
     }
 
-    fn copy_region(&mut self, copy: &mut Instance<'a>, from: Region, to: Region, place: Place) {
+    fn copy_region(&mut self, copy: &mut Instance<'a>, from: Region, to: Region, place: Destination) {
         let (source, blocks) = (copy.source, copy.source.blocks(from));
         let owner = source.owner(from).map(|owner| source.kind(owner));
         let repeats = place.repeats || owner == Some(op::Loop) || has_cycle(source, blocks);
@@ -148,7 +152,8 @@ impl<'a> Splicer<'a> {
         for (index, &old) in blocks.iter().enumerate() {
             let first = self.open(copy, old, to);
             let continues = place.continues || is_spread || continues_at == Some(old);
-            let place = Place { repeats, continues, is_header: index == 0 && owner == Some(op::Selection), ..place };
+            let place =
+                Destination { repeats, continues, is_header: index == 0 && owner == Some(op::Selection), ..place };
             let regions = self.body.region_count();
             let last = source.ops(old).fold(first, |block, op| self.copy_op(copy, op, block, place));
             if blocks.len() == 3 && continues_at == Some(old) && index == 1 {
@@ -182,7 +187,7 @@ impl<'a> Splicer<'a> {
     }
 
     /// Gives the block in which the next op goes.
-    fn copy_op(&mut self, copy: &mut Instance<'a>, op: Op, block: Block, place: Place) -> Block {
+    fn copy_op(&mut self, copy: &mut Instance<'a>, op: Op, block: Block, place: Destination) -> Block {
         let (source, kind) = (copy.source, copy.source.kind(op));
         if let Some((callee, summary)) = self.choose(source, op, place) {
             return grow_stack(|| self.expand(copy, op, callee, summary, block, place));
@@ -221,16 +226,16 @@ impl<'a> Splicer<'a> {
             let regions: SmallVec<[_; 1]> = source.regions(op).iter().map(|_| self.body.create_region()).collect();
             self.body.set_regions(new, &regions);
             for (&from, to) in source.regions(op).iter().zip(regions) {
-                grow_stack(|| self.copy_region(copy, from, to, Place { depth: place.depth + 1, ..place }));
+                grow_stack(|| self.copy_region(copy, from, to, Destination { depth: place.depth + 1, ..place }));
             }
         }
         block
     }
 
     /// The callee, if the op is a call that is to be inlined here.
-    fn choose(&mut self, source: &Body, call: Op, place: Place) -> Option<(Op, Summary)> {
+    fn choose(&mut self, source: &Body, call: Op, place: Destination) -> Option<(Op, Summary)> {
         let callee = call_graph::callee(&self.plan.functions.symbols, source, call)?;
-        let summary = self.plan.functions.summaries[callee.index()]?;
+        let summary = self.plan.functions.summaries[callee]?;
         let is_barred = summary.ops > self.plan.largest
             || effects::is_pinned(source, call)
             || source.parent(call).is_some_and(|parent| !structured::is_construct(source.kind(parent)))
@@ -243,8 +248,7 @@ impl<'a> Splicer<'a> {
             return None;
         }
         // The only call to a function that then goes makes the module no larger.
-        let moves =
-            self.plan.functions.is_discardable[callee.index()] && self.plan.functions.calls[callee.index()] == 1;
+        let moves = self.plan.functions.is_discardable[callee] && self.plan.functions.calls[callee] == 1;
         let left = self.budget.left.checked_sub(if moves { 1 } else { summary.ops });
         self.budget.ran_out |= left.is_none();
         self.budget.left = left?;
@@ -259,7 +263,7 @@ impl<'a> Splicer<'a> {
         callee: Op,
         summary: Summary,
         mut block: Block,
-        place: Place,
+        place: Destination,
     ) -> Block {
         let source = self.module.nested(callee).expect("a function with a summary has a body");
         let (mut copy, blocks) = (Instance::of(source, true), source.blocks(Body::ROOT));
@@ -271,7 +275,7 @@ impl<'a> Splicer<'a> {
         let repeats = place.repeats || has_cycle(source, blocks);
         let mut results = SmallVec::new();
         for (index, &old) in blocks.iter().enumerate() {
-            let place = if index == 0 { place } else { Place { repeats, ..place } };
+            let place = if index == 0 { place } else { Destination { repeats, ..place } };
             block = if index == 0 { block } else { self.open(&mut copy, old, region) };
             for op in source.ops(old) {
                 match (source.kind(op), after) {

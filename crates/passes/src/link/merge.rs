@@ -2,6 +2,8 @@
 
 use crate::interface;
 use crate::remap::Remap;
+use spirula_analysis::entry_points;
+use spirula_analysis::globals;
 use spirula_ir::grammar::storage_class;
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{Attr, Body, Context, Map, NamedAttr, NewOp, Op, Set, Str, Traits, names, op};
@@ -71,8 +73,8 @@ fn is_shared(context: &Context, module: &Body, op: Op) -> bool {
     let is_external = [names::BINDING, names::BUILT_IN, names::LINKAGE_ATTRIBUTES]
         .iter()
         .any(|&name| module.attr(op, name).is_some());
-    match interface::storage_of(context, module, op) {
-        Some(storage) if interface::is_stage_interface(storage) => {
+    match globals::storage_of(context, module, op) {
+        Some(storage) if entry_points::is_stage_interface(storage) => {
             is_external || module.attr(op, names::LOCATION).is_some()
         }
         Some(storage) => {

@@ -5,6 +5,7 @@ mod resolve;
 
 use crate::interface;
 use crate::remap::Remap;
+use spirula_analysis::entry_points;
 use spirula_ir::grammar::{EnumKind, addressing_model, capability};
 use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Map, Module, NamedAttr, NewOp, Op, Set, Traits, builtin, names, op};
@@ -84,8 +85,8 @@ impl<'a> Parts<'a> {
     fn check_entry_points(&self, context: &Context, errors: &mut Vec<String>) -> bool {
         let mut seen = Map::default();
         for (body, label) in self.bodies.iter().zip(&self.labels) {
-            for entry in body.top_ops().filter(|&op| interface::is_entry_point(body, op)) {
-                let name = interface::entry_name(body, entry);
+            for entry in body.top_ops().filter(|&op| entry_points::is_entry_point(body, op)) {
+                let name = entry_points::entry_name(body, entry);
                 if let (Some(first), Some(name)) =
                     (seen.insert((name, body.attr(entry, names::EXECUTION_MODEL)), label), name)
                 {
@@ -108,10 +109,10 @@ fn keep_names(context: &Context, body: &mut Body, renamings: &[&merge::Renaming]
         }
     }
     let renamed: Set<_> = renamings.iter().map(|renaming| renaming.old).collect();
-    for entry in body.top_ops().filter(|&op| interface::is_entry_point(body, op)).collect::<Vec<_>>() {
+    for entry in body.top_ops().filter(|&op| entry_points::is_entry_point(body, op)).collect::<Vec<_>>() {
         let is_renamed =
             body.attr(entry, names::FN).and_then(Attr::as_symbol).is_some_and(|name| renamed.contains(&name));
-        if let Some(name) = interface::entry_name(body, entry).filter(|_| is_renamed) {
+        if let Some(name) = entry_points::entry_name(body, entry).filter(|_| is_renamed) {
             body.set_attr(entry, names::NAME, Attr::string(name));
         }
     }

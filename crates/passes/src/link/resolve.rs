@@ -1,7 +1,7 @@
 //! Matches each import with an export.
 
 use super::{LinkOptions, Parts};
-use spirula_analysis::effects::linkage;
+use spirula_analysis::globals::linkage;
 use spirula_ir::grammar::linkage_type;
 use spirula_ir::{Attr, Body, Context, Map, Op, Str, Type, TypeKind, grow_stack, names, symbols};
 

@@ -1,9 +1,12 @@
 //! What a module needs for the way in which it uses an op or a type, where the specification says so in prose.
+//!
+//! The grammar says what an instruction or an enumerant needs wherever it appears. Other needs follow from a
+//! combination: a select needs SPIR-V 1.4 only if it chooses between composites, and an atomic needs a capability only
+//! at some scopes.
 
 #![allow(non_upper_case_globals)]
 
-use crate::interface;
-use spirula_analysis::effects;
+use crate::{effects, entry_points, globals};
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{
@@ -52,7 +55,7 @@ impl Usage<'_> {
     pub fn in_module(&self, module: &Body, visit: &mut dyn FnMut(Origin, &Need)) {
         let symbols = SymbolTable::new(module);
         let is_runnable =
-            |op| interface::is_entry_point(module, op) || module.attr(op, names::SPIRV_ENTRY_POINT_ABI).is_some();
+            |op| entry_points::is_entry_point(module, op) || module.attr(op, names::SPIRV_ENTRY_POINT_ABI).is_some();
         if !module.top_ops().any(is_runnable) {
             visit(Origin::NONE, &advised(need!("a module without an entry point", Linkage)));
         }
@@ -73,8 +76,8 @@ impl Usage<'_> {
         let context = self.context;
         let is_resource = |&name: &Attr| {
             let storage =
-                symbols.resolve(Some(name)).and_then(|variable| interface::storage_of(context, module, variable));
-            storage.is_some_and(|storage| !interface::is_stage_interface(storage))
+                symbols.resolve(Some(name)).and_then(|variable| globals::storage_of(context, module, variable));
+            storage.is_some_and(|storage| !entry_points::is_stage_interface(storage))
         };
         let interface = module.attr(op, names::INTERFACE).and_then(|list| context.items(list)).unwrap_or_default();
         if module.kind(op) == op::EntryPoint && interface.iter().any(is_resource) {
@@ -110,7 +113,7 @@ impl Usage<'_> {
 
     /// The type in a variable, typed or not, and its storage class.
     fn held_by(&self, body: &Body, op: Op, pointer: Type) -> Option<(Type, u32)> {
-        let untyped = || body.attr(op, DATA_TYPE)?.as_type().zip(interface::storage_of_pointer(self.context, pointer));
+        let untyped = || body.attr(op, DATA_TYPE)?.as_type().zip(globals::storage_of_pointer(self.context, pointer));
         self.context.pointee(pointer).or_else(untyped)
     }
 
@@ -123,7 +126,7 @@ impl Usage<'_> {
     }
 
     fn is_buffer_pointer(&self, ty: Type) -> bool {
-        interface::storage_of_pointer(self.context, ty) == Some(storage_class::StorageBuffer)
+        globals::storage_of_pointer(self.context, ty) == Some(storage_class::StorageBuffer)
     }
 
     /// Whether a pointer that is chosen at run time could be into more than one buffer.
@@ -297,7 +300,7 @@ impl Usage<'_> {
 
     /// What it takes to choose a pointer of this type at run time.
     fn of_variable_pointer(&self, ty: Type) -> Option<Need> {
-        match interface::storage_of_pointer(self.context, ty).filter(|_| self.is_logical)? {
+        match globals::storage_of_pointer(self.context, ty).filter(|_| self.is_logical)? {
             storage_class::StorageBuffer => {
                 Some(need!("a variable pointer to a buffer", VariablePointersStorageBuffer))
             }
