@@ -52,6 +52,7 @@ pub enum AttrKind<'a> {
     Record(Record, &'a [Option<Attr>]),
 }
 
+#[derive(Clone)]
 enum Stored {
     Int(Type, u64),
     Float(Type, u64),
@@ -62,6 +63,7 @@ enum Stored {
     Record(Record, Box<[Option<Attr>]>),
 }
 
+#[derive(Clone)]
 pub(crate) struct AttrEntry {
     stored: Stored,
     depth: u32,

@@ -28,6 +28,19 @@ impl Default for Context {
     }
 }
 
+/// Every handle of the original means the same in the copy.
+impl Clone for Context {
+    fn clone(&self) -> Self {
+        Self {
+            strings: self.strings.clone(),
+            types: self.types.clone(),
+            attributes: self.attributes.clone(),
+            types_have_symbols: self.types_have_symbols().into(),
+            sound_constants: RwLock::default(),
+        }
+    }
+}
+
 impl Context {
     pub fn new() -> Self {
         let context = Self {

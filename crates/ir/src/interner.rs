@@ -14,6 +14,15 @@ pub(crate) struct Interner<T> {
     hasher: foldhash::fast::RandomState,
 }
 
+impl<T: Clone> Clone for Interner<T> {
+    fn clone(&self) -> Self {
+        // With every shard locked, no value is half added.
+        let tables = self.shards.each_ref().map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner));
+        let shards = tables.each_ref().map(|table| Mutex::new(HashTable::clone(table)));
+        Self { values: self.values.clone(), shards, hasher: self.hasher.clone() }
+    }
+}
+
 fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

@@ -3,6 +3,7 @@
 use crate::{Body, Context, NewOp, Op};
 
 /// One top-level op, usually `builtin.module` or `spirv.module`, with everything in it.
+#[derive(Clone)]
 pub struct Module {
     pub context: Context,
     /// One block, which holds [`Self::root`] alone.

@@ -158,6 +158,7 @@ pub enum TypeKind {
     Opaque(Str),
 }
 
+#[derive(Clone)]
 pub(crate) struct TypeEntry {
     kind: TypeKind,
     class: TypeClass,

@@ -1,7 +1,8 @@
 //! Reading binaries.
 
-use crate::error::Source;
-use crate::{Error, ErrorKind, Module, internal};
+use crate::source::Source;
+use crate::{Error, ErrorKind, Input, Module, mistakes};
+use spirula_ir::{Diagnostic, Origin};
 
 /// How a binary is read.
 #[derive(Clone, Debug)]
@@ -9,21 +10,55 @@ use crate::{Error, ErrorKind, Module, internal};
 pub struct DecodeOptions {
     /// Keeps names, source lines and debug instructions. On by default.
     pub debug_info: bool,
+    pub(crate) as_mlir: bool,
+    pub(crate) structurize: bool,
 }
 
 impl Default for DecodeOptions {
     fn default() -> Self {
-        Self { debug_info: true }
+        Self { debug_info: true, as_mlir: false, structurize: true }
+    }
+}
+
+/// If the bytes are no binary at all, the error says what they are.
+fn decode(bytes: &[u8], options: &DecodeOptions, source: Source) -> Result<Module, Error> {
+    let DecodeOptions { debug_info, as_mlir, structurize } = *options;
+    let options = spirula_decode::Options { debug_info, mlir_compatible: as_mlir, structurize };
+    match spirula_decode::decode(bytes, &options) {
+        Ok(ir) => Ok(Module::new(ir, source)),
+        Err(fault) => {
+            let origin = Origin::at(fault.word_offset);
+            let cause = mistakes::in_binary(bytes, fault.word_offset).map(|cause| *Diagnostic::new(origin, cause));
+            Err(source.error(ErrorKind::Malformed, cause.unwrap_or_else(|| fault.into())))
+        }
     }
 }
 
 impl Module {
     /// Reads a SPIR-V binary in either byte order. It must be well formed, but need not be valid.
     pub fn from_binary(bytes: &[u8], options: &DecodeOptions) -> Result<Self, Error> {
-        let options = spirula_decode::Options { debug_info: options.debug_info, ..Default::default() };
-        match internal::decode(bytes, &options) {
-            Ok(ir) => Ok(Self { ir, source: Source::Binary }),
-            Err(fault) => Err(Source::Binary.error(ErrorKind::Malformed, *fault)),
+        let mut module = decode(bytes, options, Source::Binary)?;
+        module.known.binary = cfg!(feature = "check").then(|| Input::new("", bytes.to_vec()));
+        Ok(module)
+    }
+
+    /// The same as [`Self::from_binary`], for an input that has a name.
+    pub fn decode(input: &Input, options: &DecodeOptions) -> Result<Self, Error> {
+        let mut module = decode(input.bytes(), options, Source::Input(input.clone()))?;
+        module.known.binary = Some(input.clone());
+        Ok(module)
+    }
+
+    /// Reads a binary or a text, whichever the input is. A text's ops are put in a `builtin.module`, unless it is one.
+    ///
+    /// It does not verify the module: one that is nearly valid is worth looking at.
+    #[cfg(feature = "text")]
+    pub fn read(input: &Input, options: &DecodeOptions) -> Result<Self, Error> {
+        if input.is_binary() {
+            return Self::decode(input, options);
         }
+        // A blank text is a mistake, not an empty module.
+        let implicit_module = !input.bytes().trim_ascii_start().is_empty();
+        Self::parse(input, &crate::ParseOptions { implicit_module, ..Default::default() })
     }
 }

@@ -1,15 +1,43 @@
 //! Errors, and where they point.
 
-use crate::internal::Lines;
-use spirula_ir::Diagnostic;
 use std::fmt;
 
 /// What went wrong, and where in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    pub(crate) kind: ErrorKind,
-    pub(crate) position: Option<Position>,
+    kind: ErrorKind,
+    position: Option<Position>,
     pub(crate) message: String,
+    details: Box<Details>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Details {
+    location: Option<SourceLocation>,
+    notes: Vec<Note>,
+    others: Vec<Error>,
+}
+
+/// More about an error, such as where a name was first defined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    /// The place that it is about.
+    pub position: Option<Position>,
+    /// What there is to say of that place.
+    pub message: String,
+}
+
+/// A place in the source that a module was compiled from, as a `loc(...)` or an `OpLine` gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SourceLocation {
+    /// As the module spells it.
+    pub file: String,
+    /// The first line is 1.
+    pub line: u32,
+    /// 0 if the compiler gave none.
+    pub column: u32,
 }
 
 /// The step that failed.
@@ -30,6 +58,12 @@ pub enum ErrorKind {
     Link,
     /// A file cannot be written.
     Io,
+    /// An option, or data that was passed in, is wrong.
+    Argument,
+    /// The result would be past one of the limits of `docs/limits.md`.
+    Limit,
+    /// A kernel cannot be run, or fails while it runs.
+    Run,
 }
 
 /// A place in the input that a module was read from.
@@ -60,6 +94,32 @@ pub enum Position {
 }
 
 impl Error {
+    /// An error of your own, to show in the same way as spirula's.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, position: None, message: message.into(), details: Box::default() }
+    }
+
+    /// The same error at another position.
+    #[must_use]
+    pub fn at(self, position: Option<Position>) -> Self {
+        Self { position, ..self }
+    }
+
+    pub(crate) fn with_location(mut self, location: Option<SourceLocation>) -> Self {
+        self.details.location = location;
+        self
+    }
+
+    pub(crate) fn with_notes(mut self, notes: Vec<Note>) -> Self {
+        self.details.notes = notes;
+        self
+    }
+
+    pub(crate) fn with_others(mut self, others: Vec<Self>) -> Self {
+        self.details.others = others;
+        self
+    }
+
     /// The step that failed.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -73,6 +133,21 @@ impl Error {
     /// What is wrong, without the position. The wording may change between releases.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The line of a shader's source that the faulty op comes from, if the module says.
+    pub fn location(&self) -> Option<&SourceLocation> {
+        self.details.location.as_ref()
+    }
+
+    /// Other places that have to do with the fault.
+    pub fn notes(&self) -> &[Note] {
+        &self.details.notes
+    }
+
+    /// This error, and then any others that the same step found.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.details.others)
     }
 }
 
@@ -88,34 +163,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// What the offsets in a module's origins count.
-#[allow(dead_code, reason = "each feature uses a part")]
-pub(crate) enum Source {
-    Text(Lines),
-    Binary,
-    /// The calls that built it.
-    Code(Vec<&'static std::panic::Location<'static>>),
-    /// Its ops come from several inputs.
-    Mixed,
-}
-
-impl Source {
-    #[allow(dead_code, reason = "not every feature has diagnostics")]
-    pub fn error(&self, kind: ErrorKind, diagnostic: Diagnostic) -> Error {
-        let position = diagnostic.origin.offset().and_then(|offset| match self {
-            Self::Text(lines) => {
-                let (line, column) = lines.line_and_column(offset);
-                Some(Position::Text { line, column })
-            }
-            Self::Binary => Some(Position::Binary { word: offset }),
-            Self::Code(calls) => calls.get(offset).map(|call| Position::Code {
-                file: call.file(),
-                line: call.line(),
-                column: call.column(),
-            }),
-            Self::Mixed => None,
-        });
-        Error { kind, position, message: diagnostic.message }
-    }
-}

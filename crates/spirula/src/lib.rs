@@ -16,62 +16,84 @@
 //! # Ok::<(), spirula::Error>(())
 //! ```
 //!
-//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm` and `reflect`. The default, `cli`, is all of
-//! them and the program. Nothing here panics on bad input: it gives an [`Error`] that says where the fault is.
+//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm`, `reflect`, `check`, `inspect` and
+//! `run`. The default, `cli`, is all of them and the program, which is built on this API. Nothing here panics on bad
+//! input: it gives an [`Error`] that says where the fault is. `docs/library.md` is the guide.
 
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "each feature uses a part of what they share"))]
 
 pub mod availability;
 #[cfg(feature = "encode")]
 pub mod builder;
+#[cfg(feature = "check")]
+mod check;
 #[cfg(feature = "decode")]
 mod decode;
 #[cfg(feature = "encode")]
 mod encode;
 mod error;
+#[cfg(feature = "passes")]
+mod function_editor;
+mod input;
+#[cfg(feature = "inspect")]
+mod inspect;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
+pub mod ir;
+mod lines;
+#[cfg(feature = "passes")]
+mod link;
 #[cfg(feature = "llvm")]
 mod llvm;
+mod mistakes;
+mod module;
+mod owners;
 #[cfg(feature = "passes")]
 mod passes;
 #[cfg(feature = "reflect")]
 pub mod reflect;
+#[cfg(feature = "run")]
+pub mod run;
+mod source;
 #[cfg(feature = "text")]
 mod text;
+#[cfg(feature = "verify")]
+mod verify;
 
+#[cfg(feature = "check")]
+pub use check::{CheckOptions, TargetEnv};
 #[cfg(feature = "decode")]
 pub use decode::DecodeOptions;
 #[cfg(feature = "encode")]
 pub use encode::EncodeOptions;
-pub use error::{Error, ErrorKind, Position};
+pub use error::{Error, ErrorKind, Note, Position, SourceLocation};
 #[cfg(feature = "passes")]
-pub use passes::{FunctionEditor, LinkOptions, OpId, Passes, ValueId};
+pub use function_editor::{FunctionEditor, OpId, ValueId};
+pub use input::Input;
+#[cfg(feature = "inspect")]
+pub use inspect::{DiffOptions, Difference, Info, View};
+#[cfg(feature = "passes")]
+pub use link::LinkOptions;
+pub use module::Module;
+#[cfg(feature = "passes")]
+pub use passes::{PassEvent, PassInfo, Passes, Snapshot};
 #[cfg(feature = "text")]
 pub use text::{ParseOptions, PrintOptions};
 
-/// A module in memory: a `spirv.module`, or any other top-level op of a text.
-#[cfg_attr(not(feature = "verify"), allow(dead_code))]
-pub struct Module {
-    ir: spirula_ir::Module,
-    source: error::Source,
+/// The limits that a caller can test before it reads or allocates. `docs/limits.md` has the rest.
+pub mod limits {
+    /// The most bytes of a text or a binary.
+    pub const INPUT_BYTES: usize = spirula_ir::limits::INPUT_BYTES;
+    /// The most bytes of a buffer that a kernel runs on.
+    pub const BUFFER_BYTES: usize = spirula_ir::limits::BUFFER_BYTES;
 }
 
-impl std::fmt::Debug for Module {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Module").field("root", &self.ir.top.kind(self.ir.root())).finish_non_exhaustive()
-    }
-}
-
-#[cfg(feature = "verify")]
-impl Module {
-    /// Checks symbols, dominance, terminators, and each op's operands, attributes and types.
-    pub fn verify(&self) -> Result<(), Error> {
-        match internal::verify(&self.ir, false).into_iter().next() {
-            Some(first) => Err(self.source.error(ErrorKind::Invalid, first)),
-            None => Ok(()),
-        }
-    }
+/// Help with messages that quote what a user wrote.
+pub mod messages {
+    #[doc(inline)]
+    pub use spirula_ir::{did_you_mean, printable};
 }
 
 /// Limits the threads that spirula uses in this process; 0 is one per core, and 1,024 is the most. Call it before any other work.
@@ -79,4 +101,9 @@ impl Module {
 /// Only large modules use threads at all, and results never depend on their number.
 pub fn set_threads(count: usize) {
     spirula_ir::parallel::set_threads(count.min(1024));
+}
+
+/// How many threads spirula uses at most.
+pub fn thread_count() -> usize {
+    spirula_ir::parallel::thread_count()
 }

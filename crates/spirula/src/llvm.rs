@@ -8,6 +8,6 @@ impl Module {
     /// Buffers and built-ins are external globals. Barriers and subgroup operations are calls of `__spirv_…` functions.
     pub fn into_llvm_ir(mut self) -> Result<String, Error> {
         self.verify()?;
-        spirula_llvm::to_llvm_ir(&mut self.ir).map_err(|fault| self.source.error(ErrorKind::Pass, *fault))
+        spirula_llvm::to_llvm_ir(self.ir_mut()).map_err(|fault| self.error(ErrorKind::Pass, *fault))
     }
 }

@@ -1,6 +1,6 @@
 //! What a host program must know in order to use a module: see [`Module::reflect`].
 
-use crate::{Error, ErrorKind, Module, internal};
+use crate::{Error, ErrorKind, Module};
 use spirula_inspect::reflect as inner;
 
 /// A module's entry points and resources.
@@ -87,10 +87,15 @@ fn members(fields: Vec<inner::Field>) -> Vec<Member> {
 }
 
 impl Module {
+    pub(crate) fn full_reflection(&self) -> Result<inner::Reflection, Error> {
+        let found = self.spirv_module().and_then(|(parent, op)| inner::reflect(&self.ir.context, parent, op));
+        found.map_err(|fault| self.error(ErrorKind::Invalid, *fault))
+    }
+
     /// Lists the module's entry points and resources. It fails only if this is not one `spirv.module`, or if
     /// the list would be over 64 MB.
     pub fn reflect(&self) -> Result<Reflection, Error> {
-        let found = internal::reflect(&self.ir).map_err(|fault| self.source.error(ErrorKind::Invalid, *fault))?;
+        let found = self.full_reflection()?;
         let entry_point = |it: inner::EntryPoint| EntryPoint {
             name: it.name,
             execution_model: it.execution_model,

@@ -1,9 +1,11 @@
 //! Reading and writing text.
 
-use crate::error::Source;
-use crate::internal::{self, Lines};
-use crate::{Error, ErrorKind, Module};
+use crate::lines::{Lines, without_byte_order_mark};
+use crate::source::Source;
+use crate::{Error, ErrorKind, Input, Module, mistakes};
+use spirula_ir::{Diagnostic, Origin};
 use spirula_text::Locations;
+use std::ops::Range;
 
 /// How text is read.
 #[derive(Clone, Debug, Default)]
@@ -23,35 +25,64 @@ pub struct PrintOptions {
     pub generic: bool,
     /// Prints `loc(...)` after each op that has a source line. On by default.
     pub locations: bool,
+    pub(crate) as_mlir: bool,
+    pub(crate) local_scope: bool,
 }
 
 impl Default for PrintOptions {
     fn default() -> Self {
-        Self { generic: false, locations: true }
+        Self { generic: false, locations: true, as_mlir: false, local_scope: false }
     }
 }
 
 impl PrintOptions {
-    fn inner(&self) -> spirula_text::PrintOptions {
-        let locations = if self.locations { Locations::Explicit } else { Locations::None };
-        spirula_text::PrintOptions { generic: self.generic, locations, local_scope: false, lossless: true }
+    pub(crate) fn inner(&self) -> spirula_text::PrintOptions {
+        let Self { generic, locations, as_mlir, local_scope } = *self;
+        let locations = match (locations, as_mlir) {
+            (false, _) => Locations::None,
+            (true, false) => Locations::Explicit,
+            (true, true) => Locations::All,
+        };
+        spirula_text::PrintOptions { generic, locations, local_scope, lossless: !as_mlir }
+    }
+}
+
+/// Reads a part of a text. If the whole is not MLIR text at all, the error says what it is.
+///
+/// A text of no bytes is what a failed tool leaves, so it is refused. An empty part is a module, as in MLIR.
+pub(crate) fn parse(
+    text: &[u8],
+    part: Range<usize>,
+    options: &ParseOptions,
+    locate_in: Option<&str>,
+    source: Source,
+) -> Result<Module, Error> {
+    let ParseOptions { implicit_module, allow_unregistered_dialects: allow_unregistered } = *options;
+    let options = spirula_text::ParseOptions { implicit_module, allow_unregistered, locate_in };
+    let at_start = |cause| Diagnostic::new(Origin::at(0), cause);
+    // A file of several parts is MLIR text, and looking at all of it for each part would be quadratic.
+    let is_whole = part.len() == text.len();
+    let cause = || is_whole.then(|| mistakes::in_text(text)).flatten();
+    let parsed = match text {
+        [] => Err(at_start(mistakes::EMPTY)),
+        _ => spirula_text::parse_part(text, part, &options).map_err(|fault| cause().map_or(fault, at_start)),
+    };
+    match parsed {
+        Ok(ir) => Ok(Module::new(ir, source)),
+        Err(fault) => Err(source.error(ErrorKind::Syntax, *fault)),
     }
 }
 
 impl Module {
     /// Reads MLIR text. It does not verify the module.
     pub fn from_text(text: impl AsRef<[u8]>, options: &ParseOptions) -> Result<Self, Error> {
-        let text = internal::without_byte_order_mark(text.as_ref());
-        let options = spirula_text::ParseOptions {
-            implicit_module: options.implicit_module,
-            allow_unregistered: options.allow_unregistered_dialects,
-            locate_in: None,
-        };
-        let source = Source::Text(Lines::new(text));
-        match internal::parse(text, 0..text.len(), &options) {
-            Ok(ir) => Ok(Self { ir, source }),
-            Err(fault) => Err(source.error(ErrorKind::Syntax, *fault)),
-        }
+        let text = without_byte_order_mark(text.as_ref());
+        parse(text, 0..text.len(), options, None, Source::Text(Lines::new(text)))
+    }
+
+    /// The same as [`Self::from_text`], for an input that has a name.
+    pub fn parse(input: &Input, options: &ParseOptions) -> Result<Self, Error> {
+        parse(input.bytes(), 0..input.bytes().len(), options, None, Source::Input(input.clone()))
     }
 
     /// The module as MLIR text, whether it verifies or not.

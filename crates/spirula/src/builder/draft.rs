@@ -1,7 +1,7 @@
 //! The untyped IR of a kernel in the making.
 
 use super::Scalar;
-use crate::error::Source;
+use crate::source::Source;
 use spirula_ir::grammar::{EnumKind, Version, addressing_model, capability, decoration, execution_mode};
 use spirula_ir::grammar::{execution_model, memory_model, storage_class};
 use spirula_ir::target::Vce;
@@ -225,9 +225,9 @@ impl Draft {
             enumerant(names::MEMORY_MODEL, EnumKind::MemoryModel, memory_model::GLSL450),
             NamedAttr::new(names::VCE_TRIPLE, triple.to_attr(&context)),
         ];
-        Ok(crate::Module {
-            ir: Module::new(context, NewOp::new(op::Module).attrs(&attrs).at(Origin::at(0)), globals),
+        Ok(crate::Module::new(
+            Module::new(context, NewOp::new(op::Module).attrs(&attrs).at(Origin::at(0)), globals),
             source,
-        })
+        ))
     }
 }

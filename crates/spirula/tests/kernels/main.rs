@@ -82,8 +82,19 @@ fn wild_accesses_are_harmless() {
     check("wild", "--groups 1", &[0; 20], &[7; 20]);
 }
 
+fn a_closed_pipe_hides_no_difference_and_loses_no_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_spirula"));
+    command.arg("run").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels/wild.spv"));
+    command.args("--buffer 0.0=zeros:16 --out 0.0=- --out 0.0=out --expect 0.0=zeros:16".split(' '));
+    assert_eq!(command.current_dir(&folder).stdout(writer).output().unwrap().status.code(), Some(1));
+    assert_eq!(std::fs::read(folder.path().join("out")).unwrap(), bytes(&[7; 4]));
+}
+
 fn numpy_arrays_keep_their_shape() {
-    let header = |order: char| format!("{{'descr': '{order}i4', 'fortran_order': False, 'shape': (2,2,), }}");
+    let header = |order: char| format!("{{'descr': '{order}i4', 'fortran_order': False, 'shape': (2, 2, ), }}");
     let file = |order: char, data: &[u8]| {
         [b"\x93NUMPY\x01\x00\x76\x00", format!("{:117}\n", header(order)).as_bytes(), data].concat()
     };
@@ -123,6 +134,7 @@ fn main() {
         trial!(builder::operators_follow_their_types),
         trial!(builder::a_workgroup_shares_memory_and_loops),
         trial!(wild_accesses_are_harmless),
+        trial!(a_closed_pipe_hides_no_difference_and_loses_no_output),
         trial!(numpy_arrays_keep_their_shape),
         trial!(text::names_stay_text),
     ];

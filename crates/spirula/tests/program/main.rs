@@ -1,11 +1,13 @@
 //! Tests of the program that need more than one input and its text: files, links, pipes and generated input.
 
+mod arrays;
 mod conventions;
 mod flags;
 mod graphs;
 mod input;
 mod inspect;
 mod large;
+mod layering;
 mod library;
 mod limits;
 #[cfg(unix)]
@@ -13,6 +15,7 @@ mod manual;
 mod names;
 mod op_reference;
 mod output;
+mod walking;
 
 use std::fs;
 use std::path::PathBuf;

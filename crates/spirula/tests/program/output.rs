@@ -216,3 +216,42 @@ fn each_part_gets_a_validation_file() {
     assert_eq!(parts.len(), 3);
     assert_eq!(parts.iter().map(|name| folder.read(name)).collect::<Vec<_>>().join(&b'\n'), folder.read("all"));
 }
+
+/// Starts a run that has written a part of `out.mlir`, and cannot end before its errors are read.
+#[cfg(unix)]
+fn blocked_while_writing(folder: &Folder, shell_setup: &str) -> std::process::Child {
+    folder.write("parts.mlir", crate::SHADER.to_owned() + &"// -----\noops\n".repeat(20_000));
+    let script = format!(r#"{shell_setup} exec "$0" opt --split-input-file parts.mlir -o out.mlir"#);
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_spirula")]).current_dir(folder.path(""));
+    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
+    assert!(folder.names()[0].starts_with(".spirula"));
+    child
+}
+
+#[cfg(unix)]
+fn send(signal: &str, child: &std::process::Child) {
+    let script = format!("kill -{signal} {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_stopped_leaves_no_file() {
+    use std::os::unix::process::ExitStatusExt;
+    let folder = Folder::new();
+    let mut child = blocked_while_writing(&folder, "");
+    send("TERM", &child);
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    assert_eq!(folder.names(), ["parts.mlir", "shader.mlir"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_is_ignored_stays_so() {
+    let folder = Folder::new();
+    let child = blocked_while_writing(&folder, "trap '' HUP;");
+    send("HUP", &child);
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
+}
