@@ -71,6 +71,17 @@ impl ControlFlow {
         &self.edges
     }
 
+    /// The segments that have ops, in the order of the text.
+    pub fn segments(&self, body: &Body) -> impl Iterator<Item = Segment> {
+        body.walk(Body::ROOT).filter_map(move |op| {
+            let segment = match body.previous_op(op) {
+                Some(previous) => Segment::after(body, previous)?,
+                None => Segment::of_block(body.block_of(op)?),
+            };
+            (self.first_op(segment) == Some(op)).then_some(segment)
+        })
+    }
+
     pub fn dominators(&self) -> Dominators<Segment> {
         Dominators::new(self.bound, &self.edges)
     }

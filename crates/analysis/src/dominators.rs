@@ -124,6 +124,13 @@ impl<Node: Key> Dominators<Node> {
         self.is_reachable(node) && self.intervals[node.index()].0.wrapping_sub(start) < size
     }
 
+    /// The positions of the nodes that a node dominates, its own first, in a walk down the tree. Empty if unreachable.
+    #[inline]
+    pub fn subtree(&self, node: Node) -> std::ops::Range<u32> {
+        let (start, size) = self.intervals[node.index()];
+        start..start + size
+    }
+
     /// For each node, the nodes that it dominates immediately.
     pub fn children(&self) -> Graph<Node> {
         let nodes = (0..self.parents.len()).map(Node::from_index);

@@ -25,6 +25,7 @@ mod extract_entry_point;
 mod inline;
 mod lower_abi;
 mod promote_replicated;
+mod promote_variables;
 mod repair;
 mod rewrite_inserts;
 mod set_spec_constants;

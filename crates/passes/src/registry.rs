@@ -41,5 +41,6 @@ passes! {
     "test-spirv-module-combiner", "Join the spirv.modules of a file", |_| plain(combine_modules::run);
     "spirv-set-spec-constants", "Set specialization constants: ID=VALUE,... and optionally freeze", set_spec_constants::create;
     "spirv-extract-entry-point", "Keep the entry point NAME and what it needs", extract_entry_point::create;
+    "spirv-promote-variables", "Turn the variables of functions into values", |_| plain(OnModule(promote_variables::run));
     "spirv-repair", "Add missing capabilities, extensions and interface variables", |_| plain(OnModule(repair::run));
 }

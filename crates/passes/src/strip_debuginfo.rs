@@ -15,11 +15,14 @@ pub fn run(target: &mut Target) -> Outcome {
 }
 
 fn is_debug(context: &Context, body: &Body, op: Op) -> bool {
-    let set = body
-        .attr(op, names::INSTRUCTION_SET)
-        .and_then(|name| InstructionSet::imported_as(context.bytes(name.as_string()?)));
+    let set = body.attr(op, names::INSTRUCTION_SET).and_then(|name| name.as_string()).map(|name| context.bytes(name));
+    // The grammar lacks the set that describes graphs.
+    let describes = |name: &[u8]| {
+        name.starts_with(b"NonSemantic.Graph.DebugInfo.")
+            || InstructionSet::imported_as(name).is_some_and(InstructionSet::is_descriptive)
+    };
     let is_core = body.def(op).instruction.is_some_and(|found| found.set.is_none() && found.class == Class::Debug);
-    is_core || effects::is_descriptive(body.kind(op)) || set.is_some_and(InstructionSet::is_descriptive)
+    is_core || effects::is_descriptive(body.kind(op)) || set.is_some_and(describes)
 }
 
 /// Takes out of `unwanted` what the other ops need, as an instruction of another non-semantic set may.

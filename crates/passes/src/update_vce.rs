@@ -99,6 +99,20 @@ fn is_provided(env: &TargetEnv, capability: u32) -> bool {
     Need::of_capability(capability).is_none_or(|need| env.shortfall(&need).is_none())
 }
 
+/// Whether a capability is for keeping a narrow type in memory that the host or another stage sees.
+fn is_storage(capability: u32) -> bool {
+    matches!(
+        capability,
+        StorageBuffer8BitAccess
+            | UniformAndStorageBuffer8BitAccess
+            | StoragePushConstant8
+            | StorageBuffer16BitAccess
+            | StorageUniform16
+            | StoragePushConstant16
+            | StorageInputOutput16
+    )
+}
+
 fn is_known_to_mlir(need: &Need) -> bool {
     need.source != Source::Detail && !matches!(need.subject, Subject::Instruction(found) if found.name() == "IsFinite")
 }
@@ -137,6 +151,12 @@ impl Deduction {
             };
         }
         let substitutes = need.substitutes.filter(|_| self.allowed.shortfall(need).is_none()).ok_or(lack)?;
+        // Computing with a narrow type and keeping it in a buffer are separate features of a device.
+        let has_storage =
+            substitutes.capabilities.iter().any(|&own| is_storage(own) && self.allowed.has_capability(own));
+        if need.availability.capabilities.iter().any(|&own| is_storage(own)) && !has_storage {
+            return Err(lack);
+        }
         self.deferred.push((*need, substitutes));
         Ok(())
     }

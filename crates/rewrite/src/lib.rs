@@ -10,9 +10,11 @@ mod fold;
 mod greedy;
 pub mod indices;
 mod merge_blocks;
+mod ssa;
 mod unreachable;
 
 pub use editor::Editor;
 pub use environment::Environment;
 pub use greedy::{Config, Patterns, Simplification, fold_once, greedily};
 pub use spirula_analysis::constants::{element_of, lanes};
+pub use ssa::{SsaBuilder, SsaVariable};

@@ -147,8 +147,7 @@ impl Usage<'_> {
     }
 
     fn of_set(&self, body: &Body, op: Op, add: &mut dyn FnMut(Need)) {
-        let name = if body.kind(op) == op::ExtInstImport { names::NAME } else { names::INSTRUCTION_SET };
-        let set = body.attr(op, name).and_then(Attr::as_string);
+        let set = body.attr(op, names::INSTRUCTION_SET).and_then(Attr::as_string);
         if set.is_some_and(|set| InstructionSet::is_non_semantic(self.context.bytes(set))) {
             add(need!("a non-semantic instruction set", since 6 or "SPV_KHR_non_semantic_info"));
         }

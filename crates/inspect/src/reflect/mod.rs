@@ -325,6 +325,11 @@ impl Reflector<'_> {
                 _ => "sampled_image",
             },
             (_, &TypeKind::SampledImage(image)) if is_texel_buffer(image) => "uniform_texel_buffer",
+            (_, TypeKind::Grammar { opcode: opcode::TypeSampledImage, operands, .. })
+                if operands.first().and_then(|image| image.as_type()).is_some_and(is_texel_buffer) =>
+            {
+                "uniform_texel_buffer"
+            }
             (_, TypeKind::SampledImage(_) | TypeKind::Grammar { opcode: opcode::TypeSampledImage, .. }) => {
                 "combined_image_sampler"
             }

@@ -1,7 +1,11 @@
 //! The control-flow graph of a function, and the dataflow graph of an ARM graph.
+//!
+//! Both become a [`Diagram`]: boxes of text and labelled arrows, with no positions yet. A box quotes the printed text,
+//! and knows its line, so that the page can link the two.
 
-use spirula_ir::structured::{ExitTargets, is_construct, is_exit};
-use spirula_ir::{Block, Body, Context, Map, Op, Region, Value, grow_stack, names, op};
+use spirula_analysis::{ControlFlow, Segment};
+use spirula_ir::structured::{is_construct, is_exit};
+use spirula_ir::{Body, Context, Map, Op, SideTable, Value, grow_stack, names, op};
 
 /// How many lines a node shows, and how many characters of each.
 const ROWS: usize = 7;
@@ -21,7 +25,7 @@ pub struct Edge {
     pub label: String,
 }
 
-pub struct Graph {
+pub struct Diagram {
     pub name: String,
     pub line: usize,
     pub is_dataflow: bool,
@@ -30,7 +34,7 @@ pub struct Graph {
 }
 
 /// A text, and the context of the module that was parsed from it.
-pub struct Source<'a> {
+pub struct PrintedModule<'a> {
     context: &'a Context,
     text: &'a str,
     line_starts: Vec<usize>,
@@ -40,44 +44,48 @@ fn shortened(text: &str) -> String {
     crate::printable::shortened(text, COLUMNS)
 }
 
-/// Flattens regions. A construct's first block goes on from the ops before it, and the ops after it from its last.
-struct Flow<'a> {
-    body: &'a Body,
-    /// The ops of each basic block, and the block that it starts with.
-    nodes: Vec<(Block, Vec<Op>)>,
-    starts: Map<Block, usize>,
-    edges: Vec<(usize, Block, Op, usize)>,
+/// The segments of a function, joined into the blocks that its binary would have. A construct's first block goes on
+/// from the ops before it, and the ops after it go on from its last.
+#[derive(Default)]
+struct BasicBlocks {
+    /// In the order of the text: the first op of each, and all its ops but the constructs.
+    blocks: Vec<(Op, Vec<Op>)>,
+    /// The two blocks, the branch, and which of its edges this is.
+    edges: Vec<(usize, usize, Op, usize)>,
 }
 
-impl Flow<'_> {
-    /// Returns the node that the region ends in.
-    fn region(&mut self, region: Region, mut open: Option<usize>, exits: ExitTargets) -> Option<usize> {
-        let (body, mut last) = (self.body, open);
-        for &block in body.blocks(region) {
-            let mut node = open.take().unwrap_or_else(|| {
-                self.nodes.push((block, Vec::new()));
-                self.nodes.len() - 1
-            });
-            self.starts.insert(block, node);
-            for op in body.ops(block) {
-                let kind = body.kind(op);
-                if let (true, &[inner]) = (is_construct(kind), body.regions(op)) {
-                    node = grow_stack(|| self.region(inner, Some(node), exits.enter(body, op))).unwrap_or(node);
-                    continue;
+impl BasicBlocks {
+    fn new(body: &Body) -> Self {
+        let flow = ControlFlow::new(body);
+        let (mut continues, mut branches) = (SideTable::new(None), Vec::new());
+        for edges in flow.edges().chunk_by(|one, other| one.0 == other.0) {
+            let Some(last) = flow.ops(body, edges[0].0).last() else { continue };
+            for (position, &(from, to)) in edges.iter().enumerate() {
+                match is_construct(body.kind(last))
+                    || body.kind(last) == op::Merge
+                    || Segment::after(body, last) == Some(to)
+                {
+                    true => continues[to] = Some(from),
+                    false => branches.push((from, to, last, position)),
                 }
-                self.nodes[node].1.push(op);
-                let real = if matches!(kind, op::SelectionMerge | op::LoopMerge) { 1 } else { usize::MAX };
-                let targets = body.successors(op).iter().take(real).map(|edge| edge.block);
-                let targets = targets.chain(exits.of(kind).filter(|_| is_exit(kind)));
-                self.edges.extend(targets.enumerate().map(|(index, target)| (node, target, op, index)));
             }
-            last = Some(node);
         }
-        last
+        let (mut found, mut positions) = (Self::default(), SideTable::new(0));
+        for segment in flow.segments(body) {
+            let Some(first) = flow.first_op(segment) else { continue };
+            positions[segment] = continues[segment].map_or(found.blocks.len(), |earlier| positions[earlier]);
+            found.blocks.extend(continues[segment].is_none().then_some((first, Vec::new())));
+            found.blocks[positions[segment]]
+                .1
+                .extend(flow.ops(body, segment).filter(|&op| !is_construct(body.kind(op))));
+        }
+        let placed = |(from, to, branch, position)| (positions[from], positions[to], branch, position);
+        found.edges = branches.into_iter().map(placed).collect();
+        found
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> PrintedModule<'a> {
     pub fn new(context: &'a Context, text: &'a str) -> Self {
         Self {
             context,
@@ -120,10 +128,9 @@ impl<'a> Source<'a> {
     }
 
     fn control_flow(&self, body: &Body, start: usize) -> (Vec<Node>, Vec<Edge>) {
-        let mut flow = Flow { body, nodes: Vec::new(), starts: Map::default(), edges: Vec::new() };
-        flow.region(Body::ROOT, None, ExitTargets::default());
-        let node = |(index, (block, ops)): (usize, &(Block, Vec<Op>))| {
-            let first = body.first_op(*block).filter(|_| index > 0);
+        let flow = BasicBlocks::new(body);
+        let node = |(index, (first, ops)): (usize, &(Op, Vec<Op>))| {
+            let first = Some(*first).filter(|_| index > 0);
             let line = first.map_or(start, |first| self.line_of(body, first).saturating_sub(1));
             let label = self.line(line).split([':', '(']).next().filter(|label| label.starts_with('^'));
             let is_shown = |&op: &Op| !matches!(body.kind(op), op::Constant | op::AddressOf | op::Merge);
@@ -136,10 +143,12 @@ impl<'a> Source<'a> {
             rows.extend(tail[hidden..].iter().map(|&op| self.summary(body, op)));
             Node { line, rows }
         };
-        let edge = |&(from, target, branch, index): &(usize, Block, Op, usize)| {
-            Some(Edge { from, to: *flow.starts.get(&target)?, label: self.edge_label(body, branch, index) })
+        let edge = |&(from, to, branch, index): &(usize, usize, Op, usize)| Edge {
+            from,
+            to,
+            label: self.edge_label(body, branch, index),
         };
-        (flow.nodes.iter().enumerate().map(node).collect(), flow.edges.iter().filter_map(edge).collect())
+        (flow.blocks.iter().enumerate().map(node).collect(), flow.edges.iter().map(edge).collect())
     }
 
     fn dataflow(&self, body: &Body, start: usize) -> (Vec<Node>, Vec<Edge>) {
@@ -177,7 +186,7 @@ impl<'a> Source<'a> {
     }
 
     /// Adds the graph of each function and ARM graph in a body, however deep in modules.
-    pub fn add_graphs(&self, outer: &Body, graphs: &mut Vec<Graph>) {
+    pub fn add_graphs(&self, outer: &Body, graphs: &mut Vec<Diagram>) {
         for op in outer.top_ops() {
             let Some(body) = outer.nested(op).filter(|body| body.entry().is_some()) else { continue };
             if outer.attr(op, names::FUNCTION_TYPE).is_none() {
@@ -190,7 +199,7 @@ impl<'a> Source<'a> {
                 .symbol_name(op)
                 .map(|name| crate::printable::shortened(&self.context.text(name), TITLE))
                 .unwrap_or_default();
-            graphs.push(Graph { name, line, is_dataflow, nodes, edges });
+            graphs.push(Diagram { name, line, is_dataflow, nodes, edges });
         }
     }
 }

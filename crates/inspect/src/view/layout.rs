@@ -3,7 +3,7 @@
 //! An edge to the next layer is a curve. Any other runs along a lane beside the nodes, on the right if it goes down
 //! and on the left if it goes back up, so that no edge crosses a node and none needs dummy nodes.
 
-use super::graphs::Graph;
+use super::graphs::Diagram;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -36,7 +36,7 @@ pub struct Layout {
 }
 
 /// Each node's layer: the longest path to it, leaving out the edges that close a cycle.
-fn layers(graph: &Graph, successors: &[Vec<usize>]) -> Vec<usize> {
+fn layers(graph: &Diagram, successors: &[Vec<usize>]) -> Vec<usize> {
     let count = graph.nodes.len();
     let (mut finished, mut is_seen, mut stack) = (Vec::new(), vec![false; count], Vec::new());
     for root in 0..count {
@@ -87,7 +87,7 @@ fn assign_lanes(mut spans: Vec<(usize, Reverse<usize>, usize)>, lanes: &mut [i64
     count
 }
 
-pub fn lay_out(graph: &Graph) -> Layout {
+pub fn lay_out(graph: &Diagram) -> Layout {
     let count = graph.nodes.len();
     let (mut successors, mut predecessors, mut ports) = (vec![Vec::new(); count], vec![Vec::new(); count], Vec::new());
     for edge in &graph.edges {

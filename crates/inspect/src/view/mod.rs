@@ -5,7 +5,7 @@ mod layout;
 
 use crate::listing::{self, Kind, Listing};
 use crate::printable;
-use graphs::{Graph, Source};
+use graphs::{Diagram, PrintedModule};
 use layout::{Frame, PADDING, ROW};
 use spirula_ir::{Diagnostic, Module};
 use spirula_text::Locations;
@@ -13,7 +13,7 @@ use std::fmt::{self, Display, Write};
 
 pub struct View {
     text: String,
-    graphs: Vec<Graph>,
+    graphs: Vec<Diagram>,
 }
 
 /// Text that stays text in HTML and SVG, between tags or in an attribute.
@@ -51,7 +51,7 @@ fn class_of(kind: Kind) -> Option<&'static str> {
     })
 }
 
-fn write_svg(out: &mut fmt::Formatter<'_>, graph: &Graph) -> fmt::Result {
+fn write_svg(out: &mut fmt::Formatter<'_>, graph: &Diagram) -> fmt::Result {
     let layout = layout::lay_out(graph);
     let Frame { x, y, width, height } = layout.bounds;
     // A graph shrinks to fit its pane, but only as far as it stays legible.
@@ -91,7 +91,7 @@ impl View {
     pub fn new(module: &Module) -> Result<Self, Box<Diagnostic>> {
         let text = listing::print(module, Locations::Explicit)?;
         let (again, mut graphs) = (spirula_text::parse(text.as_bytes(), &Default::default())?, Vec::new());
-        Source::new(&again.context, &text).add_graphs(&again.top, &mut graphs);
+        PrintedModule::new(&again.context, &text).add_graphs(&again.top, &mut graphs);
         Ok(Self { text, graphs })
     }
 

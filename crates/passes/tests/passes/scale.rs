@@ -78,3 +78,21 @@ fn chains_of_inserts_that_share_their_start_do_not_each_repeat_it() {
     let text = optimize("spirv-rewrite-inserts", &format!("spirv.module Logical GLSL450 {{ {function} }}"));
     assert!(text.matches("CompositeConstruct").count() < 40);
 }
+
+/// Each variable is alive across all the selections, and each selection writes one.
+#[test]
+fn a_variable_gets_a_phi_only_where_it_is_written() {
+    let each = |line: fn(usize) -> String| (0..2000).map(line).collect::<String>();
+    let variables = each(|n| format!("%v{n} = spirv.Variable : !spirv.ptr<i32, Function>\n"));
+    let selections = each(|n| {
+        format!(
+            "spirv.mlir.selection {{ spirv.BranchConditional %c, ^a, ^m
+            ^a: spirv.Store \"Function\" %v{n}, %x : i32 spirv.Branch ^m
+            ^m: spirv.mlir.merge }}\n"
+        )
+    });
+    let reads = each(|n| format!("%r{n} = spirv.Load \"Function\" %v{n} : i32\n"));
+    let function = format!("spirv.func @f(%c: i1, %x: i32) \"None\" {{ {variables}{selections}{reads} spirv.Return }}");
+    let text = optimize("spirv-promote-variables", &format!("spirv.module Logical GLSL450 {{ {function} }}"));
+    assert_eq!([text.matches("Variable").count(), text.matches("spirv.mlir.selection -> i32 {").count()], [0, 2000]);
+}

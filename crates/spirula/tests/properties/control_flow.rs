@@ -139,6 +139,8 @@ struct Declared {
     boolean: u32,
     cell: u32,
     constants: Vec<u32>,
+    /// The type of a function's own variables, if it has any.
+    local_pointer: Option<u32>,
 }
 
 /// Writes the blocks of one function. Any value may be used wherever its definition dominates.
@@ -155,8 +157,16 @@ fn body(module: &mut Assembler, random: &mut Random, declared: &Declared, callee
         let inherited = dominators.get(&block).into_iter().flatten().flat_map(|&above| &values[above]);
         declared.constants.iter().chain(inherited).chain(&values[block][..own]).copied().collect()
     };
+    let mut locals = Vec::new();
     for block in shape.order.clone() {
         emit(&mut module.code, Label, &[labels[block]]);
+        if let Some(pointer) = declared.local_pointer.filter(|_| block == entry) {
+            for &initializer in &declared.constants[2..] {
+                let local = module.id();
+                emit(&mut module.code, Variable, &[pointer, local, storage_class::Function, initializer]);
+                locals.push(local);
+            }
+        }
         for (position, &id) in values[block].iter().enumerate() {
             let mut operands = vec![uint, id];
             let opcode = if position < phi_counts[block] {
@@ -164,6 +174,13 @@ fn body(module: &mut Assembler, random: &mut Random, declared: &Declared, callee
                     operands.extend([shape.random.pick(&visible(from, values[from].len())), labels[from]]);
                 }
                 Phi
+            } else if !locals.is_empty() && shape.random.chance(50) {
+                if shape.random.chance(40) {
+                    let parts = [shape.random.pick(&locals), shape.random.pick(&visible(block, position))];
+                    emit(&mut module.code, Store, &parts);
+                }
+                operands.push(shape.random.pick(&locals));
+                Load
             } else if shape.random.chance(30) {
                 let call = callee.filter(|_| shape.random.chance(30));
                 operands.push(call.unwrap_or(declared.cell));
@@ -205,12 +222,27 @@ fn body(module: &mut Assembler, random: &mut Random, declared: &Declared, callee
 
 /// A compute shader of two functions that load and store one cell.
 pub fn shader(seed: u64) -> Vec<u8> {
+    generate(seed, false)
+}
+
+/// The same, where each function also keeps values in variables of its own.
+pub fn shader_with_variables(seed: u64) -> Vec<u8> {
+    generate(seed, true)
+}
+
+fn generate(seed: u64, has_variables: bool) -> Vec<u8> {
     let (mut module, random) = (Assembler::default(), &mut Random(seed));
     let (void, boolean, uint) = (module.ty(TypeVoid, &[]), module.ty(TypeBool, &[]), module.ty(TypeInt, &[32, 0]));
     let pointer = module.ty(TypePointer, &[storage_class::Private, uint]);
     let constants = [0, 3, 2, 1, random.word()].map(|value| module.global(Constant, uint, &[value])).into();
-    let declared =
-        Declared { uint, boolean, cell: module.global(Variable, pointer, &[storage_class::Private]), constants };
+    let local_pointer = has_variables.then(|| module.ty(TypePointer, &[storage_class::Function, uint]));
+    let declared = Declared {
+        uint,
+        boolean,
+        cell: module.global(Variable, pointer, &[storage_class::Private]),
+        constants,
+        local_pointer,
+    };
     let (helper, main) = (module.id(), module.id());
     emit(&mut module.head, Capability, &[capability::Shader]);
     emit(&mut module.head, MemoryModel, &[0, 1]);
@@ -263,6 +295,13 @@ impl Machine {
                         Switch => case(),
                         _ => operands[2 - value(0) as usize],
                     }];
+                    continue;
+                }
+                // A function's variable is its own entry among the values.
+                Variable => value(3),
+                Load if self.values.contains_key(&operands[2]) => value(2),
+                Store if self.values.contains_key(&operands[0]) => {
+                    self.values.insert(operands[0], value(1));
                     continue;
                 }
                 Store => {

@@ -5,13 +5,14 @@
 
 use spirula::{Module, Passes};
 
-pub const PASSES: [&str; 17] = [
+pub const PASSES: [&str; 18] = [
     "spirv-unify-aliased-resource",
     "decorate-spirv-composite-type-layout",
     "spirv-lower-abi-attrs",
     "inline",
     "canonicalize",
     "cse",
+    "spirv-promote-variables",
     "spirv-rewrite-inserts",
     "spirv-canonicalize-gl",
     "spirv-webgpu-prepare",

@@ -59,6 +59,21 @@ fn control_flow_survives_as_regions() {
 }
 
 #[test]
+fn promoting_variables_keeps_what_a_shader_stores() {
+    let passes = Passes::new().then("spirv-promote-variables").unwrap();
+    for seed in 0..300 {
+        let original = control_flow::shader_with_variables(seed);
+        let mut module = Module::from_binary(&original, &Default::default()).unwrap();
+        module.run(&passes).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        let text = module.to_text(&Default::default());
+        assert!(!text.contains("spirv.Variable"), "seed {seed}: a variable is left");
+        let promoted = export(&text);
+        assert_eq!(broken_rules(&promoted), [], "seed {seed}");
+        assert_same_stores(&original, &promoted, seed);
+    }
+}
+
+#[test]
 fn passes_keep_what_a_shader_stores() {
     let passes = Passes::new().then("inline,canonicalize,cse,symbol-dce").unwrap();
     for seed in 1000..1150 {

@@ -1,9 +1,10 @@
 //! Each part of a file has its errors on the lines that say `; error: …`, and no others. A part without any also
-//! goes to text and back.
+//! goes to text and back. Each part is a test, named after its file and its first line.
 
 mod assembler;
 
 use assembler::assemble;
+use libtest_mimic::{Arguments, Trial};
 use spirula_text::{Locations, PrintOptions};
 use spirula_validate::validate;
 
@@ -19,54 +20,29 @@ fn round_trip(words: &[u32]) -> (String, Vec<u32>) {
 }
 
 /// `; text: …` is something that the part's text must have, before and after the round trip.
-fn check(file: &str) {
-    for part in file.split("; -----\n") {
-        let notes =
-            |mark| part.lines().enumerate().filter_map(move |(line, text)| Some((line, text.split_once(mark)?.1)));
-        let (words, lines) = assemble(part);
-        let found = validate(&words, Default::default());
-        let found: Vec<_> = found.into_iter().map(|error| (lines[error.word_offset], error.message)).collect();
-        let matches = found.len() == notes("; error: ").count()
-            && found
-                .iter()
-                .zip(notes("; error: "))
-                .all(|(found, (line, text))| found.0 == line && found.1.contains(text));
-        assert!(matches, "{found:#?} in:\n{part}");
-        if found.is_empty() {
-            let (text, written) = round_trip(&words);
-            assert_eq!(validate(&written, Default::default()), [], "{text}");
-            let (second_text, second) = round_trip(&written);
-            assert!(
-                second == written || part.contains("; ids settle late"),
-                "a second round trip changes:\n{text}\n{second_text}"
-            );
-            for wanted in notes("; text: ").map(|note| note.1.replace("\\n", "\n")) {
-                assert!(
-                    text.contains(&wanted) && second_text.contains(&wanted),
-                    "no {wanted} in:\n{text}\n{second_text}"
-                );
-            }
+fn check(part: &str) {
+    let notes = |mark| part.lines().enumerate().filter_map(move |(line, text)| Some((line, text.split_once(mark)?.1)));
+    let (words, lines) = assemble(part);
+    let found = validate(&words, Default::default());
+    let found: Vec<_> = found.into_iter().map(|error| (lines[error.word_offset], error.message)).collect();
+    let matches = found.len() == notes("; error: ").count()
+        && found.iter().zip(notes("; error: ")).all(|(found, (line, text))| found.0 == line && found.1.contains(text));
+    assert!(matches, "{found:#?} in:\n{part}");
+    if found.is_empty() {
+        let (text, written) = round_trip(&words);
+        assert_eq!(validate(&written, Default::default()), [], "{text}");
+        let (second_text, second) = round_trip(&written);
+        assert!(
+            second == written || part.contains("; ids settle late"),
+            "a second round trip changes:\n{text}\n{second_text}"
+        );
+        for wanted in notes("; text: ").map(|note| note.1.replace("\\n", "\n")) {
+            assert!(text.contains(&wanted) && second_text.contains(&wanted), "no {wanted} in:\n{text}\n{second_text}");
         }
     }
 }
 
-#[test]
-fn layout_and_ids() {
-    check(include_str!("layout.spvasm"));
-}
-
-#[test]
-fn types_constants_and_memory() {
-    check(include_str!("data.spvasm"));
-}
-
-#[test]
-fn pointers_and_scopes() {
-    check(include_str!("pointers.spvasm"));
-}
-
 /// A module that is at a limit goes to text and back, and one that is past it gets one error.
-#[test]
 fn universal_limits() {
     fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
         (0..count).map(|n| line(n) + "\n").collect()
@@ -107,29 +83,33 @@ fn universal_limits() {
     }
 }
 
-#[test]
 fn the_header() {
     let (mut words, _) = assemble("SHADER | MODEL");
     words[1] |= 1;
     assert_eq!(validate(&words, Default::default())[0].message, "0x00010301 is not a version");
 }
 
-#[test]
-fn entry_points_and_decorations() {
-    check(include_str!("interfaces.spvasm"));
+fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
 }
 
-#[test]
-fn control_flow() {
-    check(include_str!("control-flow.spvasm"));
-}
-
-#[test]
-fn arm_graphs_and_tensors() {
-    check(include_str!("arm.spvasm"));
-}
-
-#[test]
-fn unusual_modules_survive() {
-    check(include_str!("unusual.spvasm"));
+fn main() {
+    let mut trials = Vec::new();
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules")).unwrap() {
+        let entry = entry.unwrap();
+        let (name, mut line) = (entry.file_name().into_string().unwrap(), 1);
+        if name.ends_with(".spvasm") {
+            for part in std::fs::read_to_string(entry.path()).unwrap().split("; -----\n").map(str::to_owned) {
+                let name = format!("{name}:{line}");
+                line += part.lines().count() + 1;
+                trials.push(trial(name, move || check(&part)));
+            }
+        }
+    }
+    assert!(!trials.is_empty(), "there are no inputs");
+    trials.extend([trial("universal_limits", universal_limits), trial("the_header", the_header)]);
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -1,0 +1,8 @@
+// PASSES: spirv-update-vce
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, StorageBuffer16BitAccess], []>, #spirv.resource_limits<>>} {
+  spirv.func @f(%p: !spirv.ptr<i16, StorageBuffer>) "None" {
+    %x = spirv.Load "StorageBuffer" %p : i16
+    %y = spirv.IAdd %x, %x : i16
+    spirv.Return
+  }
+}
