@@ -1,4 +1,7 @@
 //! Holds a module to what it declares, and to a target environment.
+//!
+//! Each op, type and enumerant may need a version, a capability or an extension. It is an error if the module does not
+//! declare that, or if the environment that the user names, such as `vulkan1.1`, cannot offer it.
 
 use spirula_ir::availability::{Need, NeedFinder};
 use spirula_ir::grammar::{Availability, EnumKind, Version, capability};

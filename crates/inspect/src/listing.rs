@@ -33,7 +33,7 @@ pub fn print(module: &Module, locations: Locations) -> Result<String, Box<Diagno
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum TokenKind {
     Value,
     Block,
     Symbol,
@@ -57,7 +57,7 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Token<'a> {
     pub text: &'a str,
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// The same number for all tokens that name the same thing.
     pub entity: Option<usize>,
     pub defines: bool,
@@ -81,11 +81,11 @@ pub struct Listing<'a> {
 
 impl<'a> Token<'a> {
     /// What tokens that name the same thing have in common.
-    pub fn key(&self) -> (Kind, &'a str) {
+    pub fn key(&self) -> (TokenKind, &'a str) {
         match self.kind {
-            Kind::Symbol | Kind::SymbolName => {
+            TokenKind::Symbol | TokenKind::SymbolName => {
                 let name = self.text.strip_prefix('@').unwrap_or(self.text);
-                (Kind::Symbol, name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name))
+                (TokenKind::Symbol, name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name))
             }
             kind => (kind, self.text),
         }
@@ -104,7 +104,7 @@ fn string_length(text: &[u8]) -> usize {
 }
 
 /// The token at the start of `rest`, which follows `before` on its line.
-fn next_token(before: &str, rest: &str) -> (Kind, usize) {
+fn next_token(before: &str, rest: &str) -> (TokenKind, usize) {
     let bytes = rest.as_bytes();
     let run = |more: &[u8]| {
         1 + bytes[1..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || more.contains(byte)).count()
@@ -112,29 +112,31 @@ fn next_token(before: &str, rest: &str) -> (Kind, usize) {
     let word = || run(b"_$.");
     let names_struct = before.ends_with("!spirv.struct<");
     match bytes {
-        [b'/', b'/', ..] => (Kind::Comment, bytes.len()),
-        [b'%', ..] => (Kind::Value, run(b"_$.-")),
-        [b'^', ..] => (Kind::Block, word()),
-        [b'@', b'"', ..] => (Kind::Symbol, 1 + string_length(&bytes[1..])),
-        [b'@', ..] => (Kind::Symbol, word()),
+        [b'/', b'/', ..] => (TokenKind::Comment, bytes.len()),
+        [b'%', ..] => (TokenKind::Value, run(b"_$.-")),
+        [b'^', ..] => (TokenKind::Block, word()),
+        [b'@', b'"', ..] => (TokenKind::Symbol, 1 + string_length(&bytes[1..])),
+        [b'@', ..] => (TokenKind::Symbol, word()),
         [b'!' | b'#', first, ..] if first.is_ascii_alphabetic() || *first == b'_' => {
             let is_dialect = rest[..word()].contains('.') || bytes.get(word()) == Some(&b'<');
-            (if is_dialect { Kind::Dialect } else { Kind::Alias }, word())
+            (if is_dialect { TokenKind::Dialect } else { TokenKind::Alias }, word())
         }
-        [b'"', ..] if names_struct => (Kind::Struct, string_length(bytes)),
+        [b'"', ..] if names_struct => (TokenKind::Struct, string_length(bytes)),
         [b'"', ..] if before.ends_with("{sym_name = ") || before.ends_with(" sym_name = ") => {
-            (Kind::SymbolName, string_length(bytes))
+            (TokenKind::SymbolName, string_length(bytes))
         }
         [b'"', ..] if before.ends_with("debug.anchor = ") || before.ends_with("#spirv.anchor<") => {
-            (Kind::Anchor, string_length(bytes))
+            (TokenKind::Anchor, string_length(bytes))
         }
-        [b'"', ..] => (Kind::String, string_length(bytes)),
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (if names_struct { Kind::Struct } else { Kind::Word }, word()),
-        [b'0'..=b'9', ..] => (Kind::Number, run(b".+-")),
+        [b'"', ..] => (TokenKind::String, string_length(bytes)),
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            (if names_struct { TokenKind::Struct } else { TokenKind::Word }, word())
+        }
+        [b'0'..=b'9', ..] => (TokenKind::Number, run(b".+-")),
         _ => {
             let starts_token = |letter: char| letter.is_ascii_alphanumeric() || "_/%^@!#\"".contains(letter);
             let end = rest.char_indices().skip(1).find(|&(_, letter)| starts_token(letter));
-            (Kind::Other, end.map_or(rest.len(), |(end, _)| end))
+            (TokenKind::Other, end.map_or(rest.len(), |(end, _)| end))
         }
     }
 }
@@ -142,26 +144,28 @@ fn next_token(before: &str, rest: &str) -> (Kind, usize) {
 /// Marks a line's op, and the names that it defines. Returns how many tokens come before the op.
 fn mark(tokens: &mut [Token<'_>]) -> usize {
     let Some(first) = tokens.iter().position(|token| !token.text.trim_start().is_empty()) else { return 0 };
-    let assigns = matches!(tokens[first].kind, Kind::Value | Kind::Alias);
+    let assigns = matches!(tokens[first].kind, TokenKind::Value | TokenKind::Alias);
     let equals =
-        tokens.iter().position(|token| token.kind == Kind::Other && token.text.contains('=')).filter(|_| assigns);
+        tokens.iter().position(|token| token.kind == TokenKind::Other && token.text.contains('=')).filter(|_| assigns);
     let start = equals.map_or(first, |equals| equals + 1);
-    let is_definition = equals.is_some() || tokens[first].kind == Kind::Block;
+    let is_definition = equals.is_some() || tokens[first].kind == TokenKind::Block;
     tokens[first].defines = is_definition;
     let mut wants_symbol = false;
     let is_op =
-        tokens[first].kind != Kind::Alias && tokens.get(start + 1).is_none_or(|next| !next.text.starts_with(':'));
-    if let Some(name) = tokens.get_mut(start).filter(|token| is_op && matches!(token.kind, Kind::Word | Kind::String)) {
+        tokens[first].kind != TokenKind::Alias && tokens.get(start + 1).is_none_or(|next| !next.text.starts_with(':'));
+    if let Some(name) =
+        tokens.get_mut(start).filter(|token| is_op && matches!(token.kind, TokenKind::Word | TokenKind::String))
+    {
         let has_symbol = |kind: OpKind| kind.is(Traits::SYMBOL) || kind.is(Traits::SYMBOL_TABLE);
-        wants_symbol = name.kind == Kind::Word && OpKind::named(name.text.as_bytes()).is_some_and(has_symbol);
-        name.kind = Kind::Op;
+        wants_symbol = name.kind == TokenKind::Word && OpKind::named(name.text.as_bytes()).is_some_and(has_symbol);
+        name.kind = TokenKind::Op;
     }
     for index in start..tokens.len() {
         let is_argument = tokens.get(index + 1).is_some_and(|next| next.text.starts_with(':'));
         tokens[index].defines |= match tokens[index].kind {
-            Kind::Value => is_argument,
-            Kind::Symbol => std::mem::take(&mut wants_symbol),
-            kind => kind == Kind::SymbolName,
+            TokenKind::Value => is_argument,
+            TokenKind::Symbol => std::mem::take(&mut wants_symbol),
+            kind => kind == TokenKind::SymbolName,
         };
     }
     start
@@ -189,10 +193,10 @@ impl<'a> Listing<'a> {
             }
             let (parent, opens) = (
                 open.last().copied(),
-                tokens.last().is_some_and(|last| last.kind == Kind::Other && last.text.ends_with('{')),
+                tokens.last().is_some_and(|last| last.kind == TokenKind::Other && last.text.ends_with('{')),
             );
             for (index, token) in tokens.iter_mut().enumerate().filter(|(_, token)| token.defines) {
-                let is_inner = opens && token.kind == Kind::Value && index >= before_op;
+                let is_inner = opens && token.kind == TokenKind::Value && index >= before_op;
                 defined.entry(if is_inner { Some(number) } else { parent }).or_default().push(first + index);
                 token.entity = Some(listing.definitions.len());
                 listing.definitions.push(Some(number));
@@ -211,7 +215,7 @@ impl<'a> Listing<'a> {
     }
 
     fn resolve(&mut self, defined: &Map<Option<usize>, Vec<usize>>) {
-        let mut visible: Map<(Kind, &str), Vec<usize>> = Map::default();
+        let mut visible: Map<(TokenKind, &str), Vec<usize>> = Map::default();
         let in_region = |region: Option<usize>| defined.get(&region).into_iter().flatten().copied();
         let (mut entered, mut open) = (Some(None), Vec::new());
         for (number, line) in self.lines.iter().enumerate() {
@@ -224,10 +228,10 @@ impl<'a> Listing<'a> {
             }
             for token in self.tokens[line.tokens.clone()].iter_mut().filter(|token| !token.defines) {
                 match token.kind {
-                    Kind::Value | Kind::Block | Kind::Symbol | Kind::Alias => {
+                    TokenKind::Value | TokenKind::Block | TokenKind::Symbol | TokenKind::Alias => {
                         token.entity = visible.get(&token.key()).and_then(|stack| stack.last().copied());
                     }
-                    Kind::Struct | Kind::Anchor => {
+                    TokenKind::Struct | TokenKind::Anchor => {
                         let known = visible.entry(token.key()).or_insert_with(|| {
                             self.definitions.push(None);
                             vec![self.definitions.len() - 1]

@@ -1,4 +1,5 @@
-//! Users' text, made safe and short enough to show.
+//! Users' text, made safe to show. A module's names may hold any bytes, including those that a terminal would take for
+//! commands, and may be of any length.
 
 pub use spirula_ir::printable;
 

@@ -1,8 +1,11 @@
 //! Turns every specialization constant and operation of a module into the constant that it comes to.
+//!
+//! The `analysis` crate computes the values. This module puts them wherever the constants were named: in functions, in
+//! the lengths of arrays, and in execution modes.
 
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
-use crate::set_spec_constants::{erase_unused, inline_references, make_constant, set_default};
+use crate::spec_constants::{erase_unused, inline_references, make_constant, set_default};
 use spirula_analysis::constants::{Constant, GlobalConstants, compute, is_specialized};
 use spirula_ir::symbols::SymbolTable;
 use spirula_ir::{Body, Context, Map, Type, names, op};
@@ -12,9 +15,7 @@ use spirula_ir::{Body, Context, Map, Type, names, op};
 pub fn freeze_spec_constants(target: &mut Target, values: &[(&str, &str)]) -> Outcome {
     let context = target.context;
     for &(key, text) in values {
-        if set_default(target, key, text)?.is_empty() && key.parse::<u32>().is_err() {
-            return Err(target.error(format!("there is no specialization constant '{key}'")));
-        }
+        set_default(target, key, text)?;
     }
     let module = &*target.body;
     let symbols = SymbolTable::new(module);

@@ -14,6 +14,7 @@ mod pass;
 mod pipeline;
 mod registry;
 mod remap;
+mod spec_constants;
 
 // The passes.
 mod canonicalize;

@@ -21,7 +21,7 @@ pub fn run(target: &mut Target) -> Outcome {
     let triple =
         triple.ok_or_else(|| target.error("neither this module nor one around it has a 'spirv.target_env'"))?;
     let (around, module) = (target.around, &mut *target.body);
-    let mut lowering = Lowering {
+    let mut lowering = AbiLowering {
         around,
         symbols: SymbolTable::new(module),
         layouts: Layouts::new(context),
@@ -80,7 +80,7 @@ fn declaration(module: &Body, op: Op) -> Option<(OpKind, Attr, Option<Attr>)> {
     Some((module.kind(op), module.attr(op, names::FN)?, which))
 }
 
-struct Lowering<'a> {
+struct AbiLowering<'a> {
     around: Environment<'a>,
     symbols: SymbolTable,
     layouts: Layouts<'a>,
@@ -103,7 +103,7 @@ fn bindings<'a>(
     (0..count).map(binding).collect()
 }
 
-impl Lowering<'_> {
+impl AbiLowering<'_> {
     /// Declares `OWNER_ROLE_INDEX` before its function or graph, with a further number if that name is taken.
     fn declare(&mut self, module: &mut Body, owner: Op, suffix: &str, ty: Type, abi: &[Option<Attr>]) -> Str {
         let context = self.around.context;

@@ -1,4 +1,7 @@
 //! What a pass is, and what it runs on.
+//!
+//! A [`Pass`] gets a [`Target`]: one module, function or graph, with its attributes and its body. Bodies share nothing
+//! that can change, so a pass can hand the functions of a module to several threads.
 
 use rayon::prelude::*;
 use spirula_ir::{Attr, Body, Context, Diagnostic, NamedAttr, Op, OpKind, Origin, Str, grow_stack, parallel};

@@ -1,4 +1,7 @@
-//! The pass manager.
+//! The pass manager: it reads a list of passes from text, and runs them.
+//!
+//! A pipeline nests as the IR does: `builtin.module(spirv.module(cse))` runs `cse` on each `spirv.module` in the outer
+//! module. The IR can be verified after each pass, so that a fault is blamed on the pass that made it.
 
 use crate::options::{PassOptions, split_outside};
 use crate::pass::{self, Message, Outcome, Pass, Target};

@@ -1,4 +1,4 @@
-//! The passes by name.
+//! The list of passes, by the names that flags and pipelines use. `--help` prints their summaries in this order.
 
 use crate::options::PassOptions;
 use crate::pass::{OnModule, Pass};

@@ -60,9 +60,9 @@ fn canonical(context: &Context, buffers: &[Buffer]) -> Option<Buffer> {
 }
 
 /// For each variable that is to go: its buffer, and the one that takes its place.
-type Plan = Map<Str, (Buffer, Buffer)>;
+type Unification = Map<Str, (Buffer, Buffer)>;
 
-fn addresses(body: &Body, plan: &Plan) -> Vec<(Op, Buffer, Buffer)> {
+fn addresses(body: &Body, plan: &Unification) -> Vec<(Op, Buffer, Buffer)> {
     let planned = |op: Op| plan.get(&body.attr(op, names::VARIABLE)?.as_symbol()?).map(|&(from, to)| (op, from, to));
     body.walk(Body::ROOT).filter(|&op| body.kind(op) == op::AddressOf).filter_map(planned).collect()
 }
@@ -105,7 +105,7 @@ pub fn run(target: &mut Target) -> Outcome {
             bindings.entry(binding).or_default().push(variable);
         }
     }
-    let mut plan = Plan::default();
+    let mut plan = Unification::default();
     for variables in bindings.values() {
         let buffers: Option<Vec<_>> = variables.iter().map(|&variable| Buffer::of(context, module, variable)).collect();
         if let Some((buffers, chosen)) =

@@ -1,4 +1,5 @@
-//! Composite constants, and the composites that repeat one value.
+//! The rules for composite constants: there is one constituent for each element or member, and it has that one's type.
+//! A replicated composite has a single constituent that must suit them all.
 
 use crate::validator::{Validator, operand};
 use spirula_decode::index::Inst;

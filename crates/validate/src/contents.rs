@@ -1,9 +1,10 @@
 //! What each type holds at any depth, pointers aside. Types share their parts, so this is worked out once.
 
-use crate::validator::{Validator, operand};
+use spirula_decode::index::Inst;
 use spirula_ir::Map;
 use spirula_ir::grammar::capability::{Float16, Int8, Int16, Shader};
 use spirula_ir::grammar::opcode::*;
+use spirula_ir::target::TargetEnv;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Contents {
@@ -13,38 +14,36 @@ pub struct Contents {
     pub struct_depth: usize,
 }
 
-impl Validator<'_> {
-    pub fn contents(&self, ty: u32) -> Contents {
-        self.contents.get(&ty).copied().unwrap_or_default()
-    }
-
-    pub fn find_contents(&self) -> Map<u32, Contents> {
-        let mut found = Map::<u32, Contents>::default();
-        for inst in self.globals().filter(|inst| inst.grammar().declares_type()) {
-            let (needed, parts) = match (inst.opcode, inst.operands()) {
-                (TypeInt, [8, _]) => (Some(Int8), &[][..]),
-                (TypeInt, [16, _]) => (Some(Int16), &[][..]),
-                (TypeFloat, [16]) => (Some(Float16), &[][..]),
-                (TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray, _) => (None, &[operand(inst, 0)][..]),
-                (TypeStruct, members) => (None, members),
-                _ => continue,
-            };
-            let mut own = Contents {
-                has_matrix: inst.opcode == TypeMatrix,
-                is_for_storage_only: needed.is_some_and(|needed| self.has_any(&[Shader]) && !self.has_any(&[needed])),
-                struct_depth: 0,
-            };
-            for part in parts.iter().filter_map(|part| found.get(part)) {
-                own.has_matrix |= part.has_matrix;
-                own.is_for_storage_only |= part.is_for_storage_only;
-                own.struct_depth = own.struct_depth.max(part.struct_depth);
+/// By the id of each type that holds anything of note.
+pub fn find<'a>(globals: impl Iterator<Item = Inst<'a>>, declared: &TargetEnv) -> Map<u32, Contents> {
+    let mut found = Map::<u32, Contents>::default();
+    for inst in globals.filter(|inst| inst.grammar().declares_type()) {
+        let (needed, parts) = match (inst.opcode, inst.operands()) {
+            (TypeInt, [8, _]) => (Some(Int8), &[][..]),
+            (TypeInt, [16, _]) => (Some(Int16), &[][..]),
+            (TypeFloat, [16]) => (Some(Float16), &[][..]),
+            (TypeVector | TypeMatrix | TypeArray | TypeRuntimeArray, _) => {
+                (None, inst.operands().get(..1).unwrap_or_default())
             }
-            // The limit counts only structs that are members of each other.
-            own.struct_depth = if inst.opcode == TypeStruct { own.struct_depth + 1 } else { 0 };
-            if own != Contents::default() {
-                found.insert(inst.words[0], own);
-            }
+            (TypeStruct, members) => (None, members),
+            _ => continue,
+        };
+        let mut own = Contents {
+            has_matrix: inst.opcode == TypeMatrix,
+            is_for_storage_only: needed
+                .is_some_and(|needed| declared.has_capability(Shader) && !declared.has_capability(needed)),
+            struct_depth: 0,
+        };
+        for part in parts.iter().filter_map(|part| found.get(part)) {
+            own.has_matrix |= part.has_matrix;
+            own.is_for_storage_only |= part.is_for_storage_only;
+            own.struct_depth = own.struct_depth.max(part.struct_depth);
         }
-        found
+        // The limit counts only structs that are members of each other.
+        own.struct_depth = if inst.opcode == TypeStruct { own.struct_depth + 1 } else { 0 };
+        if own != Contents::default() {
+            found.insert(inst.words[0], own);
+        }
     }
+    found
 }

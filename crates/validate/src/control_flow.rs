@@ -1,4 +1,8 @@
-//! The control-flow graph of each function: the order of its blocks, and their phis.
+//! The rules for the blocks of any function: nothing branches to the first, each comes after its dominators, and each
+//! phi has one value for each block that branches to its own.
+//!
+//! The graph is built here from the labels and branches of the binary. `structure` takes it on for the rules that only
+//! shaders have.
 
 use crate::limits::SWITCH_CASES;
 use crate::validator::{Validator, operand, operands_from};
@@ -9,7 +13,7 @@ use spirula_ir::grammar::capability::Shader;
 use spirula_ir::grammar::opcode::*;
 
 /// Blocks are numbered by their position in the function.
-pub struct Block<'a> {
+pub struct BinaryBlock<'a> {
     pub label: Inst<'a>,
     phis: Vec<Inst<'a>>,
     pub merge: Option<Inst<'a>>,
@@ -18,14 +22,14 @@ pub struct Block<'a> {
     pub targets: Vec<u32>,
 }
 
-pub struct Cfg<'a> {
-    pub blocks: Vec<Block<'a>>,
+pub struct FunctionGraph<'a> {
+    pub blocks: Vec<BinaryBlock<'a>>,
     by_label: Map<u32, u32>,
     /// Sorted, and without repeats.
     pub edges: Vec<(u32, u32)>,
 }
 
-impl Cfg<'_> {
+impl FunctionGraph<'_> {
     /// The merge block that a block names, and for a loop's header the continue target too.
     pub fn named_by(&self, block: u32) -> [Option<u32>; 2] {
         let Some(merge) = self.blocks[block as usize].merge else { return [None; 2] };
@@ -63,13 +67,19 @@ impl<'a> Validator<'a> {
         }
     }
 
-    fn cfg(&self, body: impl Iterator<Item = Inst<'a>>) -> Cfg<'a> {
-        let (mut blocks, mut by_label) = (Vec::<Block<'_>>::new(), Map::default());
+    fn cfg(&self, body: impl Iterator<Item = Inst<'a>>) -> FunctionGraph<'a> {
+        let (mut blocks, mut by_label) = (Vec::<BinaryBlock<'_>>::new(), Map::default());
         for inst in body {
             match (inst.opcode, blocks.last_mut()) {
                 (Label, _) => {
                     by_label.insert(inst.words[0], blocks.len() as u32);
-                    blocks.push(Block { label: inst, phis: Vec::new(), merge: None, last: inst, targets: Vec::new() });
+                    blocks.push(BinaryBlock {
+                        label: inst,
+                        phis: Vec::new(),
+                        merge: None,
+                        last: inst,
+                        targets: Vec::new(),
+                    });
                 }
                 (Phi, Some(block)) => block.phis.push(inst),
                 (SelectionMerge | LoopMerge, Some(block)) => block.merge = Some(inst),
@@ -93,6 +103,6 @@ impl<'a> Validator<'a> {
         }
         edges.sort_unstable();
         edges.dedup();
-        Cfg { blocks, by_label, edges }
+        FunctionGraph { blocks, by_label, edges }
     }
 }

@@ -1,4 +1,4 @@
-//! Which decorations may go together, and on what.
+//! The rules for names and decorations: what each may be applied to, and which may not be repeated or given together.
 
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::annotations::payload;

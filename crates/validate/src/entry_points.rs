@@ -1,4 +1,8 @@
-//! Entry points, their execution modes and their interfaces, and the linkage of functions.
+//! The rules for entry points, their execution modes and their interfaces, and for the calls and the linkage of
+//! functions.
+//!
+//! An interface must list the global variables that the entry point's function names, and those that its callees name.
+//! So what each function names is gathered once, and each entry point follows the calls from there.
 
 use crate::Options;
 use crate::validator::{Validator, operand, operands_from};
@@ -41,7 +45,7 @@ pub fn entry_point<'a>(inst: Inst<'a>) -> (u32, Vec<u8>, &'a [u32]) {
 }
 
 /// For each function, the functions and the global variables that it names.
-type Uses = Map<u32, Vec<u32>>;
+type NamedByFunction = Map<u32, Vec<u32>>;
 
 impl Validator<'_> {
     pub fn check_entry_points(&self, options: Options) {
@@ -92,8 +96,8 @@ impl Validator<'_> {
             && operand(self.def(id), 0) != storage_class::Function
     }
 
-    fn check_functions(&self, entry_points: &Set<u32>) -> Uses {
-        let mut uses = Uses::default();
+    fn check_functions(&self, entry_points: &Set<u32>) -> NamedByFunction {
+        let mut uses = NamedByFunction::default();
         for (header, body) in self.routines(Function) {
             let (id, mut named, mut has_body) = (header.words[1], Vec::new(), false);
             for inst in body {
@@ -124,7 +128,14 @@ impl Validator<'_> {
         uses
     }
 
-    fn check_interface(&self, inst: Inst<'_>, function: u32, interface: &[u32], uses: &Uses, steps: &mut usize) {
+    fn check_interface(
+        &self,
+        inst: Inst<'_>,
+        function: u32,
+        interface: &[u32],
+        uses: &NamedByFunction,
+        steps: &mut usize,
+    ) {
         let lists_all = self.index.version >= Version::new(1, 4);
         let belongs = |id: u32| {
             self.is_global_variable(id)

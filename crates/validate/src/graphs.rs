@@ -1,4 +1,5 @@
-//! `SPV_ARM_graph`.
+//! The rules of `SPV_ARM_graph`: a graph's entry point must list variables that suit its signature, and each input and
+//! output of the graph must be used with its own type.
 
 use crate::entry_points::entry_point;
 use crate::validator::{Validator, operand, operands_from};
@@ -13,7 +14,7 @@ fn signature<'a>(ty: Inst<'a>) -> (&'a [u32], &'a [u32]) {
 }
 
 /// For each input or output, the elements that are taken. `None` stands for the whole.
-type Taken = Map<u64, Set<Option<u64>>>;
+type UsedPorts = Map<u64, Set<Option<u64>>>;
 
 impl Validator<'_> {
     pub fn check_graphs(&self) {
@@ -53,7 +54,7 @@ impl Validator<'_> {
 
     fn check_graph<'a>(&self, header: Inst<'_>, body: impl Iterator<Item = Inst<'a>>) {
         let (inputs, outputs) = signature(self.def(header.words[0]));
-        let (mut read, mut written, mut previous) = (Taken::default(), Taken::default(), GraphInputARM);
+        let (mut read, mut written, mut previous) = (UsedPorts::default(), UsedPorts::default(), GraphInputARM);
         for inst in body {
             match inst.opcode {
                 GraphInputARM => {
@@ -75,7 +76,7 @@ impl Validator<'_> {
     }
 
     /// Checks that a value of type `ty` is the input or output, or the element of one, that `indices` choose.
-    fn check_port(&self, inst: Inst<'_>, ty: u32, indices: &[u32], ports: &[u32], taken: &mut Taken) {
+    fn check_port(&self, inst: Inst<'_>, ty: u32, indices: &[u32], ports: &[u32], taken: &mut UsedPorts) {
         let is_index = |&id: &u32| self.type_of(id).opcode == TypeInt && operand(self.type_of(id), 0) == 32;
         self.require(indices.iter().all(is_index), inst, "an index must be a 32-bit integer");
         let Some(position) = indices.first().and_then(|&id| self.integer(id)) else { return };

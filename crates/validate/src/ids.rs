@@ -1,4 +1,5 @@
-//! That each id is defined, early enough, and as the sort of thing that its use needs.
+//! The rules for the ids among an instruction's operands. Each must be defined, before its use unless the instruction
+//! may refer ahead, and as the sort of thing that the operand is for, such as a type or a value.
 
 use crate::layout::{is_preamble, needs_block};
 use crate::validator::{Validator, operand, operands_from};

@@ -6,7 +6,7 @@ use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{Class, InstructionSet};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Section {
+enum LayoutSection {
     Capabilities,
     Extensions,
     Imports,
@@ -25,28 +25,28 @@ enum Section {
 }
 
 /// The section of an instruction that cannot stand in a function.
-fn section_of(inst: Inst<'_>) -> Option<Section> {
+fn section_of(inst: Inst<'_>) -> Option<LayoutSection> {
     Some(match (inst.opcode, inst.grammar().class) {
-        (Capability | ConditionalCapabilityINTEL, _) => Section::Capabilities,
-        (Extension | ConditionalExtensionINTEL, _) => Section::Extensions,
-        (ExtInstImport, _) => Section::Imports,
-        (MemoryModel, _) => Section::Model,
-        (SamplerImageAddressingModeNV, _) => Section::SamplerAddressing,
-        (EntryPoint | ConditionalEntryPointINTEL, _) => Section::EntryPoints,
-        (ExecutionMode | ExecutionModeId, _) => Section::Modes,
-        (String | Source | SourceContinued | SourceExtension, _) => Section::Sources,
-        (Name | MemberName, _) => Section::Names,
-        (ModuleProcessed, _) => Section::Processes,
-        (_, Class::Annotation) => Section::Annotations,
-        (_, Class::TypeDeclaration | Class::ConstantCreation) => Section::Globals,
-        (GraphEntryPointARM | GraphARM, _) => Section::Graphs,
+        (Capability | ConditionalCapabilityINTEL, _) => LayoutSection::Capabilities,
+        (Extension | ConditionalExtensionINTEL, _) => LayoutSection::Extensions,
+        (ExtInstImport, _) => LayoutSection::Imports,
+        (MemoryModel, _) => LayoutSection::Model,
+        (SamplerImageAddressingModeNV, _) => LayoutSection::SamplerAddressing,
+        (EntryPoint | ConditionalEntryPointINTEL, _) => LayoutSection::EntryPoints,
+        (ExecutionMode | ExecutionModeId, _) => LayoutSection::Modes,
+        (String | Source | SourceContinued | SourceExtension, _) => LayoutSection::Sources,
+        (Name | MemberName, _) => LayoutSection::Names,
+        (ModuleProcessed, _) => LayoutSection::Processes,
+        (_, Class::Annotation) => LayoutSection::Annotations,
+        (_, Class::TypeDeclaration | Class::ConstantCreation) => LayoutSection::Globals,
+        (GraphEntryPointARM | GraphARM, _) => LayoutSection::Graphs,
         _ => return None,
     })
 }
 
 /// Whether an instruction only annotates a module, and so belongs to its start.
 pub fn is_preamble(inst: Inst<'_>) -> bool {
-    section_of(inst).is_some_and(|section| section < Section::Globals)
+    section_of(inst).is_some_and(|section| section < LayoutSection::Globals)
 }
 
 pub fn needs_block(inst: Inst<'_>) -> bool {
@@ -61,7 +61,7 @@ pub fn needs_block(inst: Inst<'_>) -> bool {
 
 impl Validator<'_> {
     pub fn check_layout(&self) {
-        let (mut latest, mut routines) = (None::<(Section, Inst<'_>)>, self.index.routines.iter().peekable());
+        let (mut latest, mut routines) = (None::<(LayoutSection, Inst<'_>)>, self.index.routines.iter().peekable());
         for inst in self.instructions() {
             while routines.next_if(|routine| routine.end < inst.offset).is_some() {}
             let routine = routines.peek().filter(|routine| routine.start <= inst.offset);
@@ -74,15 +74,19 @@ impl Validator<'_> {
                 (Some(section), _) => section,
                 (None, Some(routine)) => {
                     let has_blocks = self.index.between(inst.offset, routine.end).any(|inner| inner.opcode == Label);
-                    if has_blocks { Section::Definitions } else { Section::Declarations }
+                    if has_blocks { LayoutSection::Definitions } else { LayoutSection::Declarations }
                 }
                 // Decorations may name these, so they may stand among them.
                 _ if matches!(inst.opcode, AliasDomainDeclINTEL..=AliasScopeListDeclINTEL) => continue,
-                _ if self.is_debug(inst) && latest.is_some_and(|(section, _)| section > Section::Globals) => continue,
-                _ => Section::Globals,
+                _ if self.is_debug(inst) && latest.is_some_and(|(section, _)| section > LayoutSection::Globals) => {
+                    continue;
+                }
+                _ => LayoutSection::Globals,
             };
             match latest {
-                Some((reached, _)) if section == Section::Declarations && reached == Section::Definitions => {
+                Some((reached, _))
+                    if section == LayoutSection::Declarations && reached == LayoutSection::Definitions =>
+                {
                     self.fail(inst, "a function without a body must come before those that have one");
                 }
                 Some((reached, first)) if section < reached => {

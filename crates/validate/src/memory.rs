@@ -1,4 +1,5 @@
-//! Variables, and what loads, stores, atomics and access chains may reach.
+//! The rules for variables and for the instructions that reach memory: loads, stores, copies, atomics and access
+//! chains. Most of them are about what a storage class allows.
 
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;

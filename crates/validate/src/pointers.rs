@@ -1,4 +1,7 @@
-//! Logical pointers: where they may come from, and what may be done with them.
+//! The rules for logical pointers, which have no address and so cannot be handled as data.
+//!
+//! Only some instructions may make such a pointer or take one. The capabilities for variable pointers allow more of
+//! both, in some storage classes.
 
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;

@@ -1,6 +1,10 @@
 //! The structured control flow that shaders must have.
+//!
+//! Each selection and loop has a header that names its merge block. A branch may enter such a construct only at its
+//! header, and leave it only for its merge block, or by a break or a continue. Which construct a block is in follows
+//! from the dominators, in a graph where a header also leads to the blocks that it names.
 
-use crate::control_flow::{Block, Cfg};
+use crate::control_flow::{BinaryBlock, FunctionGraph};
 use crate::limits::CONTROL_FLOW_DEPTH;
 use crate::validator::Validator;
 use spirula_analysis::{Dominators, Graph};
@@ -23,8 +27,8 @@ struct Nest {
 
 impl Nest {
     /// The constructs around the branch of a block that starts here.
-    fn after(self, cfg: &Cfg<'_>, block: u32) -> Self {
-        let (header, Block { merge, last, .. }) = (Some(block), &cfg.blocks[block as usize]);
+    fn after(self, cfg: &FunctionGraph<'_>, block: u32) -> Self {
+        let (header, BinaryBlock { merge, last, .. }) = (Some(block), &cfg.blocks[block as usize]);
         let inside = Self { innermost: header, depth: self.depth + 1, ..self };
         match merge.map(|merge| (merge.opcode, last.opcode)) {
             None => self,
@@ -35,7 +39,7 @@ impl Nest {
     }
 
     /// The constructs around a block whose immediate dominator starts here.
-    fn below(self, cfg: &Cfg<'_>, dominator: u32, block: u32) -> Self {
+    fn below(self, cfg: &FunctionGraph<'_>, dominator: u32, block: u32) -> Self {
         let inside = self.after(cfg, dominator);
         match cfg.named_by(dominator) {
             [merge, _] if merge == Some(block) => self,
@@ -46,7 +50,7 @@ impl Nest {
     }
 
     /// The blocks that a branch from here may leave for.
-    fn exits(self, cfg: &Cfg<'_>) -> [Option<u32>; 5] {
+    fn exits(self, cfg: &FunctionGraph<'_>) -> [Option<u32>; 5] {
         let named = |header: Option<u32>| header.map_or([None; 2], |header| cfg.named_by(header));
         let [loop_merge, continue_target] = named(self.innermost_loop);
         [named(self.innermost)[0], named(self.innermost_switch)[0], loop_merge, continue_target, self.innermost_loop]
@@ -55,7 +59,7 @@ impl Nest {
 
 impl Validator<'_> {
     /// Here a header also leads to its merge block and its continue target, whether or not a branch does.
-    pub fn check_structure(&self, cfg: &Cfg<'_>) {
+    pub fn check_structure(&self, cfg: &FunctionGraph<'_>) {
         let count = cfg.blocks.len();
         let named =
             (0..count as u32).flat_map(|from| cfg.named_by(from).into_iter().flatten().map(move |to| (from, to)));
@@ -126,7 +130,7 @@ impl Validator<'_> {
     }
 
     /// The way back to a loop's header starts at its continue target, and nothing else leads away from there.
-    fn check_continue_construct(&self, cfg: &Cfg<'_>, tree: &Dominators, from: u32, inside: Nest) {
+    fn check_continue_construct(&self, cfg: &FunctionGraph<'_>, tree: &Dominators, from: u32, inside: Nest) {
         let block = &cfg.blocks[from as usize];
         let ends = block.targets.is_empty() && inside.is_continuing;
         self.require(!ends, block.label, "a block of a continue construct must end in a branch");
@@ -139,8 +143,8 @@ impl Validator<'_> {
     }
 
     /// `falls` has the block that each case falls through to.
-    fn check_cases(&self, cfg: &Cfg<'_>, tree: &Dominators, header: u32, falls: &Map<u32, u32>) {
-        let Block { last: switch, targets, .. } = &cfg.blocks[header as usize];
+    fn check_cases(&self, cfg: &FunctionGraph<'_>, tree: &Dominators, header: u32, falls: &Map<u32, u32>) {
+        let BinaryBlock { last: switch, targets, .. } = &cfg.blocks[header as usize];
         let Some((&default, listed)) = targets.split_first() else { return };
         let cases: Set<u32> = targets.iter().copied().filter(|&to| Some(to) != cfg.named_by(header)[0]).collect();
         let are_own = cases.iter().all(|&case| tree.dominates(header, case));

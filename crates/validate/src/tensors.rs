@@ -1,4 +1,5 @@
-//! `SPV_ARM_tensors`.
+//! The rules of `SPV_ARM_tensors`: for a tensor type's rank and shape, for the operands of reads and writes, and for
+//! the constituents of a constant tensor.
 
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;

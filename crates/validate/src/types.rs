@@ -1,4 +1,5 @@
-//! The declarations of types.
+//! The rules for the declarations of types: the widths and counts that each may have, what it may be made of, and which
+//! types may be declared twice.
 
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;

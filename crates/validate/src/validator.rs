@@ -1,6 +1,6 @@
 //! What every rule asks about a module. An id or an operand that is missing reads as nothing, never as a panic.
 
-use crate::contents::Contents;
+use crate::contents::{self, Contents};
 use spirula_decode::Error;
 use spirula_decode::annotations::Annotations;
 use spirula_decode::index::{Index, Inst};
@@ -50,7 +50,12 @@ impl<'a> Validator<'a> {
         let (contents, decorated, errors) = Default::default();
         let validator =
             Self { index, annotations, declared, addressing_model, forward_pointers, contents, decorated, errors };
-        Ok(Self { contents: validator.find_contents(), decorated: validator.find_decorated(), ..validator })
+        let contents = contents::find(validator.globals(), &validator.declared);
+        Ok(Self { contents, decorated: validator.find_decorated(), ..validator })
+    }
+
+    pub fn contents(&self, ty: u32) -> Contents {
+        self.contents.get(&ty).copied().unwrap_or_default()
     }
 
     pub fn into_errors(self) -> Vec<Error> {

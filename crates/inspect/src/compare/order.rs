@@ -1,7 +1,7 @@
 //! Puts a module's declarations in an order that depends neither on their old order nor on made-up names.
 
-use super::Side;
-use crate::listing::{Kind, Token};
+use super::side::Side;
+use crate::listing::{Token, TokenKind};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -23,13 +23,13 @@ struct Item<'a> {
 const ENTRY_POINTS: u8 = 4;
 
 fn op_name<'a>(tokens: &[Token<'a>]) -> &'a str {
-    tokens.iter().find(|token| token.kind == Kind::Op).map_or("", |token| token.text.trim_matches('"'))
+    tokens.iter().find(|token| token.kind == TokenKind::Op).map_or("", |token| token.text.trim_matches('"'))
 }
 
 /// The positions of the variables that an entry point lists, whose order means nothing.
 fn interface(tokens: &[Token<'_>]) -> Vec<usize> {
     let length = if op_name(tokens) == "spirv.EntryPoint" { tokens.len() } else { 0 };
-    (0..length).filter(|&index| tokens[index].kind == Kind::Symbol).skip(1).collect()
+    (0..length).filter(|&index| tokens[index].kind == TokenKind::Symbol).skip(1).collect()
 }
 
 fn hash_of(value: impl Hash) -> u64 {
@@ -47,8 +47,8 @@ fn split<'a>(side: &Side<'a>) -> Vec<Item<'a>> {
         while let Some(closing) = listing.lines[end].closed_at.filter(|_| is_declaration) {
             end = closing;
         }
-        let is_alias = tokens.first().is_some_and(|first| first.kind == Kind::Alias);
-        let symbol = tokens.iter().find(|token| token.defines && token.key().0 == Kind::Symbol);
+        let is_alias = tokens.first().is_some_and(|first| first.kind == TokenKind::Alias);
+        let symbol = tokens.iter().find(|token| token.defines && token.key().0 == TokenKind::Symbol);
         let section = match op_name(tokens) {
             _ if is_alias => 0,
             "spirv.EntryPoint" | "spirv.ARM.GraphEntryPoint" => ENTRY_POINTS,

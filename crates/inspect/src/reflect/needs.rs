@@ -1,4 +1,5 @@
-//! What a module declares, against what it uses.
+//! The `requirements` of a reflection: the version, capabilities and extensions that a module declares, against those
+//! that it needs. The `analysis` crate finds both, and this module puts them in words.
 
 use serde::Serialize;
 use spirula_analysis::needs;

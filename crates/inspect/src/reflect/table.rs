@@ -1,4 +1,4 @@
-//! A reflection as tables for people.
+//! A reflection as the aligned tables that `spirula info` prints for people. It adds no facts to those of the JSON.
 
 use super::{Field, Interface, Reflection, Triple, Variable};
 use std::fmt::{self, Display, Formatter};

@@ -15,7 +15,7 @@ const LAYER_GAP: i64 = 54;
 const LANE: i64 = 9;
 
 #[derive(Clone, Copy, Default)]
-pub struct Frame {
+pub struct NodeBox {
     pub x: i64,
     pub y: i64,
     pub width: i64,
@@ -29,9 +29,9 @@ pub struct Route {
     pub is_back: bool,
 }
 
-pub struct Layout {
-    pub bounds: Frame,
-    pub frames: Vec<Frame>,
+pub struct Placement {
+    pub bounds: NodeBox,
+    pub frames: Vec<NodeBox>,
     pub routes: Vec<Route>,
 }
 
@@ -87,7 +87,7 @@ fn assign_lanes(mut spans: Vec<(usize, Reverse<usize>, usize)>, lanes: &mut [i64
     count
 }
 
-pub fn lay_out(graph: &Diagram) -> Layout {
+pub fn lay_out(graph: &Diagram) -> Placement {
     let count = graph.nodes.len();
     let (mut successors, mut predecessors, mut ports) = (vec![Vec::new(); count], vec![Vec::new(); count], Vec::new());
     for edge in &graph.edges {
@@ -99,7 +99,7 @@ pub fn lay_out(graph: &Diagram) -> Layout {
     let mut members = vec![Vec::new(); layer_of.iter().max().map_or(0, |last| last + 1)];
     (0..count).for_each(|node| members[layer_of[node]].push(node));
 
-    let (mut frames, mut bands, mut top, mut half) = (vec![Frame::default(); count], Vec::new(), 0, 0);
+    let (mut frames, mut bands, mut top, mut half) = (vec![NodeBox::default(); count], Vec::new(), 0, 0);
     for (layer, nodes) in members.iter_mut().enumerate() {
         nodes.sort_by_cached_key(|&node| {
             let above = predecessors[node].iter().filter(|&&from| layer_of[from] < layer);
@@ -110,7 +110,7 @@ pub fn lay_out(graph: &Diagram) -> Layout {
         for &node in nodes.iter() {
             let rows = &graph.nodes[node].rows;
             let letters = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0) as i64;
-            frames[node] = Frame {
+            frames[node] = NodeBox {
                 x: 0,
                 y: top,
                 width: letters * LETTER + 2 * PADDING,
@@ -151,5 +151,5 @@ pub fn lay_out(graph: &Diagram) -> Layout {
     };
     let routes = graph.edges.iter().enumerate().map(route).collect();
     let (x, width) = (-half - 2 * GAP - left * LANE, 2 * half + 4 * GAP + (left + right) * LANE);
-    Layout { bounds: Frame { x, y: -LAYER_GAP / 2, width, height: top + GAP }, frames, routes }
+    Placement { bounds: NodeBox { x, y: -LAYER_GAP / 2, width, height: top + GAP }, frames, routes }
 }

@@ -3,10 +3,10 @@
 mod graphs;
 mod layout;
 
-use crate::listing::{self, Kind, Listing};
+use crate::listing::{self, Listing, TokenKind};
 use crate::printable;
 use graphs::{Diagram, PrintedModule};
-use layout::{Frame, PADDING, ROW};
+use layout::{NodeBox, PADDING, ROW};
 use spirula_ir::{Diagnostic, Module};
 use spirula_text::Locations;
 use std::fmt::{self, Display, Write};
@@ -37,23 +37,23 @@ fn dot_text(text: &str) -> String {
 }
 
 /// The class in `page.css`.
-fn class_of(kind: Kind) -> Option<&'static str> {
+fn class_of(kind: TokenKind) -> Option<&'static str> {
     Some(match kind {
-        Kind::Value => "v",
-        Kind::Block => "b",
-        Kind::Symbol | Kind::SymbolName => "y",
-        Kind::Alias | Kind::Dialect | Kind::Struct => "t",
-        Kind::Op => "o",
-        Kind::String | Kind::Anchor => "s",
-        Kind::Number => "n",
-        Kind::Comment => "c",
-        Kind::Word | Kind::Other => return None,
+        TokenKind::Value => "v",
+        TokenKind::Block => "b",
+        TokenKind::Symbol | TokenKind::SymbolName => "y",
+        TokenKind::Alias | TokenKind::Dialect | TokenKind::Struct => "t",
+        TokenKind::Op => "o",
+        TokenKind::String | TokenKind::Anchor => "s",
+        TokenKind::Number => "n",
+        TokenKind::Comment => "c",
+        TokenKind::Word | TokenKind::Other => return None,
     })
 }
 
 fn write_svg(out: &mut fmt::Formatter<'_>, graph: &Diagram) -> fmt::Result {
     let layout = layout::lay_out(graph);
-    let Frame { x, y, width, height } = layout.bounds;
+    let NodeBox { x, y, width, height } = layout.bounds;
     // A graph shrinks to fit its pane, but only as far as it stays legible.
     write!(
         out,
@@ -72,7 +72,7 @@ fn write_svg(out: &mut fmt::Formatter<'_>, graph: &Diagram) -> fmt::Result {
             )?;
         }
     }
-    for (node, &Frame { x, y, width, height }) in graph.nodes.iter().zip(&layout.frames) {
+    for (node, &NodeBox { x, y, width, height }) in graph.nodes.iter().zip(&layout.frames) {
         write!(
             out,
             r##"<a class="node" href="#L{}"><rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5"/>"##,

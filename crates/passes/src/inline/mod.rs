@@ -85,7 +85,7 @@ impl Inliner {
             }
             let is_link = functions.is_discardable[function] && functions.calls[function] == 1;
             let largest = if is_link { CHAIN_LINK_OPS } else { usize::MAX };
-            let plan = splice::Plan { functions: &functions, largest, threshold: self.threshold };
+            let plan = splice::Policy { functions: &functions, largest, threshold: self.threshold };
             let outcome = splice::inline_calls(target.body, function, plan, &mut budget);
             if budget.ran_out {
                 let message = format!(

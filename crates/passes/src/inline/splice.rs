@@ -22,7 +22,7 @@ pub struct OpBudget {
 }
 
 #[derive(Clone, Copy)]
-pub struct Plan<'a> {
+pub struct Policy<'a> {
     pub functions: &'a Functions,
     /// The most ops that a callee may have, outright and in percent of the caller's.
     pub largest: usize,
@@ -30,12 +30,12 @@ pub struct Plan<'a> {
 }
 
 /// The new body, and the functions that went into it. `None` if no call can be inlined.
-pub fn inline_calls(module: &Body, function: Op, plan: Plan, budget: &mut OpBudget) -> Option<(Body, Vec<Op>)> {
+pub fn inline_calls(module: &Body, function: Op, plan: Policy, budget: &mut OpBudget) -> Option<(Body, Vec<Op>)> {
     let source = module.nested(function)?;
     let is_candidate = |callee: Op| plan.functions.summaries[callee].is_some_and(|summary| summary.ops <= plan.largest);
     call_graph::callees(&plan.functions.symbols, source).any(is_candidate).then_some(())?;
     let ops = source.walk(Body::ROOT).count();
-    let plan = Plan {
+    let plan = Policy {
         largest: plan.largest.min(ops.saturating_mul(plan.threshold.saturating_add(1)).saturating_sub(1) / 100),
         ..plan
     };
@@ -101,7 +101,7 @@ fn has_cycle(body: &Body, blocks: &[Block]) -> bool {
 
 struct Splicer<'a> {
     module: &'a Body,
-    plan: Plan<'a>,
+    plan: Policy<'a>,
     budget: &'a mut OpBudget,
     body: Body,
     is_flat: bool,

@@ -1,102 +1,17 @@
 //! The linker: joins modules, and resolves Import linkage against Export.
 
+mod inputs;
 pub(crate) mod merge;
 mod resolve;
 
+pub use inputs::LinkOptions;
+
 use crate::interface;
 use crate::remap::Remap;
+use inputs::Inputs;
 use spirula_analysis::entry_points;
-use spirula_ir::grammar::{EnumKind, addressing_model, capability};
-use spirula_ir::target::Vce;
-use spirula_ir::{Attr, Body, Context, Map, Module, NamedAttr, NewOp, Op, Set, Traits, builtin, names, op};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LinkOptions {
-    /// Keep the exports, and allow imports that no input exports, so that the result can be linked again.
-    pub library: bool,
-}
-
-/// The `spirv.module`s of the inputs, in one context.
-#[derive(Default)]
-struct Parts<'a> {
-    /// What each one's input is called in messages.
-    labels: Vec<&'a str>,
-    headers: Vec<Vec<NamedAttr>>,
-    bodies: Vec<Body>,
-}
-
-impl<'a> Parts<'a> {
-    fn add(&mut self, context: &Context, label: &'a str, from: &Context, outer: &mut Body) -> Result<(), String> {
-        for op in outer.top_ops().collect::<Vec<_>>() {
-            let (kind, mut body) = (outer.kind(op), outer.nested_mut(op).map(std::mem::take).unwrap_or_default());
-            match kind {
-                builtin::Module => spirula_ir::grow_stack(|| self.add(context, label, from, &mut body))?,
-                op::Module => {
-                    let mut remap = Remap::new(from, context);
-                    remap.anchor_suffix = format!("_{}", self.bodies.len());
-                    remap.body(&mut body);
-                    self.headers.push(outer.attrs(op).iter().map(|&entry| remap.named(entry)).collect());
-                    self.labels.push(label);
-                    self.bodies.push(body);
-                }
-                _ => return Err(format!("{label}: only a spirv.module can be linked, and this has a {}", kind.name())),
-            }
-        }
-        Ok(())
-    }
-
-    /// The model that all parts agree on.
-    fn model(&self, name: spirula_ir::Str, kind: EnumKind) -> Result<NamedAttr, String> {
-        let models: Vec<_> = self
-            .headers
-            .iter()
-            .map(|header| NamedAttr::find(header, name).and_then(|model| model.as_enum(kind)).unwrap_or(0))
-            .collect();
-        // Logical addressing is a part of the model that adds physical buffers.
-        let widest = addressing_model::PhysicalStorageBuffer64;
-        let widens = kind == EnumKind::AddressingModel && models.contains(&widest);
-        let model_of =
-            |part: usize| if widens && models[part] == addressing_model::Logical { widest } else { models[part] };
-        match (1..models.len()).find(|&part| model_of(part) != model_of(0)) {
-            None => Ok(NamedAttr::new(name, Attr::enumerant(kind, model_of(0)))),
-            Some(other) => {
-                let [first, second] =
-                    [0, other].map(|part| format!("{} in {}", kind.describe(models[part]), self.labels[part]));
-                Err(format!("the {} is {first}, but {second}", kind.info().name))
-            }
-        }
-    }
-
-    /// All that any part requires. `None` if none says.
-    fn triple(&self, context: &Context) -> Option<Vce> {
-        let triples = self
-            .headers
-            .iter()
-            .filter_map(|header| Vce::from_attr(context, NamedAttr::find(header, names::VCE_TRIPLE)?));
-        triples.reduce(|mut all, next| {
-            all.version = all.version.max(next.version);
-            next.capabilities.into_iter().for_each(|capability| _ = all.add_capability(capability));
-            next.extensions.iter().for_each(|name| _ = all.add_extension(name));
-            all
-        })
-    }
-
-    /// Reports the entry points that clash, and says whether there is any entry point.
-    fn check_entry_points(&self, context: &Context, errors: &mut Vec<String>) -> bool {
-        let mut seen = Map::default();
-        for (body, label) in self.bodies.iter().zip(&self.labels) {
-            for entry in body.top_ops().filter(|&op| entry_points::is_entry_point(body, op)) {
-                let name = entry_points::entry_name(body, entry);
-                if let (Some(first), Some(name)) =
-                    (seen.insert((name, body.attr(entry, names::EXECUTION_MODEL)), label), name)
-                {
-                    errors.push(format!("the entry point '{}' is in both {first} and {label}", context.text(name)));
-                }
-            }
-        }
-        !seen.is_empty()
-    }
-}
+use spirula_ir::grammar::{EnumKind, capability};
+use spirula_ir::{Attr, Body, Context, Module, NamedAttr, NewOp, Op, Set, Traits, names, op};
 
 /// A renamed symbol keeps the name that it has in a binary, and so does an entry point.
 fn keep_names(context: &Context, body: &mut Body, renamings: &[&merge::Renaming]) {
@@ -131,7 +46,7 @@ fn drop_repeated_notes(context: &Context, module: &mut Body) {
 
 /// Links modules that verify into one `spirv.module`. Each comes with what to call it in the errors.
 pub fn link(inputs: Vec<(&str, Module)>, options: LinkOptions) -> Result<Module, Vec<String>> {
-    let (context, mut parts) = (Context::new(), Parts::default());
+    let (context, mut parts) = (Context::new(), Inputs::default());
     for (label, mut module) in inputs {
         parts.add(&context, label, &module.context, &mut module.top).map_err(|error| vec![error])?;
     }

@@ -1,12 +1,13 @@
-//! Matches each import with an export.
+//! Matches each import with the export of the same linkage name. The two come from different modules, so their types
+//! are compared by structure, and the import's declaration is then erased.
 
-use super::{LinkOptions, Parts};
+use super::inputs::{Inputs, LinkOptions};
 use spirula_analysis::globals::linkage;
 use spirula_ir::grammar::linkage_type;
 use spirula_ir::{Attr, Body, Context, Map, Op, Str, Type, TypeKind, grow_stack, names, symbols};
 
 /// A declaration that was erased, and the definition that takes its place.
-pub struct Binding {
+pub struct ResolvedImport {
     pub part: usize,
     pub name: Str,
     /// Its part and its op.
@@ -55,10 +56,10 @@ fn are_alike(context: &Context, x: Type, y: Type, assumed: &mut Map<Type, Type>)
 /// Erases each import that has a definition, and each repeat of a definition that may be given more than once.
 pub(super) fn bind(
     context: &Context,
-    parts: &mut Parts,
+    parts: &mut Inputs,
     options: LinkOptions,
     errors: &mut Vec<String>,
-) -> Vec<Binding> {
+) -> Vec<ResolvedImport> {
     let mut linked = Vec::new();
     for (part, body) in parts.bodies.iter().enumerate() {
         linked.extend(
@@ -82,7 +83,12 @@ pub(super) fn bind(
         } else if !are_alike(context, type_of(context, body, op), type_of(context, other, definition), &mut types) {
             errors.push(format!("'{text}' has one type in {label} and another in {}", parts.labels[holder]));
         } else if let Some(name) = body.symbol_name(op) {
-            bindings.push(Binding { part, name, definition: (holder, definition), types: types.into_iter().collect() });
+            bindings.push(ResolvedImport {
+                part,
+                name,
+                definition: (holder, definition),
+                types: types.into_iter().collect(),
+            });
             parts.bodies[part].detach(op);
         }
     }
