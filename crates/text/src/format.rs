@@ -130,6 +130,18 @@ impl Step {
     }
 }
 
+/// The steps that are in no optional part.
+fn outside_parts(steps: &[Step]) -> impl Iterator<Item = &Step> {
+    let mut rest = steps.iter();
+    std::iter::from_fn(move || {
+        rest.next().inspect(|step| {
+            if let Step::Optional { length, .. } = step {
+                rest.nth(length - 1);
+            }
+        })
+    })
+}
+
 const MARKERS: [&str; 11] =
     ["{}", " attributes {}", "type($", "signature($", "successor(", "region(", "\"$", "@$", "$", "(?", "?)"];
 
@@ -219,7 +231,7 @@ impl Compiler {
             }
             let part = self.steps();
             let group = || part.iter().find_map(Step::variable_group).map(Anchor::Group);
-            let anchor = part.iter().find_map(Step::attr_name).map(Anchor::Attr).or_else(group);
+            let anchor = outside_parts(&part).find_map(Step::attr_name).map(Anchor::Attr).or_else(group);
             list.push(Step::Optional { anchor: anchor.expect("an optional part mentions an arg"), length: part.len() });
             list.extend(part);
         }
@@ -255,14 +267,8 @@ impl Compiler {
             }
         }
         let is_in_order = groups.iter().rev().skip(1).all(|(group, _)| matches!(group, Group::Fixed(_)));
-        let (mut never_empty, mut rest) = (Vec::new(), steps.iter());
-        while let Some(step) = rest.next() {
-            match *step {
-                Step::Optional { length, .. } => _ = rest.nth(length - 1),
-                Step::Types(_) => never_empty.extend(step.variable_group()),
-                _ => {}
-            }
-        }
+        let types = outside_parts(&steps).filter(|step| matches!(step, Step::Types(_)));
+        let never_empty = types.filter_map(Step::variable_group).collect();
         let writes = |group| steps.iter().any(|step| step.writes_type_of(group));
         let uses_all =
             |step: &Step| step.variable_group() == Some(Group::AllOperands) || matches!(step, Step::Signature);

@@ -25,8 +25,8 @@ use spirula_grammar::lookup::starts_with;
 /// - `region(0)`: that region.
 /// - `{}`: the attributes that the format does not mention, after a space; nothing if there are none.
 /// - `attributes {}`: the same, after that word.
-/// - `(? … ?)`: a part that is there only if the first attribute that it mentions is, or else the first group.
-///   It starts with text, or with operands.
+/// - `(? … ?)`: a part that is there only if the first attribute that it mentions outside of inner parts is, or
+///   else the first group. It starts with text, or with operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     /// It has only the generic form.

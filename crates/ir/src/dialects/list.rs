@@ -9,6 +9,7 @@ macro_rules! with_dialects {
             Builtin builtin,
             #[cfg(feature = "all-dialects")] Arith arith,
             #[cfg(feature = "all-dialects")] Func func,
+            #[cfg(feature = "all-dialects")] Llvm llvm,
         }
     };
 }

@@ -12,6 +12,8 @@ pub mod arith;
 pub mod builtin;
 #[cfg(feature = "all-dialects")]
 pub mod func;
+#[cfg(feature = "all-dialects")]
+pub mod llvm;
 pub mod spirv;
 
 mod definition;

@@ -9,11 +9,16 @@ pub fn signature<'a>(function: &OpView<'a>) -> Checked<(&'a [Type], &'a [Type])>
     let ty = function.attr(names::FUNCTION_TYPE).and_then(Attr::as_type).unwrap_or(Type::NONE);
     let wrong = || broken("function_type", "must be a function type, not {}", &[ty]);
     let (inputs, results) = function.context.signature(ty).ok_or_else(wrong)?;
+    check_attribute_counts(function, inputs, results).map(|()| (inputs, results))
+}
+
+/// Checks that a function with attributes for its inputs or its results has them for each.
+pub fn check_attribute_counts(function: &OpView<'_>, inputs: &[Type], results: &[Type]) -> Checked {
     for (name, types) in [(names::ARG_ATTRS, inputs), (names::RES_ATTRS, results)] {
         let fits = function.attr(name).is_none() || function.items(name).len() == types.len();
         require(fits, "there must be one dictionary of attributes for each argument or result", &[])?;
     }
-    Ok((inputs, results))
+    Ok(())
 }
 
 /// Has each attribute of an argument or a result checked by the dialect that its name starts with.

@@ -69,12 +69,21 @@ fn wrong_type(arg: &Arg, wanted: &dyn std::fmt::Display, ty: Type) -> Violation 
     broken(arg.name, format!("must be {wanted}, not {{}}"), &[ty])
 }
 
+/// Whether a type passes as text and may have parts, so that nothing can be told of what follows from it.
+#[cold]
+fn is_uninterpreted(context: &Context, ty: Type) -> bool {
+    matches!(context[ty], TypeKind::Opaque(text) if context.bytes(text).contains(&b'<'))
+}
+
 #[inline]
 fn check_derived(context: &Context, arg: &Arg, derivation: Derivation, source: Type, found: Type) -> Checked {
     if derivation.gives(context, source, found) {
         return Ok(());
     }
     match derivation.apply(context, source) {
+        _ if is_uninterpreted(context, source) && !matches!(derivation, Derivation::Same | Derivation::Fixed(_)) => {
+            Ok(())
+        }
         Some(wanted) => require_type(arg.name, found, wanted),
         None => Err(broken(arg.name, "cannot follow from {}", &[source])),
     }
@@ -94,6 +103,7 @@ fn check_inferred(op: &OpView<'_>, infer: InferResults) -> Checked {
     let operands: SmallVec<[Type; 4]> = op.operand_types().collect();
     match infer(op.context, &operands, op.body.attrs(op.id)) {
         Some(wanted) => require_types(("result", op.result_types()), ("the op", wanted.into_iter())),
+        None if operands.iter().any(|&ty| is_uninterpreted(op.context, ty)) => Ok(()),
         None => fail("no result type follows from its operands and attributes"),
     }
 }

@@ -45,6 +45,8 @@ pub struct ReadSignature {
     pub results: Vec<Type>,
     /// Empty if the inputs have no names.
     pub arguments: SmallVec<[Argument; 4]>,
+    /// The inputs end with `...`.
+    pub is_variadic: bool,
 }
 
 /// `public`, `private` or `nested`, if one is there.
@@ -64,9 +66,23 @@ pub fn print_visibility(out: &mut impl Writer, op: &OpView<'_>) -> Option<Str> {
 
 /// `@name(inputs) -> results`. It sets all attributes that this says but `function_type`.
 pub fn parse_signature<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed<ReadSignature> {
+    parse_variadic_signature(reader, state, false)
+}
+
+/// The same, and if it `may_be_variadic`, the inputs may end with `...`.
+pub fn parse_variadic_signature<'a>(
+    reader: &mut impl Reader<'a>,
+    state: &mut OpState,
+    may_be_variadic: bool,
+) -> Parsed<ReadSignature> {
     reader.symbol_name(state)?;
+    let mut is_variadic = false;
     let (mut arguments, mut inputs, mut results) = (SmallVec::new(), Side::default(), Side::default());
     reader.list(b"()", |reader| {
+        if may_be_variadic && reader.eat_token("...") {
+            is_variadic = true;
+            return if reader.peek() == b')' { Ok(()) } else { Err(reader.missing("')'")) };
+        }
         let is_named = reader.peek() == b'%';
         if !inputs.types.is_empty() && is_named == arguments.is_empty() {
             return reader.fail("either all arguments have names, or none has");
@@ -84,7 +100,16 @@ pub fn parse_signature<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) ->
     }
     inputs.set_attrs(reader.context(), state, names::ARG_ATTRS);
     results.set_attrs(reader.context(), state, names::RES_ATTRS);
-    Ok(ReadSignature { inputs: inputs.types, results: results.types, arguments })
+    Ok(ReadSignature { inputs: inputs.types, results: results.types, arguments, is_variadic })
+}
+
+/// What follows the inputs of a function, to say whether it takes more.
+pub fn ellipsis(inputs: &[Type], is_variadic: bool) -> &'static str {
+    match inputs {
+        _ if !is_variadic => "",
+        [] => "...",
+        _ => ", ...",
+    }
 }
 
 /// `attributes {…} { … }`, each if it is there. `may_be_empty` allows `{}` for a function without a body.
@@ -112,13 +137,24 @@ pub struct PrintableFunction<'a> {
     results: (&'a [Type], &'a [Attr]),
     /// The arguments of the entry block, if there is one. It may have more than the function has inputs.
     pub arguments: Option<&'a [Value]>,
+    pub is_variadic: bool,
 }
 
 impl<'a> PrintableFunction<'a> {
     /// `extra_arguments` is how many arguments the entry block has after the inputs.
     pub fn new(op: &OpView<'a>, extra_arguments: usize) -> Option<Self> {
+        let (inputs, results) = op.context.signature(op.attr(names::FUNCTION_TYPE)?.as_type()?)?;
+        Self::with_signature(op, inputs, results, extra_arguments)
+    }
+
+    /// The same, for a function whose `function_type` is a type of its own dialect.
+    pub fn with_signature(
+        op: &OpView<'a>,
+        inputs: &'a [Type],
+        results: &'a [Type],
+        extra_arguments: usize,
+    ) -> Option<Self> {
         let (context, nested, ([], [])) = (op.context, op.body.nested(op.id)?, op.parts()?);
-        let (inputs, results) = context.signature(op.attr(names::FUNCTION_TYPE)?.as_type()?)?;
         let with_attrs = |types: &'a [Type], name| match op.attr(name) {
             Some(_) => op
                 .items_that(name, |attrs| context.entries(attrs).is_some())
@@ -132,7 +168,7 @@ impl<'a> PrintableFunction<'a> {
                 && arguments.iter().zip(inputs).all(|(&argument, &input)| nested.type_of(argument) == input)
         };
         let (inputs, results) = (with_attrs(inputs, names::ARG_ATTRS)?, with_attrs(results, names::RES_ATTRS)?);
-        Some(Self { op: *op, name: op.symbol_name()?, inputs, results, arguments })
+        Some(Self { op: *op, name: op.symbol_name()?, inputs, results, arguments, is_variadic: false })
             .filter(|_| arguments.is_none_or(suits))
     }
 
@@ -152,6 +188,7 @@ impl<'a> PrintableFunction<'a> {
                 Some(arguments) => out.argument(arguments[index], self.attrs_at(input_attrs, index)),
                 None => out.ty(ty).optional_dictionary(self.attrs_at(input_attrs, index)),
             });
+            out.put(ellipsis(inputs, self.is_variadic));
             match *results {
                 [] => out.put(")"),
                 [only] if self.attrs_at(result_attrs, 0).is_empty() && op.context.signature(only).is_none() => {

@@ -217,7 +217,9 @@ impl Parser<'_> {
             return self.fail_at(state.position, "properties are a dictionary");
         };
         let is_known = |name| state.kind.def().is_inherent(name) || segments::list_names(state.kind).contains(&name);
-        if let Some(unknown) = entries.iter().find(|entry| !is_known(entry.name)) {
+        // In a dialect that spirula has only a part of, the others pass as attributes, which MLIR reads as properties again.
+        let may_have_others = self.options.allow_unregistered && !state.kind.dialect().is_complete();
+        if let Some(unknown) = entries.iter().find(|entry| !may_have_others && !is_known(entry.name)) {
             let (kind, name) = (state.kind.name(), self.context.text(unknown.name));
             return self.fail_at(state.position, format!("'{kind}' has no property '{name}'"));
         }

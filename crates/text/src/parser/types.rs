@@ -186,6 +186,8 @@ impl<'a> Parser<'a> {
         let (position, ty) = (self.position, self.ty()?);
         match self.context[ty] {
             TypeKind::Int { .. } | TypeKind::Float(_) | TypeKind::Index | TypeKind::Opaque(_) => Ok(ty),
+            // A vector may hold the pointers of another dialect.
+            TypeKind::Dialect(..) => Ok(ty),
             _ => self.fail_at(position, format!("expected an integer or a float type, not '{}'", self.describe(ty))),
         }
     }
