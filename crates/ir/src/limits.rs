@@ -26,8 +26,8 @@ pub const INPUT_BYTES: usize = u32::MAX as usize - 1;
 pub const INLINING_OPS: usize = 1 << 19;
 /// How many more it may add for each op that the module has.
 pub const INLINING_FACTOR: usize = 8;
-/// How long an LLVM struct type may be as text. LLVM's literal types spell out their parts.
-pub const LLVM_TYPE_TEXT: usize = 1 << 20;
+/// How many scalars one LLVM constant may have, and how many those of an input may gain by repeating values.
+pub const LLVM_CONSTANT_SCALARS: u64 = CONSTANT_EXPANSION / 16;
 /// How many scalars a value may have that is lowered, or run, scalar by scalar.
 pub const LLVM_SCALARS: u64 = 1 << 16;
 /// How many ops the lowering to LLVM may make in all, beyond 256 for any one op. A long type counts as several.

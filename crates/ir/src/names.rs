@@ -94,8 +94,6 @@ attribute_names! {
     SYM_NAME = "sym_name",
     SYM_VISIBILITY = "sym_visibility",
     TARGET = "target",
-    TEMPLATE = "\0template",
-    TEMPLATE_DATA = "\0template data",
     TYPE = "type",
     UNEQUAL_SEMANTICS = "unequal_semantics",
     VALUE = "value",

@@ -1,16 +1,18 @@
 //! Cuts a module down to one compute entry point, and reads what a dispatch of it needs.
 
-use crate::lower::{Lowered, Result};
+use crate::lower::{Result, ToLlvm};
 use crate::simd::{Resource, Variable};
-use spirula_ir::grammar::{EnumKind, decoration, execution_mode, execution_model, storage_class};
+use spirula_analysis::constants::GlobalConstants;
+use spirula_analysis::entry_points::{WorkgroupSizes, entry_name};
+use spirula_ir::grammar::{EnumKind, decoration, execution_model, storage_class};
 use spirula_ir::symbols::{SymbolTable, UseFinder};
-use spirula_ir::{Attr, AttrKind, Body, Context, Diagnostic, Map, Op, Origin, Set, Str, TypeKind, limits, names, op};
+use spirula_ir::{Attr, Body, Context, Diagnostic, Map, Op, Origin, Set, Str, TypeKind, limits, llvm, names, op};
 
 /// The function of the compute entry point with this name; without a name, of `main` or of the only one.
 pub fn find(context: &Context, module: &Body, origin: Origin, wanted: Option<&str>) -> Result<Str> {
     let describe = |entry: Op| {
         let function = module.attr(entry, names::FN)?.as_symbol()?;
-        let name = context.text(module.attr(entry, names::NAME).and_then(Attr::as_string).unwrap_or(function));
+        let name = context.text(entry_name(module, entry)?);
         Some((name, function, module.attr(entry, names::EXECUTION_MODEL)?.as_enum(EnumKind::ExecutionModel)?, entry))
     };
     let entries: Vec<_> =
@@ -41,40 +43,21 @@ fn built_in(context: &Context, module: &Body, op: Op) -> Option<u32> {
     Some(EnumKind::BuiltIn.named(context.bytes(module.attr(op, names::BUILT_IN)?.as_string()?))?.value)
 }
 
-/// The `WorkgroupSize` constant if there is one, else the execution mode. Specialization constants must be frozen.
+/// The size of a workgroup, if it can be run. Specialization constants must be frozen.
 pub fn workgroup_size(context: &Context, module: &Body, origin: Origin, function: Str) -> Result<[u32; 3]> {
     let symbols = SymbolTable::new(module);
-    let resolved = |attr: Attr| {
-        symbols.resolve(Some(attr)).and_then(|constant| module.attr(constant, names::VALUE)).unwrap_or(attr)
-    };
-    let is_size = |&op: &Op| {
-        module.kind(op) == op::GlobalConstant
-            && built_in(context, module, op) == Some(spirula_ir::grammar::built_in::WorkgroupSize)
-    };
-    let is_mode = |&op: &Op| {
-        let mode = module.attr(op, names::EXECUTION_MODE).and_then(|mode| mode.as_enum(EnumKind::ExecutionMode));
-        matches!(mode, Some(execution_mode::LocalSize | execution_mode::LocalSizeId))
-            && module.attr(op, names::FN) == Some(Attr::symbol(function))
-    };
-    let given = module.top_ops().find(is_size).and_then(|op| module.attr(op, names::VALUE));
-    let sizes: Vec<u64> = match given
-        .or_else(|| module.attr(module.top_ops().find(is_mode)?, names::VALUES))
-        .map(|sizes| context.attr(sizes))
-    {
-        Some(AttrKind::Dense { ty, data }) => context.dense_bits(ty, data).cycle().take(3).collect(),
-        Some(AttrKind::Array(items)) => items.iter().filter_map(|&size| context.int_bits(resolved(size))).collect(),
-        _ => Vec::new(),
-    };
-    match (&*sizes, sizes.iter().fold(1u64, |product, &size| product.saturating_mul(size))) {
-        (&[x, y, z], 1..=limits::WORKGROUP_INVOCATIONS) => Ok([x, y, z].map(|size| size as u32)),
-        ([_, _, _], count) => Err(Diagnostic::new(
-            origin,
-            format!(
-                "a workgroup of {count} invocations is outside the limits of 1 and {}",
-                limits::WORKGROUP_INVOCATIONS
-            ),
-        )),
-        _ => Err(Diagnostic::new(origin, "the entry point has no workgroup size")),
+    let sizes = WorkgroupSizes::new(&GlobalConstants::new(context, module, &symbols));
+    let size = sizes.of(execution_model::GLCompute, Attr::symbol(function)).size;
+    let size = size.ok_or_else(|| Diagnostic::new(origin, "the entry point has no workgroup size"))?;
+    match size.into_iter().fold(1, u64::saturating_mul) {
+        1..=limits::WORKGROUP_INVOCATIONS => Ok(size.map(|size| size as u32)),
+        count => {
+            let limit = limits::WORKGROUP_INVOCATIONS;
+            Err(Diagnostic::new(
+                origin,
+                format!("a workgroup of {count} invocations is outside the limits of 1 and {limit}"),
+            ))
+        }
     }
 }
 
@@ -110,13 +93,13 @@ pub fn require_buffers(context: &Context, module: &Body) -> Result<()> {
     }
 }
 
-/// What each lowered global is. `module` is the one that was lowered.
-pub fn variables(
-    context: &Context,
-    module: &Body,
-    lowered: &Lowered,
-    size_of: impl Fn(Str) -> u64,
-) -> Map<Str, Variable> {
+/// What each global of a lowered module is, as its old op tells, which can still be read.
+pub fn variables(context: &Context, module: &Body, lowered: &ToLlvm) -> Map<Str, Variable> {
+    let symbols = SymbolTable::new(module);
+    let size_of = |name: Str| {
+        let ty = symbols.get(name).and_then(|global| module.attr(global, llvm::names::GLOBAL_TYPE)?.as_type());
+        ty.map_or(0, |ty| lowered.layouts.extent(context, ty).size)
+    };
     let pointer = |op: Op| module.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?));
     let is_shared_block = |op: Op| {
         pointer(op).is_some_and(|(ty, storage)| {

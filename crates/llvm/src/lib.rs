@@ -1,25 +1,25 @@
 //! Lowers SPIR-V to the LLVM dialect and to LLVM IR, and runs compute kernels on the CPU. Nothing here links LLVM.
 //!
-//! One lowering (`lower`) makes ops of the LLVM dialect. They are printed as MLIR text, written as LLVM IR
+//! One lowering (`lower`) makes ops of the llvm dialect. They are printed as MLIR text, written as LLVM IR
 //! (`ir_text`), or written as vector code for a whole subgroup (`simd`), which clang then compiles (`run`).
 //!
 //! This crate is a part of `spirula`, whose API is the stable one.
 
 #![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
 
-mod dialect;
 mod entry;
 mod ir_text;
+mod layouts;
 mod lower;
 mod run;
 mod simd;
 mod syntax;
-mod types;
 
 pub use run::{Dispatch, find_clang};
 
-use lower::{Flavor, Lowered, Result};
-use spirula_ir::{Attr, Diagnostic, Map, Module, NamedAttr, Op, builtin, names, op};
+use lower::{Flavor, Result, lower_module};
+use spirula_analysis::constants::is_specialized;
+use spirula_ir::{Attr, Body, Diagnostic, Dialect, Module, NamedAttr, builtin, names, op};
 use spirula_passes::{
     Environment, Outcome, Pass, PassOptions, Registration, Target, fold_once, freeze_operations, freeze_spec_constants,
 };
@@ -38,15 +38,12 @@ fn create_pass(options: &mut PassOptions) -> std::result::Result<Box<dyn Pass>, 
         None | Some("Unknown" | "Metal" | "Vulkan" | "WebGPU") => false,
         Some(other) => return Err(format!("client-api is Unknown, Metal, OpenCL, Vulkan or WebGPU, not '{other}'")),
     };
-    Ok(Box::new(move |target: &mut Target| convert(target, Flavor::Dialect { opencl })))
+    Ok(Box::new(move |target: &mut Target| convert(target, Flavor::Mlir { opencl })))
 }
 
 /// The LLVM dialect has no specialization constants, so they take their defaults.
 fn freeze_all(target: &mut Target) -> Outcome {
-    let is_specialized = |op: Op| {
-        target.body.def(op).instruction.is_some_and(|instruction| instruction.name().starts_with("SpecConstant"))
-    };
-    if target.kind == op::Module && target.body.top_ops().any(is_specialized) {
+    if target.kind == op::Module && target.body.top_ops().any(|op| is_specialized(target.body.kind(op))) {
         return freeze_spec_constants(target, &[]);
     }
     target.for_each_child(
@@ -65,7 +62,7 @@ fn convert(target: &mut Target, flavor: Flavor) -> Outcome {
         fold_once(around, body);
     })?;
     let name = target.attr(names::SYM_NAME).and_then(Attr::as_string).filter(|_| target.kind == op::Module);
-    *target.body = Lowered::new(flavor).module(target.context, name, target.body)?;
+    lower_module(target.context, flavor, name, target.body)?;
     if std::mem::replace(&mut target.kind, builtin::Module) == op::Module {
         target.attrs.retain(|entry| entry.name == names::SYM_NAME);
     }
@@ -97,16 +94,31 @@ fn specialized<'a>(module: &'a mut Module, values: &[(&str, &str)]) -> Result<Ta
     Ok(target)
 }
 
-/// LLVM IR for a module that verifies. Its specialization constants are frozen at their defaults.
+/// The body of the one module of an input, if that is in the llvm dialect already.
+fn lowered_body(module: &Module) -> Option<&Body> {
+    let (mut body, mut depth) = (&module.top, 0);
+    while let Some(only) =
+        body.top_ops().next().filter(|&op| body.next_op(op).is_none() && body.kind(op) == builtin::Module)
+    {
+        (body, depth) = (body.nested(only)?, depth + 1);
+    }
+    // An empty `spirv.module` is lowered to an empty module inside the input's own.
+    body.top_ops().next().map_or(depth > 1, |first| body.kind(first).dialect() == Dialect::Llvm).then_some(body)
+}
+
+/// LLVM IR for a module that verifies. One in the spirv dialect is lowered in place, with its specialization constants
+/// at their defaults, and is of no further use.
 pub fn to_llvm_ir(module: &mut Module) -> Result<String> {
+    if let Some(body) = lowered_body(module) {
+        return ir_text::write(&module.context, body);
+    }
     let target = specialized(module, &[])?;
-    let mut lowered = Lowered::new(Flavor::Exact);
-    let body = lowered.module(target.context, target.attr(names::SYM_NAME).and_then(Attr::as_string), target.body)?;
-    Ok(ir_text::write(target.context, &lowered, &body))
+    lower_module(target.context, Flavor::Exact, target.attr(names::SYM_NAME).and_then(Attr::as_string), target.body)?;
+    ir_text::write(target.context, target.body)
 }
 
 /// Runs a compute entry point of a module that verifies, and gives the time of the fastest dispatch.
-/// The module is cut down to that entry point.
+/// The module is cut down to that entry point and lowered in place, and is of no further use.
 pub fn run(module: &mut Module, dispatch: &mut Dispatch) -> Result<Duration> {
     let values: Vec<(&str, &str)> =
         dispatch.spec_constants.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
@@ -115,14 +127,8 @@ pub fn run(module: &mut Module, dispatch: &mut Dispatch) -> Result<Duration> {
     let workgroup_size = entry::workgroup_size(context, body, origin, function)?;
     entry::keep_reachable(context, body, function);
     entry::require_buffers(context, body)?;
-    let mut lowered = Lowered::new(Flavor::Exact);
-    let new = lowered.module(context, None, body)?;
-    let size_of = |op: Op| match dialect::describe(context, &new, op).1 {
-        [name, ty, ..] => Some((name.as_symbol()?, lowered.types.extent(context, ty.as_type()?).size)),
-        _ => None,
-    };
-    let sizes: Map<_, _> = new.top_ops().filter_map(size_of).collect();
-    let variables = entry::variables(context, body, &lowered, |name| sizes.get(&name).copied().unwrap_or(0));
-    let kernel = simd::compile(context, &lowered, &new, &variables, function, workgroup_size)?;
+    let lowered = lower_module(context, Flavor::Exact, None, body)?;
+    let variables = entry::variables(context, body, &lowered);
+    let kernel = simd::compile(context, &lowered, body, &variables, function, workgroup_size)?;
     run::execute(context, &kernel, dispatch)
 }

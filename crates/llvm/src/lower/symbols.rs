@@ -1,169 +1,166 @@
-//! Functions, global variables and execution modes.
+//! Modules, functions, global variables and execution modes, and the ops that name them.
 
-use super::{Lowering, Result};
-use crate::types::Form;
+use super::bodies::{Owner, lower_nested};
+use super::build::Build;
+use super::groups::BUILTIN_ATTRS;
+use super::state::{Lowering, Source, inherit, stored_type};
+use super::{constants, places};
 use spirula_ir::grammar::{EnumKind, function_control, storage_class};
-use spirula_ir::{Attr, Body, Op, Str, Type, Value, builtin, grow_stack, limits, names, op};
+use spirula_ir::llvm::names::{ADDR_SPACE, ALWAYS_INLINE, CONSTANT, GLOBAL_TYPE, LINKAGE, PASSTHROUGH};
+use spirula_ir::llvm::{self, Linkage, Signature};
+use spirula_ir::operands::Word;
+use spirula_ir::{Attr, Body, NamedAttr, NewOp, Op, Str, Type, Value, builtin, names, op, symbols};
+use spirula_rewrite::conversion::{Refusal, Rewriter, Rewritten};
 
-impl Lowering<'_> {
-    pub(super) fn symbol(&mut self, op: Op) -> Result<()> {
-        match self.old.kind(op) {
-            op::Func => self.function(op),
-            op::GlobalVariable => self.global_variable(op),
-            op::ExecutionMode | op::ExecutionModeId => self.execution_mode(op),
-            op::EntryPoint | op::GlobalConstant => Ok(()),
-            _ => Err(self.unsupported(op)),
-        }?;
-        self.declare_builtins();
-        Ok(())
-    }
+pub fn module(lowering: &mut Lowering<'_>, op: Op) -> Rewritten {
+    let is_spirv = lowering.body.kind(op) == op::Module;
+    lower_nested(lowering, op, Owner::Module(lowering.body.symbol_name(op).filter(|_| is_spirv)))?;
+    lowering.body.set_kind(op, builtin::Module);
+    lowering.body.retain_attrs(op, |entry| !is_spirv || entry.name == names::SYM_NAME);
+    Ok(())
+}
 
-    pub(super) fn move_to_front(&mut self, op: Op) {
-        self.new.detach(op);
-        self.new.prepend(self.new.entry().unwrap_or(self.block), op);
-    }
+fn build_function(lowering: &mut Lowering<'_>, name: Str, ty: Type, attrs: &[NamedAttr], body: Body) {
+    let own =
+        [NamedAttr::new(names::SYM_NAME, Attr::string(name)), NamedAttr::new(names::FUNCTION_TYPE, Attr::of_type(ty))];
+    let function = lowering.create(NewOp::new(llvm::Func).attrs(&[&own, attrs].concat()));
+    lowering.body.set_nested(function, body);
+}
 
-    /// `llvm.func`. Its data is its name and its type.
-    pub(super) fn function_op(&mut self, convention: &str, name: Str, ty: Type, attributes: &str, body: Body) -> Op {
-        let (inputs, results) = self.context.signature(ty).unwrap_or_default();
-        let data: Vec<Attr> = [Attr::symbol(name), Attr::of_type(ty)]
-            .into_iter()
-            .chain(results.iter().chain(inputs).copied().map(Attr::of_type))
-            .collect();
-        let declared: Vec<String> = (2 + results.len()..data.len()).map(|position| format!("@{position}")).collect();
-        let parameters = if body.entry().is_some() { "&a".to_owned() } else { declared.join(", ") };
-        let result = if results.is_empty() { "" } else { " -> @2" };
-        let keyword = if attributes.is_empty() { "" } else { " attributes " };
-        let template = format!("{convention} @0({parameters}){result}{keyword}{attributes}&b");
-        let function = self.build(|builder| builder.op(builtin::Unregistered, "func", &template, &data, &[], None));
-        self.new.set_nested(function, body);
-        function
-    }
+/// Builds at the front of the module.
+fn at_front(lowering: &mut Lowering<'_>, build: impl FnOnce(&mut Lowering<'_>)) {
+    let front = lowering.body.entry().map_or(lowering.point, |block| lowering.start_of(block));
+    lowering.at(front, build);
+}
 
-    fn function(&mut self, op: Op) -> Result<()> {
-        let old = self.old;
-        let parts = spirula_ir::symbols::signature(self.context, old, op).zip(old.symbol_name(op)).zip(old.nested(op));
-        let (((inputs, results), name), nested) = parts.ok_or_else(|| self.unsupported(op))?;
-        let mut convert_all = |types: &[Type]| types.iter().map(|&ty| self.convert(ty)).collect::<Result<Vec<Type>>>();
-        let (inputs, results) = (convert_all(inputs)?, convert_all(results)?);
-        let attributes = match old
-            .attr(op, names::FUNCTION_CONTROL)
-            .and_then(|control| control.as_enum(EnumKind::FunctionControl))
-        {
-            Some(function_control::Inline) => "{always_inline}",
-            Some(function_control::DontInline) => "{no_inline}",
-            Some(function_control::Pure) => r#"{passthrough = ["readonly"]}"#,
-            Some(function_control::Const) => r#"{passthrough = ["readnone"]}"#,
-            _ => "",
-        };
-        let body = grow_stack(|| Lowering::new(self.context, self.shared, self.scope, nested).run(true))?;
-        self.function_op("", name, self.context.function_type(&inputs, &results), attributes, body);
-        Ok(())
-    }
-
-    /// The name that a global variable has once it is lowered, and its pointer type.
-    pub(super) fn variable_named(&self, symbol: Option<Attr>) -> Option<(Str, Type)> {
-        let (module, variable) = (self.scope.body, self.scope.symbols.resolve(symbol)?);
-        let ty = module.attr(variable, names::TYPE).filter(|_| module.kind(variable) == op::GlobalVariable)?;
-        self.shared.names.of_variable(module, variable).zip(ty.as_type())
-    }
-
-    pub(super) fn address_of(&mut self, symbol: Option<Attr>) -> Result<Value> {
-        let (name, ty) =
-            self.variable_named(symbol).ok_or_else(|| self.error("this address has no lowering to LLVM"))?;
-        let ty = self.convert(ty)?;
-        Ok(self.build(|builder| builder.address_of(Attr::symbol(name), ty)))
-    }
-
-    /// `llvm.mlir.global`. Its data is its name, its type, whether it is private, whether it is constant, and its value.
-    fn global_op(&mut self, data: &[Attr], attributes: &str, initializer: Body) -> Op {
-        let linkage = if data[2] == Attr::bool(true) { "private" } else { "external" };
-        let constant = if data[3] == Attr::bool(true) { " constant" } else { "" };
-        let template = format!(" {linkage}{constant} @0() {{{attributes}}} : @1&b");
-        let global = self.build(|builder| builder.op(builtin::Unregistered, "mlir.global", &template, data, &[], None));
-        self.new.set_nested(global, initializer);
-        global
-    }
-
-    /// A body that returns the value which `make` builds.
-    fn initializer(&mut self, make: impl FnOnce(&mut Lowering<'_>) -> Result<Value>) -> Result<Body> {
-        let empty = Body::new();
-        let mut inner = Lowering::new(self.context, self.shared, self.scope, &empty);
-        (inner.block, inner.origin, inner.kind) = (inner.new.add_block(Body::ROOT), self.origin, self.kind);
-        let value = make(&mut inner)?;
-        inner.build(|builder| builder.ret(Some(value)));
-        Ok(inner.new)
-    }
-
-    /// A variable that names another starts with its address, or else, as MLIR has it, with what that one starts with.
-    fn initial_value(&self, variable: Op, pointee: Type) -> Option<Attr> {
-        let given = |op: Op| self.old.attr(op, names::INITIAL_VALUE).or(self.old.attr(op, names::INITIALIZER));
-        let is_copy = |value: Attr| self.variable_named(Some(value)).is_some_and(|(_, ty)| ty != pointee);
-        let next = |&value: &Attr| given(self.scope.symbols.resolve(Some(value)).filter(|_| is_copy(value))?);
-        std::iter::successors(given(variable), next).take(limits::TYPE_DEPTH).last().filter(|&value| !is_copy(value))
-    }
-
-    fn global_variable(&mut self, op: Op) -> Result<()> {
-        let (context, old) = (self.context, self.old);
-        let pointer = old.attr(op, names::TYPE).and_then(|ty| context.pointee(ty.as_type()?));
-        let ((pointee, storage), name) =
-            pointer.zip(self.shared.names.of_variable(old, op)).ok_or_else(|| self.unsupported(op))?;
-        let ty = if self.is_descriptor_array(context.pointer_type(pointee, storage)) {
-            let address = self.shared.types.intern(context, Form::Pointer(self.address_space(storage)));
-            self.shared.types.intern(context, Form::Array(address, context.element_count(pointee).unwrap_or(0)))
-        } else {
-            self.stored(pointee)?
-        };
-        let is_private = storage == storage_class::Private || storage == storage_class::Workgroup;
-        let is_constant = storage == storage_class::Input || storage == storage_class::UniformConstant;
-        let mut data = vec![Attr::symbol(name), Attr::of_type(ty), Attr::bool(is_private), Attr::bool(is_constant)];
-        let mut initializer = Body::new();
-        match self.initial_value(op, pointee) {
-            Some(value) if self.is_exact() => data.push(self.spelled_out(value, pointee, true)?),
-            Some(value) => initializer = self.initializer(|inner| inner.constant(value, pointee))?,
-            None => {}
+/// In a module's body, declares the built-ins that have been called since the last time.
+pub fn declare_builtins(lowering: &mut Lowering<'_>) {
+    if lowering.conversion.current.is_module {
+        for (name, ty) in std::mem::take(&mut lowering.conversion.globals.undeclared) {
+            at_front(lowering, |lowering| build_function(lowering, name, ty, &BUILTIN_ATTRS, Body::new()));
         }
-        let location = old.attr(op, names::LOCATION).and_then(|location| context.int_value(location));
-        let location = location.map_or(String::new(), |location| format!(", location = {location} : i32"));
-        self.global_op(&data, &format!("addr_space = {} : i32{location}", self.address_space(storage)), initializer);
-        self.shared.variables.push((name, op));
-        Ok(())
     }
+}
 
-    /// A constant global that holds the mode and its values.
-    fn execution_mode(&mut self, op: Op) -> Result<()> {
-        let (context, old) = (self.context, self.old);
-        let mode = old.attr(op, names::EXECUTION_MODE).and_then(|mode| mode.as_enum(EnumKind::ExecutionMode));
-        let (mode, function) =
-            mode.zip(old.attr(op, names::FN).and_then(Attr::as_symbol)).ok_or_else(|| self.unsupported(op))?;
-        let given = old.attr(op, names::VALUES).and_then(|values| context.items(values)).unwrap_or_default();
-        let values: Vec<u32> = given.iter().filter_map(|&value| self.resolved(value).as_u32()).collect();
-        let array = (!values.is_empty())
-            .then(|| self.shared.types.intern(context, Form::Array(Type::I32, values.len() as u64)));
-        let ty = self.shared.types.intern(
-            context,
-            Form::Struct { members: [Type::I32].into_iter().chain(array).collect(), is_packed: false },
-        );
-        let module = self.scope.name.map_or(Vec::new(), |module| [b"_", context.bytes(module)].concat());
-        let name =
-            [b"__spv_", &*module, b"_", context.bytes(function), format!("_execution_mode_info_{mode}").as_bytes()]
-                .concat();
-        // A mode may be given twice, for two float widths.
-        let name = self.shared.names.fresh(context, &name);
-        let whole: Vec<Attr> = [Attr::i32(mode)].into_iter().chain(array.map(|_| context.i32_array(&values))).collect();
-        let data = [Attr::symbol(name), Attr::of_type(ty), Attr::bool(false), Attr::bool(true), context.array(&whole)];
-        let initializer = self.initializer(|inner| {
-            Ok(inner.build(|builder| {
-                let paths = [vec![0]].into_iter().chain((0..).map(|position| vec![1, position]));
-                let start = builder.special("poison", ty);
-                [mode].iter().chain(&values).zip(paths).fold(start, |info, (&number, path)| {
-                    let number = builder.int(Type::I32, number.into());
-                    builder.insert_value(info, number, &path)
-                })
-            }))
-        })?;
-        let global = self.global_op(&data, "addr_space = 0 : i32", initializer);
-        self.move_to_front(global);
-        Ok(())
-    }
+pub fn function(lowering: &mut Lowering<'_>, op: Op) -> Rewritten {
+    let context = lowering.context;
+    let parts = symbols::signature(context, lowering.body, op).zip(lowering.body.symbol_name(op));
+    let ((inputs, results), name) = parts.ok_or(Refusal::NoPattern)?;
+    let mut convert_all =
+        |types: &[Type]| types.iter().map(|&ty| lowering.convert_type(ty)).collect::<Rewritten<Vec<_>>>();
+    let (inputs, results) = (&convert_all(inputs)?, &convert_all(results)?);
+    let passed_through = |word| NamedAttr::new(PASSTHROUGH, context.array(&[context.string_attr(word)]));
+    let control = match lowering.view(op).enumerant(names::FUNCTION_CONTROL, EnumKind::FunctionControl) {
+        Some(function_control::Inline) => Some(NamedAttr::new(ALWAYS_INLINE, Attr::UNIT)),
+        Some(function_control::DontInline) => Some(NamedAttr::new(names::NO_INLINE, Attr::UNIT)),
+        Some(function_control::Pure) => Some(passed_through("readonly")),
+        Some(function_control::Const) => Some(passed_through("readnone")),
+        _ => None,
+    };
+    lower_nested(lowering, op, Owner::Function)?;
+    let body = lowering.body.nested_mut(op).map(std::mem::take).unwrap_or_default();
+    let ty = llvm::function_type(context, Signature { inputs, results, is_variadic: false });
+    build_function(lowering, name, ty, control.as_slice(), body);
+    lowering.erase(op);
+    Ok(())
+}
+
+pub fn call(lowering: &mut Lowering<'_>, source: &Source) -> Rewritten<Option<Value>> {
+    let [Word::Id(callee), ..] = *source.words else { return Err(Refusal::NoPattern) };
+    let arguments = lowering.operands(source.op)?;
+    let call = lowering.call(callee, &arguments, source.ty, &[]);
+    inherit(lowering, source.op, Some(call));
+    Ok(lowering.body.result(call))
+}
+
+pub fn address_of(lowering: &mut Lowering<'_>, op: Op) -> Rewritten<Value> {
+    let variable =
+        lowering.body.attr(op, names::VARIABLE).and_then(|symbol| lowering.conversion.globals.variable(symbol));
+    let variable = variable.ok_or(Refusal::NoPattern)?;
+    let ty = lowering.convert_type(variable.pointer)?;
+    Ok(lowering.address_of(Attr::symbol(variable.name), ty))
+}
+
+fn build_global(lowering: &mut Lowering<'_>, name: Str, ty: Type, space: u32, attrs: &[NamedAttr], initializer: Body) {
+    let own = [
+        NamedAttr::new(names::SYM_NAME, Attr::string(name)),
+        NamedAttr::new(GLOBAL_TYPE, Attr::of_type(ty)),
+        NamedAttr::new(ADDR_SPACE, Attr::i32(space)),
+    ];
+    let global = lowering.create(NewOp::new(llvm::Global).attrs(&[&own, attrs].concat()));
+    lowering.body.set_nested(global, initializer);
+}
+
+/// A body that returns the value which `make` builds.
+fn initializer(
+    lowering: &Lowering<'_>,
+    make: impl FnOnce(&mut Rewriter<'_, ()>) -> Rewritten<Value>,
+) -> Rewritten<Body> {
+    let (mut body, _) = Body::with_block();
+    let mut builder = Rewriter::new(lowering.context, &mut body, ());
+    builder.origin = lowering.origin;
+    let value = make(&mut builder)?;
+    builder.create(NewOp::new(llvm::Return).operands(&[value]));
+    Ok(body)
+}
+
+pub fn global_variable(lowering: &mut Lowering<'_>, op: Op) -> Rewritten {
+    let (context, globals) = (lowering.context, &lowering.conversion.globals);
+    let variable = lowering.body.symbol_name(op).and_then(|name| globals.variable(Attr::symbol(name)));
+    let (variable, (pointee, storage)) =
+        variable.and_then(|variable| Some((variable, context.pointee(variable.pointer)?))).ok_or(Refusal::NoPattern)?;
+    let (initial_value, space) =
+        (globals.initial_value(variable, pointee), lowering.conversion.types.address_space(storage));
+    let ty = match places::is_descriptor_array(context, variable.pointer) {
+        true => {
+            llvm::array_type(context, llvm::pointer_type(context, space), context.element_count(pointee).unwrap_or(0))
+        }
+        false => stored_type(lowering, pointee)?,
+    };
+    let value = initial_value.map(|value| constants::spell(lowering, value, ty)).transpose()?;
+    let (value, body) = match value.filter(|_| !lowering.conversion.is_exact()) {
+        Some(value) => (None, initializer(lowering, |builder| constants::build_in_parts(builder, value, ty))?),
+        None => (value, Body::new()),
+    };
+    let is_private = matches!(storage, storage_class::Private | storage_class::Workgroup);
+    let is_constant = matches!(storage, storage_class::Input | storage_class::UniformConstant);
+    let location = lowering.body.attr(op, names::LOCATION).and_then(|location| context.int_bits(location));
+    let attrs = [
+        (names::VALUE, value),
+        (LINKAGE, is_private.then_some(Linkage::Private.attr())),
+        (CONSTANT, is_constant.then_some(Attr::UNIT)),
+        (names::LOCATION, location.map(|location| Attr::i32(location as u32))),
+    ];
+    let attrs: Vec<_> = attrs.into_iter().filter_map(|(name, value)| Some(NamedAttr::new(name, value?))).collect();
+    build_global(lowering, variable.name, ty, space, &attrs, body);
+    lowering.conversion.variables.push((variable.name, op));
+    lowering.erase(op);
+    Ok(())
+}
+
+/// A constant global that holds the mode and its values.
+pub fn execution_mode(lowering: &mut Lowering<'_>, op: Op) -> Rewritten {
+    let (context, view, globals) = (lowering.context, lowering.view(op), &lowering.conversion.globals);
+    let mode = view.enumerant(names::EXECUTION_MODE, EnumKind::ExecutionMode);
+    let (mode, function) = mode.zip(view.attr(names::FN).and_then(Attr::as_symbol)).ok_or(Refusal::NoPattern)?;
+    let values: Vec<u32> =
+        view.items(names::VALUES).iter().filter_map(|&value| globals.resolved(value).as_u32()).collect();
+    let array = (!values.is_empty()).then(|| llvm::array_type(context, Type::I32, values.len() as u64));
+    let ty = llvm::struct_type(context, [Type::I32].into_iter().chain(array), false);
+    let module = globals.module_name.map_or(Vec::new(), |module| [b"_", context.bytes(module)].concat());
+    let suffix = format!("_execution_mode_info_{mode}");
+    // A mode may be given twice, for two float widths.
+    let name = [b"__spv_", &*module, b"_", context.bytes(function), suffix.as_bytes()].concat();
+    let name = lowering.conversion.globals.fresh(context, &name);
+    let body = initializer(lowering, |builder| {
+        let paths = [vec![0]].into_iter().chain((0..).map(|position| vec![1, position]));
+        let start = builder.filler(llvm::Poison, ty);
+        Ok([mode].iter().chain(&values).zip(paths).fold(start, |info, (&number, path)| {
+            let number = builder.int(Type::I32, number.into());
+            builder.insert_value(info, number, &path)
+        }))
+    })?;
+    at_front(lowering, |lowering| build_global(lowering, name, ty, 0, &[NamedAttr::new(CONSTANT, Attr::UNIT)], body));
+    lowering.erase(op);
+    Ok(())
 }

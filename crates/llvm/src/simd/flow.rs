@@ -1,9 +1,9 @@
 //! The order in which a function's blocks run, and which of its values all lanes agree on.
 
-use crate::dialect::describe;
-use crate::types::Types;
 use spirula_analysis::{Dominators, Graph};
-use spirula_ir::{Attr, Block, Body, Context, Value};
+use spirula_ir::llvm::names::{GLOBAL_NAME, ORDERING};
+use spirula_ir::llvm::{self, Form};
+use spirula_ir::{Attr, Block, Body, Context, Type, Value};
 
 const NONE: u32 = u32::MAX;
 
@@ -38,6 +38,10 @@ fn reverse_postorder(successors: &Graph, count: usize) -> Vec<u32> {
     }
     order.reverse();
     order
+}
+
+pub fn is_pointer(context: &Context, ty: Type) -> bool {
+    matches!(Form::of(context, ty), Form::Pointer(_))
 }
 
 impl Flow {
@@ -135,7 +139,6 @@ impl Flow {
     pub fn mark_varying(
         &self,
         context: &Context,
-        types: &Types,
         body: &Body,
         is_private: impl Fn(Attr) -> bool,
         varying: &mut [bool],
@@ -147,18 +150,18 @@ impl Flow {
                     |varying: &[bool], value: Value| varying[value.index()] || self.is_after_loop(body, value, block);
                 if let Some(result) = body.result(op) {
                     varying[result.index()] |= body.operands(op).iter().any(|&operand| differs(varying, operand))
-                        || match describe(context, body, op) {
-                            ("mlir.addressof", &[symbol]) => is_private(symbol),
-                            ("getelementptr", _) => false,
-                            ("load", &[_, is_atomic, _]) if is_atomic == Attr::bool(true) => true,
-                            ("call" | "atomicrmw" | "cmpxchg", _) => true,
-                            _ => types.is_pointer(body.type_of(result)),
+                        || match body.kind(op) {
+                            llvm::AddressOf => body.attr(op, GLOBAL_NAME).is_some_and(&is_private),
+                            llvm::GetElementPtr => false,
+                            llvm::Load if body.attr(op, ORDERING).is_some() => true,
+                            llvm::Call | llvm::AtomicRmw | llvm::CmpXchg => true,
+                            _ => is_pointer(context, body.type_of(result)),
                         };
                 }
                 for (target, passed) in body.edges(op) {
                     for (&argument, &value) in body.arguments(target).iter().zip(passed) {
                         let is_varying = !self.has_one_way_in(target)
-                            || types.is_pointer(body.type_of(argument))
+                            || is_pointer(context, body.type_of(argument))
                             || differs(varying, value);
                         changed |= is_varying && !std::mem::replace(&mut varying[argument.index()], true);
                     }

@@ -4,11 +4,12 @@
 //! that cross blocks pass through stack slots, which LLVM turns back into registers. Where all lanes
 //! agree on a branch, the flag is that branch's own condition, and LLVM recovers the plain control flow.
 
-use super::flow::Flow;
+use super::flow::{Flow, is_pointer};
 use super::{Emitter, Leaf, Variable};
-use crate::dialect::describe;
 use crate::lower::{Builtin, Result};
-use spirula_ir::{Attr, Block, Body, Map, Op, Str, Type, Value, grow_stack, limits};
+use spirula_ir::llvm::names::GLOBAL_NAME;
+use spirula_ir::llvm::{self, Signature};
+use spirula_ir::{Attr, Block, Body, Map, Op, OpView, Str, Type, Value, grow_stack, limits, names};
 
 /// A place for a leaf; a constant needs none.
 #[derive(Clone)]
@@ -77,7 +78,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn check_size(&self, ty: Type) -> Result<()> {
-        if self.syntax.types.extent(self.context, ty).parts > limits::LLVM_SCALARS {
+        if self.layouts.extent(self.context, ty).parts > limits::LLVM_SCALARS {
             return Err(self.error(format!("a value here is past the limit of {} scalars", limits::LLVM_SCALARS)));
         }
         if self.code.len() + self.prologue.len() > limits::KERNEL_TEXT {
@@ -96,10 +97,7 @@ impl<'a> Emitter<'a> {
         }
         known.insert(name, 0);
         let Some(body) = self.symbols.get(&name).and_then(|&function| self.module.nested(function)) else { return 0 };
-        let callees = body.walk(Body::ROOT).filter_map(|op| match describe(self.context, body, op) {
-            ("call", [callee]) => callee.as_symbol(),
-            _ => None,
-        });
+        let callees = body.walk(Body::ROOT).filter_map(|op| body.attr(op, names::CALLEE)?.as_symbol());
         let count = callees
             .map(|callee| grow_stack(|| self.inlined_ops(callee, known)))
             .fold(body.op_count(), usize::saturating_add);
@@ -118,12 +116,12 @@ impl<'a> Emitter<'a> {
         let (mut varying, mut uses) = (vec![false; body.value_count()], vec![[false; 2]; body.value_count()]);
         for (&parameter, leaves) in body.arguments(entry).iter().zip(arguments) {
             varying[parameter.index()] =
-                self.syntax.types.is_pointer(body.type_of(parameter)) || leaves.iter().any(|leaf| leaf.is_varying);
+                is_pointer(self.context, body.type_of(parameter)) || leaves.iter().any(|leaf| leaf.is_varying);
         }
         let is_private = |symbol: Attr| {
             !matches!(symbol.as_symbol().and_then(|name| self.variables.get(&name)), Some(Variable::Resource(_)))
         };
-        flow.mark_varying(self.context, self.syntax.types, body, is_private, &mut varying);
+        flow.mark_varying(self.context, body, is_private, &mut varying);
         let mut waiting = Map::default();
         for &block in &flow.order {
             for &value in body
@@ -179,10 +177,8 @@ impl<'a> Emitter<'a> {
             return Err(self.error(format!("calls recur, or nest past the limit of {}", limits::CALL_DEPTH)));
         }
         self.check_size(Type::I1)?;
-        let result = describe(context, module, function)
-            .1
-            .get(1)
-            .and_then(|ty| context.signature(ty.as_type()?)?.1.first().copied());
+        let result = Signature::of(context, module.attr(function, names::FUNCTION_TYPE))
+            .and_then(|own| own.results.first().copied());
         let (mut frame, caller) = (self.frame(body, entry, arguments, result)?, self.mask.clone());
         self.call_depth += 1;
         body.ops(entry).try_for_each(|op| self.op(&mut frame, op))?;
@@ -288,14 +284,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// For each edge of a branch, the condition under which it is taken.
-    fn conditions(&mut self, name: &str, cases: &[Attr], selector: Option<&Leaf>) -> Vec<Leaf> {
-        match (name, selector) {
-            ("cond_br", Some(condition)) => vec![condition.clone(), self.with_int("xor", condition, 1)],
-            ("switch", Some(selector)) => {
-                let matches: Vec<Leaf> = cases
-                    .iter()
-                    .map(|&case| self.compare_int("icmp eq", selector, self.context.int_bits(case).unwrap_or(0)))
-                    .collect();
+    fn conditions(&mut self, op: &OpView<'_>, selector: Option<&Leaf>) -> Vec<Leaf> {
+        match (op.kind, selector) {
+            (llvm::CondBr, Some(condition)) => vec![condition.clone(), self.with_int("xor", condition, 1)],
+            (llvm::Switch, Some(selector)) => {
+                let cases = llvm::switch_cases(op).unwrap_or_default();
+                let matches: Vec<Leaf> =
+                    cases.into_iter().map(|case| self.compare_int("icmp eq", selector, case)).collect();
                 let any = matches.iter().fold(self.int(Type::I1, 0), |any, next| self.binary("or", &any, next));
                 [self.with_int("xor", &any, 1)].into_iter().chain(matches).collect()
             }
@@ -304,24 +299,24 @@ impl<'a> Emitter<'a> {
     }
 
     fn op(&mut self, frame: &mut Frame<'a>, op: Op) -> Result<()> {
-        let (body, (name, data)) = (frame.body, describe(self.context, frame.body, op));
+        let (body, view) = (frame.body, &OpView::new(self.context, frame.body, op));
         let Some(block) = body.block_of(op) else { return Ok(()) };
         self.origin = body.origin(op);
         let (own, ty) = (body.own_operands(op), body.result_type(op));
         let operands: Vec<Vec<Leaf>> =
             own.iter().map(|&value| self.value(frame, value, block)).collect::<Result<_>>()?;
-        let types: Vec<Type> = own.iter().map(|&value| body.type_of(value)).collect();
         self.check_size(ty.unwrap_or(Type::I1))?;
-        let symbol = data.first().and_then(|symbol| symbol.as_symbol());
-        let leaves = match (name, symbol.map(|name| (name, self.lowered.names.builtins.get(&name))), ty) {
-            ("br" | "cond_br" | "switch", ..) => {
-                let conditions = self.conditions(name, data, operands.first().and_then(|leaves| leaves.first()));
+        let symbol =
+            view.attr(if view.kind == llvm::Call { names::CALLEE } else { GLOBAL_NAME }).and_then(Attr::as_symbol);
+        let leaves = match (view.kind, symbol.map(|name| (name, self.builtins.get(&name))), ty) {
+            (llvm::Br | llvm::CondBr | llvm::Switch, ..) => {
+                let conditions = self.conditions(view, operands.first().and_then(|leaves| leaves.first()));
                 return body
                     .edges(op)
                     .zip(&conditions)
                     .try_for_each(|(edge, condition)| self.take_edge(frame, block, edge, condition));
             }
-            ("return" | "unreachable", ..) => {
+            (llvm::Return | llvm::Unreachable, ..) => {
                 let mask = self.mask.clone();
                 frame
                     .result
@@ -330,22 +325,29 @@ impl<'a> Emitter<'a> {
                     .for_each(|(slot, leaf)| self.write(slot, leaf, Some(&mask)));
                 return Ok(());
             }
-            ("call", Some((_, Some(&Builtin::Instruction(opcode)))), _) => Some(self.group(opcode, &operands, ty)?),
-            ("call", Some((_, Some(Builtin::OpenCl))), _) => {
+            (llvm::Call, Some((_, Some(&Builtin::Instruction(opcode)))), _) => Some(self.group(opcode, &operands, ty)?),
+            (llvm::Call, Some((_, Some(Builtin::OpenCl))), _) => {
                 return Err(self.error("this function of OpenCL's library cannot be run"));
             }
-            ("call", Some((callee, None)), _) => Some(grow_stack(|| self.call(callee, &operands))?),
-            ("mlir.constant", ..) if data.iter().any(|&value| self.context.has_symbols(value)) => {
+            (llvm::Call, Some((callee, None)), _) => Some(grow_stack(|| self.call(callee, &operands))?),
+            (llvm::Constant, ..) if view.attr(names::VALUE).is_some_and(|value| self.context.has_symbols(value)) => {
                 return Err(self.error("a kernel with an address inside a constant cannot be run"));
             }
-            ("mlir.addressof", Some((variable, _)), _) => Some(self.address_of(variable)?),
-            ("call" | "alloca" | "getelementptr" | "load" | "store" | "atomicrmw" | "cmpxchg", ..) => {
-                self.memory(name, data, &operands, &types, ty)?
-            }
-            (.., Some(ty)) => self.compute(name, data, &operands, &types, ty),
+            (llvm::AddressOf, Some((variable, _)), _) => Some(self.address_of(variable)?),
+            (
+                llvm::Call
+                | llvm::Alloca
+                | llvm::GetElementPtr
+                | llvm::Load
+                | llvm::Store
+                | llvm::AtomicRmw
+                | llvm::CmpXchg,
+                ..,
+            ) => self.memory(view, &operands)?,
+            (.., Some(_)) => self.compute(view, &operands),
             _ => None,
         };
-        let count = ty.map_or(0, |ty| self.syntax.types.extent(self.context, ty).leaves as usize);
+        let count = ty.map_or(0, |ty| self.layouts.extent(self.context, ty).leaves as usize);
         let leaves = leaves
             .filter(|leaves| leaves.len() == count)
             .ok_or_else(|| self.error("the types of this op do not fit it"))?;

@@ -5,10 +5,10 @@
 //! side, so that all lanes reach the same element with one vector access.
 
 use super::{Emitter, Leaf, Variable};
-use crate::dialect::describe;
 use crate::lower::Result;
-use crate::types::Form;
-use spirula_ir::{Attr, Map, Str, Type, limits};
+use spirula_ir::llvm::names::{BIN_OP, ELEM_TYPE, GLOBAL_TYPE, ORDERING};
+use spirula_ir::llvm::{self, AtomicOperation, Form, Index};
+use spirula_ir::{Attr, Map, OpView, Str, Type, limits, names};
 
 /// Memory that the invocations share, and the harness provides.
 #[derive(Clone, PartialEq)]
@@ -45,7 +45,7 @@ impl Emitter<'_> {
     }
 
     fn private_object(&mut self, ty: Type) -> Result<u32> {
-        let size = self.syntax.types.extent(self.context, ty).size.max(8);
+        let size = self.layouts.extent(self.context, ty).size.max(8);
         self.objects.private_bytes = self.objects.private_bytes.saturating_add(size);
         if self.objects.private_bytes > limits::INVOCATION_BYTES {
             return Err(self
@@ -83,8 +83,9 @@ impl Emitter<'_> {
         if let Some(&known) = self.objects.by_variable.get(&name) {
             return Ok(self.pointer_to(known));
         }
-        let data = self.symbols.get(&name).map_or(&[][..], |&global| describe(self.context, self.module, global).1);
-        let found = self.variables.get(&name).zip(data.get(1).and_then(|ty| ty.as_type()));
+        let attr = |key| self.module.attr(*self.symbols.get(&name)?, key);
+        let (found, value) =
+            (self.variables.get(&name).zip(attr(GLOBAL_TYPE).and_then(Attr::as_type)), attr(names::VALUE));
         let (variable, ty) = found.ok_or_else(|| self.error("this is not the address of a variable"))?;
         let mut start = Vec::new();
         let number = match variable {
@@ -96,12 +97,12 @@ impl Emitter<'_> {
         let (pointer, running) = (self.pointer_to(number), self.mask.clone());
         self.mask = self.int(Type::I1, 1);
         let initialized = self.in_prologue(|emitter| {
-            match (variable, data.get(4)) {
+            match (variable, value) {
                 (&Variable::BuiltIn(kind), _) => start = emitter.built_in(kind)?,
-                (Variable::Private, Some(&value)) if emitter.context.has_symbols(value) => {
+                (Variable::Private, Some(value)) if emitter.context.has_symbols(value) => {
                     return Err(emitter.error("a kernel with a variable that starts as an address cannot be run"));
                 }
-                (Variable::Private, Some(&value)) => {
+                (Variable::Private, Some(value)) => {
                     emitter.check_size(ty).map(|()| emitter.constant(Some(value), ty, &mut start))?
                 }
                 _ => return Ok(()),
@@ -405,21 +406,23 @@ impl Emitter<'_> {
         &mut self,
         pointer: &[Leaf],
         mut ty: Type,
-        steps: &[Attr],
+        steps: &[Index],
         indices: &[Vec<Leaf>],
     ) -> Option<Vec<Leaf>> {
-        let (types, mut offset, mut indices) = (self.syntax.types, pointer[0].clone(), indices.iter().flatten());
+        let (layouts, mut offset, mut indices) = (self.layouts, pointer[0].clone(), indices.iter().flatten());
         for (position, step) in steps.iter().enumerate() {
-            let index =
-                step.as_u32().map(|index| self.int(Type::I32, index.into())).or_else(|| indices.next().cloned())?;
-            let distance = if position > 0 && matches!(*types.form(self.context, ty), Form::Struct { .. }) {
+            let index = match *step {
+                Index::Constant(index) => self.int(Type::I32, index as u64),
+                Index::Value(_) => indices.next()?.clone(),
+            };
+            let distance = if position > 0 && matches!(Form::of(self.context, ty), Form::Struct { .. }) {
                 let at;
-                (ty, at) = types.element(self.context, ty, index.constant?);
+                (ty, at) = layouts.element(self.context, ty, index.constant?);
                 self.int(Type::I32, at)
             } else {
-                ty = if position > 0 { types.element(self.context, ty, 0).0 } else { ty };
+                ty = if position > 0 { layouts.element(self.context, ty, 0).0 } else { ty };
                 let index = self.resize("sext", &index, Type::I32);
-                self.with_int("mul", &index, types.extent(self.context, ty).size)
+                self.with_int("mul", &index, layouts.extent(self.context, ty).size)
             };
             offset = self.binary("add", &offset, &distance);
         }
@@ -427,45 +430,38 @@ impl Emitter<'_> {
     }
 
     /// The leaves of an op that has to do with memory. `None` if its operands do not fit it.
-    pub(super) fn memory(
-        &mut self,
-        name: &str,
-        data: &[Attr],
-        operands: &[Vec<Leaf>],
-        types: &[Type],
-        ty: Option<Type>,
-    ) -> Result<Option<Vec<Leaf>>> {
-        let stored = data.first().and_then(|ty| ty.as_type());
-        if let ("alloca", Some(stored)) = (name, stored) {
+    pub(super) fn memory(&mut self, op: &OpView<'_>, operands: &[Vec<Leaf>]) -> Result<Option<Vec<Leaf>>> {
+        let (stored, ty) = (op.attr(ELEM_TYPE).and_then(Attr::as_type), op.result_types().next());
+        if let (llvm::Alloca, Some(stored)) = (op.kind, stored) {
             return self.private_object(stored).map(|number| Some(self.pointer_to(number)));
         }
-        let Some(pointer @ [offset, number]) = operands.get(usize::from(name == "store")).map(Vec::as_slice) else {
+        let Some(pointer @ [offset, number]) = operands.get(usize::from(op.kind == llvm::Store)).map(Vec::as_slice)
+        else {
             return Ok(None);
         };
         let others: Vec<&Leaf> = operands
             .iter()
             .enumerate()
-            .filter(|&(at, _)| at != usize::from(name == "store"))
+            .filter(|&(at, _)| at != usize::from(op.kind == llvm::Store))
             .flat_map(|(_, leaves)| leaves)
             .collect();
-        let is_atomic = data.get(1) == Some(&Attr::bool(true));
-        Ok(match (name, ty, &*others) {
-            ("getelementptr", ..) => {
-                stored.and_then(|stored| self.element_address(pointer, stored, &data[1..], &operands[1..]))
+        let is_atomic = op.attr(ORDERING).is_some();
+        Ok(match (op.kind, ty, &*others) {
+            (llvm::GetElementPtr, ..) => {
+                stored.and_then(|stored| self.element_address(pointer, stored, &llvm::indices(op)?, &operands[1..]))
             }
-            ("load", Some(ty), _) if is_atomic => Some(vec![self.atomic("load", pointer, &[], ty)]),
-            ("store", _, [value]) if is_atomic => {
+            (llvm::Load, Some(ty), _) if is_atomic => Some(vec![self.atomic("load", pointer, &[], ty)]),
+            (llvm::Store, _, [value]) if is_atomic => {
                 Some(self.atomic("xchg", pointer, &others, value.ty)).map(|_| Vec::new())
             }
-            ("atomicrmw", Some(ty), _) => data[0]
-                .as_string()
-                .map(|operation| vec![self.atomic(&self.context.text(operation), pointer, &others, ty)]),
-            ("cmpxchg", _, [expected, _]) => {
+            (llvm::AtomicRmw, Some(ty), _) => AtomicOperation::of(op.attr(BIN_OP))
+                .map(|operation| vec![self.atomic(operation.keyword(), pointer, &others, ty)]),
+            (llvm::CmpXchg, _, [expected, _]) => {
                 let old = self.atomic("cmpxchg", pointer, &others, expected.ty);
                 let is_equal = self.compare("icmp eq", &old, expected);
                 Some(vec![old, is_equal])
             }
-            ("load", Some(ty), _) => Some(
+            (llvm::Load, Some(ty), _) => Some(
                 (self.leaves_of(ty).into_iter())
                     .map(|(ty, at)| {
                         let offset = self.with_int("add", offset, at);
@@ -473,15 +469,15 @@ impl Emitter<'_> {
                     })
                     .collect(),
             ),
-            ("store", ..) => {
-                for ((_, at), leaf) in self.leaves_of(types[0]).into_iter().zip(others) {
+            (llvm::Store, ..) => {
+                for ((_, at), leaf) in self.leaves_of(op.operand_type(0)).into_iter().zip(others) {
                     let offset = self.with_int("add", offset, at);
                     self.store(number, &offset, leaf);
                 }
                 Some(Vec::new())
             }
             // The only call that comes here asks for the bytes after a pointer.
-            ("call", ..) => {
+            (llvm::Call, ..) => {
                 let (_, size) = self.look_up(number);
                 let left = self.intrinsic("usub.sat", &[&size, offset]);
                 Some(vec![self.cast("zext", &left, Type::I64)])

@@ -12,10 +12,11 @@ mod memory;
 mod subgroup;
 mod values;
 
-use crate::lower::{Lowered, Result};
+use crate::layouts::Layouts;
+use crate::lower::{Builtin, Result, ToLlvm};
 use crate::syntax::{Syntax, list};
 pub use memory::Resource;
-use spirula_ir::{Attr, Body, Context, Diagnostic, Map, Op, Origin, Str, Type, limits};
+use spirula_ir::{Body, Context, Diagnostic, Map, Op, Origin, Str, Type, limits};
 use std::collections::BTreeMap;
 
 /// The interface between the kernel and `harness.c`.
@@ -52,7 +53,8 @@ struct Leaf {
 struct Emitter<'a> {
     context: &'a Context,
     syntax: Syntax<'a>,
-    lowered: &'a Lowered,
+    layouts: &'a Layouts,
+    builtins: &'a Map<Str, Builtin>,
     module: &'a Body,
     symbols: Map<Str, Op>,
     variables: &'a Map<Str, Variable>,
@@ -75,22 +77,20 @@ struct Emitter<'a> {
 
 pub fn compile(
     context: &Context,
-    lowered: &Lowered,
+    lowered: &ToLlvm,
     module: &Body,
     variables: &Map<Str, Variable>,
     entry: Str,
     workgroup_size: [u32; 3],
 ) -> Result<Kernel> {
     let invocations: u32 = workgroup_size.iter().product();
-    let named = |op: Op| {
-        Some((crate::dialect::describe(context, module, op).1.first().copied().and_then(Attr::as_symbol)?, op))
-    };
     let mut emitter = Emitter {
         context,
-        syntax: Syntax { context, types: &lowered.types },
-        lowered,
+        syntax: Syntax { context },
+        layouts: &lowered.layouts,
+        builtins: &lowered.globals.builtins,
         module,
-        symbols: module.top_ops().filter_map(named).collect(),
+        symbols: module.top_ops().filter_map(|op| Some((module.symbol_name(op)?, op))).collect(),
         variables,
         workgroup_size,
         // Two hardware vectors at once hide the latency of a chain of dependent operations.

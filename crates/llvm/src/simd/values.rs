@@ -1,9 +1,11 @@
 //! Leaves, and the ops that compute on them.
 
 use super::{Emitter, Leaf};
+use crate::ir_text::{constant_of, predicate};
 use crate::syntax::list;
-use crate::types::Form;
-use spirula_ir::{Attr, AttrKind, Signedness, Type, grow_stack};
+use spirula_ir::llvm::names::{MASK, POSITION};
+use spirula_ir::llvm::{self, Form};
+use spirula_ir::{Attr, AttrKind, OpView, Signedness, Type, grow_stack};
 use std::ops::Range;
 
 impl Emitter<'_> {
@@ -191,13 +193,13 @@ impl Emitter<'_> {
 
     /// The type of each leaf of a type, and its offset in memory. A pointer is an offset and an object.
     pub(super) fn flatten(&self, ty: Type, offset: u64, leaves: &mut Vec<(Type, u64)>) {
-        let types = self.syntax.types;
-        match *types.form(self.context, ty) {
-            Form::Scalar => leaves.push((ty, offset)),
+        let layouts = self.layouts;
+        match Form::of(self.context, ty) {
+            Form::Int(_) | Form::Float(_) => leaves.push((ty, offset)),
             Form::Pointer(_) => leaves.extend([(Type::I32, offset), (Type::I32, offset.wrapping_add(4))]),
-            _ if types.extent(self.context, ty).leaves == 0 => {}
-            _ => (0..types.count(self.context, ty)).for_each(|index| {
-                let (element, at) = types.element(self.context, ty, index);
+            _ if layouts.extent(self.context, ty).leaves == 0 => {}
+            _ => (0..Form::of(self.context, ty).count()).for_each(|index| {
+                let (element, at) = layouts.element(self.context, ty, index);
                 grow_stack(|| self.flatten(element, offset.wrapping_add(at), leaves));
             }),
         }
@@ -210,12 +212,12 @@ impl Emitter<'_> {
     }
 
     /// The leaves of the part of an aggregate at a path.
-    pub(super) fn range(&self, mut ty: Type, path: &[Attr]) -> Range<usize> {
-        let (types, mut start) = (self.syntax.types, 0);
-        let count = |ty: Type| types.extent(self.context, ty).leaves as usize;
-        for index in path.iter().map(|index| u64::from(index.as_u32().unwrap_or(0))) {
-            let element = |index: u64| types.element(self.context, ty, index).0;
-            start += match *types.form(self.context, ty) {
+    pub(super) fn range(&self, mut ty: Type, path: &[i64]) -> Range<usize> {
+        let (layouts, mut start) = (self.layouts, 0);
+        let count = |ty: Type| layouts.extent(self.context, ty).leaves as usize;
+        for index in path.iter().map(|&index| index as u64) {
+            let element = |index: u64| layouts.element(self.context, ty, index).0;
+            start += match Form::of(self.context, ty) {
                 Form::Struct { .. } => (0..index).map(|before| count(element(before))).sum(),
                 _ => index as usize * count(element(0)),
             };
@@ -226,16 +228,16 @@ impl Emitter<'_> {
 
     /// Appends the leaves of a constant. What is undefined becomes zero.
     pub(super) fn constant(&self, value: Option<Attr>, ty: Type, leaves: &mut Vec<Leaf>) {
-        let (context, types) = (self.context, self.syntax.types);
+        let (context, layouts) = (self.context, self.layouts);
         match value.map(|value| context.attr(value)) {
             Some(AttrKind::Int { bits, .. } | AttrKind::Float { bits, .. }) => leaves.push(self.int(ty, bits)),
             Some(AttrKind::Dense { data, .. }) => {
-                let all = context.dense_bits(ty, data).cycle().take(types.count(context, ty) as usize);
+                let all = context.dense_bits(ty, data).cycle().take(Form::of(context, ty).count() as usize);
                 leaves.extend(all.map(|bits| self.int(context.scalar_of(ty), bits)));
             }
             Some(AttrKind::Array(items)) => {
                 items.iter().zip(0..).for_each(|(&item, index)| {
-                    grow_stack(|| self.constant(Some(item), types.element(context, ty, index).0, leaves))
+                    grow_stack(|| self.constant(Some(item), layouts.element(context, ty, index).0, leaves))
                 });
             }
             _ => leaves.extend(self.leaves_of(ty).into_iter().map(|(ty, _)| self.int(ty, 0))),
@@ -267,29 +269,28 @@ impl Emitter<'_> {
     }
 
     /// The leaves of an op that touches neither memory nor other lanes. `None` if its operands do not fit it.
-    pub(super) fn compute(
-        &mut self,
-        name: &str,
-        data: &[Attr],
-        operands: &[Vec<Leaf>],
-        types: &[Type],
-        ty: Type,
-    ) -> Option<Vec<Leaf>> {
+    pub(super) fn compute(&mut self, op: &OpView<'_>, operands: &[Vec<Leaf>]) -> Option<Vec<Leaf>> {
+        let (ty, name) = (op.result, op.kind.name().trim_start_matches("llvm."));
         let (shape, scalar) = (self.leaves_of(ty), self.context.scalar_of(ty));
+        let integers = |name| Some(op.context.integers(op.attr(name)?)?.collect::<Vec<i64>>());
         let mut leaves = Vec::new();
-        match (name, operands) {
-            (_, []) => self.constant(data.first().copied(), ty, &mut leaves),
-            ("extractvalue", [whole]) => leaves = whole.get(self.range(types[0], data))?.to_vec(),
-            ("insertvalue", [whole, part]) => {
+        match (op.kind, operands) {
+            (_, []) => self.constant(constant_of(op), ty, &mut leaves),
+            (llvm::ExtractValue, [whole]) => {
+                leaves = whole.get(self.range(op.operand_type(0), &integers(POSITION)?))?.to_vec()
+            }
+            (llvm::InsertValue, [whole, part]) => {
                 leaves = whole.clone();
-                leaves.get_mut(self.range(ty, data)).filter(|range| range.len() == part.len())?.clone_from_slice(part);
+                leaves
+                    .get_mut(self.range(ty, &integers(POSITION)?))
+                    .filter(|range| range.len() == part.len())?
+                    .clone_from_slice(part);
             }
-            ("shufflevector", [x, y]) => {
-                let pick =
-                    |index: &Attr| x.iter().chain(y).nth(index.as_u32().unwrap_or(0) as usize).unwrap_or(&x[0]).clone();
-                leaves = data.iter().map(pick).collect();
+            (llvm::ShuffleVector, [x, y]) => {
+                let pick = |index: i64| x.iter().chain(y).nth(index as usize).unwrap_or(&x[0]).clone();
+                leaves = integers(MASK)?.into_iter().map(pick).collect();
             }
-            ("extractelement", [vector, index]) => {
+            (llvm::ExtractElement, [vector, index]) => {
                 let mut picked = vector.first()?.clone();
                 for (component, position) in vector.iter().zip(0..).skip(1) {
                     let is_it = self.is_index(index.first()?, position);
@@ -297,14 +298,14 @@ impl Emitter<'_> {
                 }
                 leaves.push(picked);
             }
-            ("insertelement", [vector, element, index]) => {
+            (llvm::InsertElement, [vector, element, index]) => {
                 for (component, position) in vector.iter().zip(0..) {
                     let is_it = self.is_index(index.first()?, position);
                     leaves.push(self.select(&is_it, element.first()?, component));
                 }
             }
-            ("bitcast" | "ptrtoint" | "inttoptr", [x]) => leaves = self.bitcast(x, &shape),
-            ("select", [conditions, x, y]) => {
+            (llvm::Bitcast | llvm::PtrToInt | llvm::IntToPtr, [x]) => leaves = self.bitcast(x, &shape),
+            (llvm::Select, [conditions, x, y]) => {
                 leaves = conditions
                     .iter()
                     .cycle()
@@ -316,13 +317,11 @@ impl Emitter<'_> {
                 for position in 0..shape.len() {
                     let column: Vec<&Leaf> =
                         operands.iter().map(|operand| operand.get(position)).collect::<Option<_>>()?;
-                    leaves.push(match (name, &*column, data) {
+                    leaves.push(match (op.kind, &*column, predicate(op)) {
                         _ if let Some(intrinsic) = name.strip_prefix("intr.") => self.intrinsic(intrinsic, &column),
-                        (_, [x, y], &[predicate]) => {
-                            self.compare(&format!("{name} {}", self.context.text(predicate.as_string()?)), x, y)
-                        }
+                        (_, [x, y], Some(predicate)) => self.compare(&format!("{name} {predicate}"), x, y),
                         (_, [x, y], _) => self.binary(name, x, y),
-                        ("fneg", [x], _) => self.leaf(scalar, x.is_varying, &format!("fneg {}", self.typed(x))),
+                        (llvm::FNeg, [x], _) => self.leaf(scalar, x.is_varying, &format!("fneg {}", self.typed(x))),
                         _ => self.cast(name, column[0], scalar),
                     });
                 }

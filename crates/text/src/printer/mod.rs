@@ -8,7 +8,6 @@ mod names;
 mod op;
 mod parallel;
 mod sizes;
-mod template;
 mod types;
 mod writer;
 

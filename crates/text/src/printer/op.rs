@@ -83,9 +83,7 @@ impl Printer<'_> {
             }
         }
         let start = self.out.len();
-        if self.body.kind(op) == builtin::Unregistered && self.templated_op(op).is_some() {
-            // A lowering has said how its op is written.
-        } else if self.shared.options.generic || self.op_in_custom_form(op).is_none() {
+        if self.shared.options.generic || self.op_in_custom_form(op).is_none() {
             self.out.truncate(start);
             self.generic_op(op);
         }
