@@ -4,9 +4,10 @@ use crate::lower::{Result, ToLlvm};
 use crate::simd::{Resource, Variable};
 use spirula_analysis::constants::GlobalConstants;
 use spirula_analysis::entry_points::{WorkgroupSizes, entry_name};
+use spirula_analysis::globals::{built_in, liveness};
 use spirula_ir::grammar::{EnumKind, decoration, execution_model, storage_class};
-use spirula_ir::symbols::{SymbolTable, UseFinder};
-use spirula_ir::{Attr, Body, Context, Diagnostic, Map, Op, Origin, Set, Str, TypeKind, limits, llvm, names, op};
+use spirula_ir::symbols::SymbolTable;
+use spirula_ir::{Attr, Body, Context, Diagnostic, Map, Op, Origin, Str, TypeKind, limits, llvm, names, op};
 
 /// The function of the compute entry point with this name; without a name, of `main` or of the only one.
 pub fn find(context: &Context, module: &Body, origin: Origin, wanted: Option<&str>) -> Result<Str> {
@@ -39,10 +40,6 @@ pub fn find(context: &Context, module: &Body, origin: Origin, wanted: Option<&st
     }
 }
 
-fn built_in(context: &Context, module: &Body, op: Op) -> Option<u32> {
-    Some(EnumKind::BuiltIn.named(context.bytes(module.attr(op, names::BUILT_IN)?.as_string()?))?.value)
-}
-
 /// The size of a workgroup, if it can be run. Specialization constants must be frozen.
 pub fn workgroup_size(context: &Context, module: &Body, origin: Origin, function: Str) -> Result<[u32; 3]> {
     let symbols = SymbolTable::new(module);
@@ -63,14 +60,8 @@ pub fn workgroup_size(context: &Context, module: &Body, origin: Origin, function
 
 /// Removes all that a function does not lead to, so that another entry point's images are no obstacle.
 pub fn keep_reachable(context: &Context, module: &mut Body, function: Str) {
-    let (symbols, mut finder) = (SymbolTable::new(module), UseFinder::new(context));
-    let (mut kept, mut pending) = (Set::default(), vec![function]);
-    while let Some(name) = pending.pop() {
-        if let Some(symbol) = symbols.get(name).filter(|&symbol| kept.insert(symbol)) {
-            finder.in_tree(module, symbol, &mut |used| pending.push(used));
-        }
-    }
-    module.top_ops().filter(|op| !kept.contains(op)).collect::<Vec<_>>().into_iter().for_each(|op| module.detach(op));
+    let is_live = liveness(context, module, |op| module.symbol_name(op) == Some(function));
+    module.top_ops().filter(|&op| !is_live[op]).collect::<Vec<_>>().into_iter().for_each(|op| module.detach(op));
 }
 
 /// Refuses a variable that is an image, a sampler or the like, by name.

@@ -17,7 +17,7 @@ pub struct Extent {
     pub leaves: u64,
     /// The same, but that an empty struct or array counts as one: it too takes work to copy.
     pub parts: u64,
-    /// How many types its text names, itself included.
+    /// About how long its text is: a scalar takes one word, and an array or a struct two more than its parts.
     pub words: u64,
 }
 
@@ -72,12 +72,12 @@ impl Layouts {
                 alignment: inner.alignment,
                 leaves: inner.leaves.saturating_mul(count),
                 parts: inner.parts.saturating_mul(count).max(1),
-                words: inner.words.saturating_add(1),
+                words: inner.words.saturating_add(2),
             };
             return Aggregate { extent, offsets: Box::default() };
         }
         let (is_packed, mut offsets) = (matches!(form, Form::Struct { is_packed: true, .. }), Vec::new());
-        let mut extent = Extent { size: 0, alignment: 1, leaves: 0, parts: (form.count() == 0).into(), words: 1 };
+        let mut extent = Extent { size: 0, alignment: 1, leaves: 0, parts: (form.count() == 0).into(), words: 2 };
         for member in (0..).map_while(|index| form.element(index)).map(|member| self.extent(context, member)) {
             let alignment = if is_packed { 1 } else { member.alignment };
             let offset = extent.size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX);

@@ -8,7 +8,7 @@ use crate::syntax::{Syntax, list};
 use spirula_ir::llvm::Form;
 use spirula_ir::{Attr, AttrKind, Body, Context, Map, Record, Type, grow_stack, limits};
 
-/// A struct whose text would name more types than this gets a name.
+/// A struct whose text would have more words than this gets a name.
 const WORDS_IN_PLACE: u64 = 32;
 
 /// What LLVM IR cannot be given, to complete "… cannot be written".

@@ -1,9 +1,10 @@
 //! Building ops of the llvm dialect, and the short sequences of them that many patterns need.
 
+use spirula_analysis::constants::lanes;
 use spirula_ir::llvm::names::{ELEM_TYPE, GLOBAL_NAME, NONTEMPORAL, ORDERING, POSITION, PREDICATE};
 use spirula_ir::llvm::names::{OP_BUNDLE_SIZES, RAW_CONSTANT_INDICES, VOLATILE};
 use spirula_ir::llvm::{self, FloatPredicate, Form, Index, IntPredicate, Ordering};
-use spirula_ir::{Attr, Context, FloatKind, NamedAttr, NewOp, Op, OpKind, Type, TypeKind, Value, names};
+use spirula_ir::{Attr, Context, NamedAttr, NewOp, Op, OpKind, Type, Value, names};
 use spirula_rewrite::conversion::Rewriter;
 
 /// What a comparison asks of integers or of floats.
@@ -123,12 +124,7 @@ pub trait Build<'a> {
     }
 
     fn float(&mut self, ty: Type, value: f64) -> Value {
-        let bits = match self.context()[self.context().scalar_of(ty)] {
-            TypeKind::Float(FloatKind::F16) => half::f16::from_f64(value).to_bits().into(),
-            TypeKind::Float(FloatKind::BF16) => half::bf16::from_f64(value).to_bits().into(),
-            TypeKind::Float(FloatKind::F32) => (value as f32).to_bits().into(),
-            _ => value.to_bits(),
-        };
+        let bits = lanes::from_float(self.context(), ty, value).unwrap_or(0);
         self.int(ty, bits)
     }
 

@@ -335,7 +335,7 @@ pub fn lower(
         return Ok(Some(value));
     }
     if let (Modf | Frexp, &[x, _], &[_, pointer]) = (number, operands, builder.body.operands(op)) {
-        let second = builder.convert_type(place_of(builder, pointer)?.ty)?;
+        let second = builder.convert_type(place_of(builder, pointer)?.stored.ty)?;
         let [first, second] = split(builder, number, x, second);
         return store_to(builder, pointer, second, Access::default()).map(|()| Some(first));
     }

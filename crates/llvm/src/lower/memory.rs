@@ -68,7 +68,7 @@ fn as_promised(lowering: &Lowering<'_>, access: Access) -> Access {
 
 fn variable(lowering: &mut Lowering<'_>, result: Value, initializer: Option<Value>, ty: Type) -> Rewritten<Value> {
     let place = place_of(lowering, result)?;
-    let (stored, one) = (stored_type(lowering, place.ty)?, lowering.int(Type::I32, 1));
+    let (stored, one) = (stored_type(lowering, place.stored.ty)?, lowering.int(Type::I32, 1));
     let variable = lowering.value(llvm::Alloca, &[one], &[NamedAttr::new(ELEM_TYPE, Attr::of_type(stored))], ty);
     if let Some(initializer) = initializer {
         let value = lowering.converted(initializer)?;
@@ -79,8 +79,8 @@ fn variable(lowering: &mut Lowering<'_>, result: Value, initializer: Option<Valu
 
 /// Whether a value can be loaded or stored at a place in one piece.
 fn is_whole(lowering: &mut Lowering<'_>, place: Place) -> Rewritten<bool> {
-    let ty = lowering.convert_type(place.ty)?;
-    let is_whole = is_natural(lowering, place)? && stored_type(lowering, place.ty)? == ty;
+    let ty = lowering.convert_type(place.stored.ty)?;
+    let is_whole = is_natural(lowering, place)? && stored_type(lowering, place.stored.ty)? == ty;
     if !is_whole && lowering.conversion.layouts.extent(lowering.context, ty).parts > limits::LLVM_SCALARS {
         return refuse(format!("it copies a value past the limit of {} scalars", limits::LLVM_SCALARS), &[]);
     }
@@ -99,14 +99,14 @@ fn offset(lowering: &mut Lowering<'_>, pointer: Value, bytes: u64) -> Value {
 
 /// Each element of a composite: its place and its address.
 fn parts(lowering: &mut Lowering<'_>, place: Place, pointer: Value) -> Rewritten<Vec<(Place, Value)>> {
-    let indices = 0..lowering.context.element_count(place.ty).unwrap_or(0);
+    let indices = 0..lowering.context.element_count(place.stored.ty).unwrap_or(0);
     indices
         .map(|index| step(lowering, place, index).map(|(inner, at)| (inner, offset(lowering, pointer, at))))
         .collect()
 }
 
 fn load_at(lowering: &mut Lowering<'_>, place: Place, pointer: Value, access: Access) -> Rewritten<Value> {
-    let ty = lowering.convert_type(place.ty)?;
+    let ty = lowering.convert_type(place.stored.ty)?;
     if is_whole(lowering, place)? {
         return Ok(lowering.load(pointer, ty, as_promised(lowering, access)));
     }
@@ -159,7 +159,7 @@ fn access_chain(lowering: &mut Lowering<'_>, result: Value, operands: &[Value], 
     let (context, base, mut indices) = (lowering.context, operands[0], &operands[1..]);
     let (mut place, mut pointer) = (place_of(lowering, base)?, lowering.converted(base)?);
     if has_element && let Some(&element) = indices.split_off_first() {
-        let stored = stored_type(lowering, place.ty)?;
+        let stored = stored_type(lowering, place.stored.ty)?;
         let stride = match context[lowering.type_of(base)] {
             TypeKind::Pointer { stride: stride @ 1.., .. } => stride.into(),
             _ => lowering.conversion.layouts.extent(context, stored).size,
@@ -187,9 +187,10 @@ fn follow(
     mut place: Place,
     indices: &[Value],
 ) -> Rewritten<(Value, Place)> {
-    let (stored, is_natural, mut path) = (stored_type(lowering, place.ty)?, is_natural(lowering, place)?, Vec::new());
+    let (stored, is_natural, mut path) =
+        (stored_type(lowering, place.stored.ty)?, is_natural(lowering, place)?, Vec::new());
     for &index in indices {
-        let member = match lowering.context.struct_body(place.ty).map(|_| constant_index(lowering, index)) {
+        let member = match lowering.context.struct_body(place.stored.ty).map(|_| constant_index(lowering, index)) {
             Some(None) => return refuse("the index of a member must be a constant", &[]),
             member => member.flatten(),
         };

@@ -145,17 +145,15 @@ fn result_of(lowering: &mut Lowering<'_>, op: Op) -> Rewritten<Option<Value>> {
 fn count_growth(lowering: &mut Lowering<'_>, start: usize) -> Rewritten {
     /// What one op may become without being counted.
     const FREE_OPS: u64 = 256;
-    /// The dialect's text spells an op's types out, until they are so long that they get an alias.
+    /// An op on a value of a long type is long to print, and LLVM splits it into many.
     const WORDS_PER_OP: u64 = 64;
-    const MOST_WORDS: u64 = 1 << 13;
     let (context, body, conversion) = (lowering.context, &*lowering.body, &mut lowering.conversion);
     let size = |op: Op| {
         let types = body.operands(op).iter().copied().chain(body.result(op)).map(|value| body.type_of(value));
-        let words = types.map(|ty| conversion.layouts.extent(context, ty).words.min(MOST_WORDS));
-        1 + if conversion.is_exact() { 0 } else { words.sum::<u64>() / WORDS_PER_OP }
+        types.map(|ty| conversion.layouts.extent(context, ty).words).fold(0, u64::saturating_add) / WORDS_PER_OP + 1
     };
-    let growth: u64 = (start..body.op_count()).map(Op::from_index).map(size).sum();
-    conversion.growth += growth.saturating_sub(FREE_OPS);
+    let growth = (start..body.op_count()).map(Op::from_index).map(size).fold(0, u64::saturating_add);
+    conversion.growth = conversion.growth.saturating_add(growth.saturating_sub(FREE_OPS));
     if conversion.growth > limits::LLVM_GROWTH as u64 {
         let limit = limits::LLVM_GROWTH;
         return refuse(format!("copies of large values take the lowering past the limit of {limit} ops"), &[]);

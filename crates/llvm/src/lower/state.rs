@@ -4,6 +4,7 @@ use super::globals::Globals;
 use super::types::{Flavor, Types};
 use crate::layouts::Layouts;
 use smallvec::SmallVec;
+use spirula_analysis::layout::explicit::Stored;
 use spirula_ir::grammar::Instruction;
 use spirula_ir::operands::{self, Word};
 use spirula_ir::{Attr, Map, NamedAttr, Op, Str, Type, Value};
@@ -14,12 +15,9 @@ pub type Lowering<'a> = Rewriter<'a, ToLlvm>;
 /// What a pointer points at.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
-    pub ty: Type,
+    pub stored: Stored,
     /// Offsets and strides hold here.
     pub is_explicit: bool,
-    /// The `MatrixStride` of the member that this is in, or 0.
-    pub matrix_stride: u32,
-    pub is_row_major: bool,
 }
 
 /// The conversion of one input. It is handed from each body to those nested in it, and back.

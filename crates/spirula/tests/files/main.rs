@@ -76,6 +76,7 @@ fn every_custom_form_round_trips() -> Result<(), Failed> {
     let names: Vec<_> = printed
         .lines()
         .filter_map(|line| line.split_whitespace().nth(if line.trim().starts_with('%') { 2 } else { 0 }))
+        .filter_map(|word| word.split('(').next())
         .collect();
     let is_printed = |kind: OpKind| {
         let short = kind.name().strip_prefix("builtin.").or(kind.name().strip_prefix("func."));
@@ -86,10 +87,29 @@ fn every_custom_form_round_trips() -> Result<(), Failed> {
     if untested.is_empty() { Ok(()) } else { Err(format!("no round-trip test prints {untested:?}").into()) }
 }
 
+/// What a test of the lowering to LLVM prints reads back as the same text, as it is and by way of the generic form.
+fn lowering_reads_back(path: &Path) -> Result<(), Failed> {
+    let expected = fs::read_to_string(path.with_extension("out"))?;
+    let printed = expected.split("<stdin>:").next().unwrap_or_default();
+    for run in ["opt --split-input-file", "opt --split-input-file --mlir-print-op-generic | opt --split-input-file"] {
+        let again = output_of(&format!("// RUN: {run}\n{printed}"))?;
+        // A part that was refused is empty, and reads as an empty module.
+        if !printed.contains("llvm.") || again.replace("// -----\nmodule {\n}\n\n", "// -----\n") != printed {
+            return Err(format!("`{run}` prints:\n{again}").into());
+        }
+    }
+    Ok(())
+}
+
 fn main() {
     let trial =
         |path: PathBuf| Trial::test(path.strip_prefix(root()).unwrap().display().to_string(), move || check(&path));
     let mut trials: Vec<_> = inputs(&root()).into_iter().map(trial).collect();
     trials.push(Trial::test("every_custom_form_round_trips", every_custom_form_round_trips));
+    let lowers = |path: &PathBuf| fs::read_to_string(path).unwrap().contains("--convert-spirv-to-llvm");
+    for path in inputs(&root().join("llvm")).into_iter().filter(lowers) {
+        let name = format!("{} reads back", path.strip_prefix(root()).unwrap().display());
+        trials.push(Trial::test(name, move || lowering_reads_back(&path)));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

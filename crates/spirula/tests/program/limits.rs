@@ -67,7 +67,10 @@ fn binary_types_that_double_stay_shared() {
     let folder = holding(&original);
     folder.output(&["import", "in", "-o", "text"]);
     assert!(folder.output(&["export", "text"]).len() <= original.len());
-    folder.fails(&["llvm", "in"], "limit");
+    assert!(folder.output(&["llvm", "in"]).len() < 1 << 14);
+    let lowered = folder.output(&["opt", "--convert-spirv-to-llvm", "text"]);
+    assert!(lowered.len() < 1 << 20);
+    assert_eq!(holding(&lowered).output(&["opt", "in"]), lowered);
 }
 
 #[test]

@@ -20,7 +20,7 @@ spirv.func @f(%a: f32) "None" {
 }
 // -----
 spirv.func @f(%a: f32) "None" {
-  %0 = spirv.Undef : !llvm.ptr // expected-error {{'!llvm.ptr' is not supported}}
+  %0 = spirv.Undef : !llvm.token // expected-error {{'!llvm.token' is not supported}}
   spirv.Return
 }
 // -----

@@ -1,0 +1,2 @@
+// RUN: llvm -
+llvm.func @takes(!llvm.ptr {llvm.byval = i64})
