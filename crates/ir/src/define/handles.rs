@@ -104,6 +104,7 @@ macro_rules! definitions {
         pub(in crate::dialects) const $list: &[$def] = &[$($value),*];
 
         const _: () = {
+            #[allow(clippy::enum_variant_names, reason = "each name starts with its dialect")]
             enum Position { $($name),* }
 
             #[allow(non_upper_case_globals)]

@@ -148,7 +148,7 @@ impl Writer<'_> {
 
     fn phi(&mut self, context: &Context, labels: &Labels<'_>, block: Block, position: usize) -> Written {
         let ty = self.code.terms.ty(labels.body.type_of(labels.body.arguments(block)[position]))?;
-        let pair = |(branch, from, passed): &(Op, String, &[Value])| {
+        let pair = |Edge { branch, from, passed }: &Edge<'_>| {
             Ok(format!(
                 "[ {}, %{from} ]",
                 self.code.value(&OpView::new(context, labels.body, *branch), passed[position])?
@@ -182,8 +182,15 @@ impl Writer<'_> {
 struct Labels<'a> {
     body: &'a Body,
     numbers: SideTable<Block, u32>,
-    /// For each such edge: its branch, the label that it comes from, and what it passes.
-    incoming: SideTable<Block, Vec<(Op, String, &'a [Value])>>,
+    incoming: SideTable<Block, Vec<Edge<'a>>>,
+}
+
+#[derive(Clone)]
+struct Edge<'a> {
+    branch: Op,
+    /// The label that it comes from.
+    from: String,
+    passed: &'a [Value],
 }
 
 impl<'a> Labels<'a> {
@@ -194,7 +201,7 @@ impl<'a> Labels<'a> {
             let Some(branch) = body.last_op(block) else { continue };
             for (edge, (target, passed)) in body.edges(branch).enumerate().filter(|(_, edge)| !edge.1.is_empty()) {
                 let from = labels.of_edge(branch, edge).unwrap_or_else(|| labels.of(block));
-                labels.incoming[target].push((branch, from, passed));
+                labels.incoming[target].push(Edge { branch, from, passed });
             }
         }
         labels

@@ -91,7 +91,7 @@ fn offset(lowering: &mut Lowering<'_>, pointer: Value, bytes: u64) -> Value {
     let index = match bytes {
         0 => return pointer,
         // MLIR keeps a constant index in 29 bits.
-        ..0x1000_0000 => Index::Constant(bytes as i32),
+        1..0x1000_0000 => Index::Constant(bytes as i32),
         _ => Index::Value(lowering.int(Type::I64, bytes)),
     };
     lowering.address(pointer, Type::I8, &[index])
