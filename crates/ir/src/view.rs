@@ -79,7 +79,7 @@ impl<'a> OpView<'a> {
     }
 
     pub fn attr_or_default(&self, name: Str) -> Option<Attr> {
-        self.attr(name).or_else(|| self.kind.def().shape.default_of(name))
+        self.attr(name).or_else(|| self.kind.def().shape.arg_of(name)?.default)
     }
 
     /// `Some` if the op has no attributes but these, as a form without a dictionary needs.
@@ -100,6 +100,16 @@ impl<'a> OpView<'a> {
 
     pub fn case(&self, name: Str, enumeration: Enumeration) -> Option<u32> {
         self.attr_or_default(name)?.as_case(enumeration)
+    }
+
+    /// The name of the case that an attribute is; empty if it is none.
+    pub fn case_name(&self, name: Str, enumeration: Enumeration) -> &'static str {
+        self.case(name, enumeration).map_or("", |value| enumeration.def().name_of(value))
+    }
+
+    /// The numbers in a dense array of integers; none if the op has no such array.
+    pub fn integers(&self, name: Str) -> smallvec::SmallVec<[i64; 4]> {
+        self.attr(name).and_then(|list| self.context.integers(list)).into_iter().flatten().collect()
     }
 
     /// The items of an array attribute; none if the op has no such array.

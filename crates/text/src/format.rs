@@ -42,6 +42,8 @@ pub enum Step {
     Operands(Group),
     Types(Group),
     Signature,
+    /// A variable group, and the dense array that it fills the gaps of.
+    Mixed(usize, Str),
     Attr(Str, AttrClass, AttrStyle),
     Dictionary {
         has_keyword: bool,
@@ -106,7 +108,7 @@ fn tokens(mut text: &'static str) -> Box<[&'static str]> {
 impl Step {
     fn attr_name(&self) -> Option<Str> {
         match *self {
-            Self::Attr(name, ..) => Some(name),
+            Self::Attr(name, ..) | Self::Mixed(_, name) => Some(name),
             _ => None,
         }
     }
@@ -142,8 +144,8 @@ fn outside_parts(steps: &[Step]) -> impl Iterator<Item = &Step> {
     })
 }
 
-const MARKERS: [&str; 11] =
-    ["{}", " attributes {}", "type($", "signature($", "successor(", "region(", "\"$", "@$", "$", "(?", "?)"];
+const MARKERS: [&str; 12] =
+    ["{}", " attributes {}", "type($", "signature($", "mixed($", "successor(", "region(", "\"$", "@$", "$", "(?", "?)"];
 
 struct Compiler {
     shape: &'static Shape,
@@ -170,7 +172,14 @@ impl Compiler {
     }
 
     fn arg(&self, name: &str) -> usize {
-        self.shape.args().iter().position(|arg| arg.name == name).expect("a format names the args of its shape")
+        let first_result =
+            || self.shape.args().iter().position(|arg| name == "result" && matches!(arg.role, Role::Result(_)));
+        self.shape
+            .args()
+            .iter()
+            .position(|arg| arg.name == name)
+            .or_else(first_result)
+            .expect("a format names the args of its shape")
     }
 
     fn group_of(&self, index: usize) -> Group {
@@ -208,6 +217,13 @@ impl Compiler {
                 Step::Types(self.group(name))
             }
             Some("signature($") => (self.word(")"), Step::Signature).1,
+            Some("mixed($") => {
+                let (operands, numbers) = (self.word(" $"), self.word(")"));
+                match (self.group(operands), self.shape.args()[self.arg(numbers)].role) {
+                    (Group::Variable(number), Role::Attr(name, _)) => Step::Mixed(number, name),
+                    _ => unreachable!("a mixed list is of a variable group and an attribute"),
+                }
+            }
             Some("successor(") => Step::Successor(self.number()),
             Some("region(") => Step::Region(self.number()),
             Some("\"$") => self.attr_or_operands(AttrStyle::Quoted, "\""),
@@ -301,7 +317,11 @@ mod tests {
                     || format.inferred.iter().any(|&(inferred, ..)| inferred == group)
             };
             for &(group, _) in &format.groups {
-                let shows = |step: &Step| matches!(*step, Step::Operands(shown) if [group, Group::AllOperands].contains(&shown));
+                let shows = |step: &Step| match *step {
+                    Step::Operands(shown) => [group, Group::AllOperands].contains(&shown),
+                    Step::Mixed(number, _) => group == Group::Variable(number),
+                    _ => false,
+                };
                 assert!(format.steps.iter().any(shows) && is_typed(group), "{kind:?} leaves out operands");
             }
             let has_results = format.infers_results || (0..format.fixed_results).map(Group::Result).all(is_typed);

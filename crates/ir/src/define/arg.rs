@@ -85,6 +85,8 @@ pub struct Arg {
     pub test: Option<&'static TypeTest>,
     /// The value of an attribute that an op does not hold. An op never holds this value: only the generic form shows it.
     pub default: Option<Attr>,
+    /// An op may hold the default or not, as its text did. Only the generic form shows the difference.
+    pub is_quiet: bool,
     /// It holds the parameters of the mask before it, and is no operand of the SPIR-V instruction by itself.
     pub is_parameter: bool,
     /// The name of the arg that `derived` refers to, until the shape has looked it up.
@@ -121,14 +123,24 @@ impl Derivation {
 
 const fn arg(name: &'static str, role: Role) -> Arg {
     let quantifier = Quantifier::One;
-    Arg { name, role, quantifier, derived: None, test: None, default: None, is_parameter: false, source: "" }
+    Arg {
+        name,
+        role,
+        quantifier,
+        derived: None,
+        test: None,
+        default: None,
+        is_quiet: false,
+        is_parameter: false,
+        source: "",
+    }
 }
 
 pub const fn operand(name: &'static str, class: TypeClass) -> Arg {
     arg(name, Role::Operand(class))
 }
 
-/// A result. Formats call it `result`, unless it is [`Arg::named`].
+/// A result. Formats call the first `result`, and any by the name that it is [`Arg::named`].
 pub const fn result(class: TypeClass) -> Arg {
     arg("result", Role::Result(class))
 }
@@ -171,6 +183,10 @@ impl Arg {
 
     pub const fn defaulting(self, default: Attr) -> Self {
         Self { default: Some(default), ..self.optional() }
+    }
+
+    pub const fn quietly_defaulting(self, default: Attr) -> Self {
+        Self { is_quiet: true, ..self.defaulting(default) }
     }
 
     pub const fn derived(self, derivation: Derivation, source: &'static str) -> Self {

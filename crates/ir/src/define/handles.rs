@@ -81,6 +81,11 @@ impl EnumerationDef {
         self.cases.iter().find(|case| case.0.as_bytes() == name).map(|case| case.1)
     }
 
+    /// The name of a case; empty for a value that is none.
+    pub fn name_of(&self, value: u32) -> &'static str {
+        self.cases.iter().find(|case| case.1 == value).map_or("", |case| case.0)
+    }
+
     /// The names that spell a value: one for an enum, and one per part for a mask. `None` if no names do.
     pub fn names_of(&self, value: u32) -> Option<smallvec::SmallVec<[&'static str; 4]>> {
         if let Some(&(name, _)) = self.cases.iter().find(|case| case.1 == value) {

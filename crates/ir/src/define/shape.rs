@@ -5,7 +5,7 @@
 //! attribute `operandSegmentSizes`, as in MLIR.
 
 use super::{Arg, OpKind, Role};
-use crate::{Attr, AttrKind, Context, NamedAttr, Type, names};
+use crate::{AttrKind, Context, NamedAttr, Type, names};
 use smallvec::SmallVec;
 use spirula_grammar::Quantifier;
 use spirula_grammar::lookup::starts_with;
@@ -20,13 +20,14 @@ use spirula_grammar::lookup::starts_with;
 /// - `@$name`: a string attribute as a symbol.
 /// - `$*`: all operands. The shape may have one variable group, which is the last.
 /// - `type($name)`, `type($*)`: their types, with `, ` between them.
+/// - `mixed($operands $numbers)`: a dense array in which an operand stands for each [`Type::DYNAMIC`]: `1, %a, 3`.
 /// - `signature($*)`: the types of all operands and results, as `(inputs) -> results`.
 /// - `successor(0)`: that successor, with its arguments.
 /// - `region(0)`: that region.
 /// - `{}`: the attributes that the format does not mention, after a space; nothing if there are none.
 /// - `attributes {}`: the same, after that word.
 /// - `(? … ?)`: a part that is there only if the first attribute that it mentions outside of inner parts is, or
-///   else the first group. It starts with text, or with operands.
+///   else the first group. It starts with text, with operands, or with a bare case of an enum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     /// It has only the generic form.
@@ -170,9 +171,9 @@ impl Shape {
         (is_whole && self.operand_groups().zip(&sizes).all(fits)).then_some(sizes)
     }
 
-    /// The value that an attribute has in an op that does not hold it.
-    pub fn default_of(&self, name: crate::Str) -> Option<Attr> {
-        self.args.iter().find(|arg| matches!(arg.role, Role::Attr(own, _) if own == name))?.default
+    /// The arg of an attribute.
+    pub fn arg_of(&self, name: crate::Str) -> Option<&Arg> {
+        self.args.iter().find(|arg| matches!(arg.role, Role::Attr(own, _) if own == name))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::define::{EnumerationDef, RecordDef, TypeDef};
 use crate::rules::{Checked, Surroundings, Violation};
 use crate::structured::ExitTargets;
 use crate::syntax::{OpState, Parsed, Reader, Writer};
-use crate::{Attr, Body, Context, NamedAttr, Op, OpDef, OpView, Type};
+use crate::{Attr, Body, Context, NamedAttr, Op, OpDef, OpView, Str, Type};
 
 pub(super) trait Definition {
     const OPS: &[OpDef];
@@ -68,9 +68,15 @@ pub(super) trait Definition {
     /// Adjusts an op that was read in generic form, if the IR holds it in another way than that form says it.
     fn finish_generic_op(_context: &Context, _state: &mut OpState) {}
 
-    /// Appends the name, without `%`, for one result of an op that `NAMES_RESULTS`. `None` if it has none to suggest.
-    fn name_result(_op: &OpView<'_>, _index: usize, _out: &mut Vec<u8>) -> Option<()> {
-        None
+    /// Appends the name, without `%`, for one result of an op that `NAMES_RESULTS`. `None` puts the result in one
+    /// group with those before it, as in `%sizes#1`.
+    fn name_result(op: &OpView<'_>, index: usize, out: &mut Vec<u8>) -> Option<()> {
+        crate::syntax::result_names::push_declared(op, index, out)
+    }
+
+    /// Whether the custom form of an op shows an affine map in no way that could use an alias.
+    fn hides_attr(_op: &OpView<'_>, _name: Str) -> bool {
+        false
     }
 
     /// Reads what follows `!dialect.mnemonic`, which starts at `start`. `None`, with nothing read, for an unknown one.

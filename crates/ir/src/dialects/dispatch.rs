@@ -6,7 +6,7 @@ use crate::define::{Enumeration, EnumerationDef, Record, RecordDef, TypeDef, Typ
 use crate::rules::{Checked, Surroundings, Violation};
 use crate::structured::ExitTargets;
 use crate::syntax::{OpState, Parsed, Reader, Writer};
-use crate::{Attr, Body, Context, NamedAttr, Op, OpDef, OpView, Type};
+use crate::{Attr, Body, Context, NamedAttr, Op, OpDef, OpView, Str, Type};
 
 macro_rules! define_dispatch {
     ($($(#[$cfg:meta])* $variant:ident $module:ident,)*) => {
@@ -101,6 +101,10 @@ impl Dialect {
     #[inline]
     pub fn name_result(self, op: &OpView<'_>, index: usize, out: &mut Vec<u8>) -> Option<()> {
         dispatch!(self, Own => Own::name_result(op, index, out))
+    }
+
+    pub fn hides_attr(self, op: &OpView<'_>, name: Str) -> bool {
+        dispatch!(self, Own => Own::hides_attr(op, name))
     }
 
     pub fn parse_type<'a>(self, reader: &mut impl Reader<'a>, start: usize, mnemonic: &[u8]) -> Option<Parsed<Type>> {

@@ -8,13 +8,35 @@
 //! and print are generic, so a program without the `text` crate holds none of that code.
 
 #[cfg(feature = "all-dialects")]
+pub mod affine;
+#[cfg(feature = "all-dialects")]
 pub mod arith;
 pub mod builtin;
 #[cfg(feature = "all-dialects")]
+pub mod cf;
+#[cfg(feature = "all-dialects")]
+pub mod complex;
+#[cfg(feature = "all-dialects")]
 pub mod func;
 #[cfg(feature = "all-dialects")]
+pub mod gpu;
+#[cfg(feature = "all-dialects")]
+pub mod index;
+#[cfg(feature = "all-dialects")]
 pub mod llvm;
+#[cfg(feature = "all-dialects")]
+pub mod math;
+#[cfg(feature = "all-dialects")]
+pub mod memref;
+#[cfg(feature = "all-dialects")]
+pub mod scf;
 pub mod spirv;
+#[cfg(feature = "all-dialects")]
+pub mod tensor;
+#[cfg(feature = "all-dialects")]
+pub mod ub;
+#[cfg(feature = "all-dialects")]
+pub mod vector;
 
 mod definition;
 mod dispatch;

@@ -6,6 +6,7 @@
 
 pub mod function;
 mod shape;
+pub mod shaped;
 mod surroundings;
 mod violation;
 

@@ -16,13 +16,15 @@
 //! }
 //! ```
 //!
-//! `function` and `module` hold the forms that several dialects share.
+//! `function`, `module`, `switch` and `pieces` hold the forms that several dialects share.
 
 pub mod function;
 pub mod module;
+pub mod pieces;
 mod reader;
 pub mod result_names;
 mod state;
+pub mod switch;
 mod writer;
 
 pub use reader::Reader;

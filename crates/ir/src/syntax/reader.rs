@@ -17,6 +17,8 @@ pub trait Reader<'a>: Sized {
     fn position(&self) -> usize;
     /// Goes to the first token at or after an offset.
     fn seek(&mut self, position: usize);
+    /// The origin for an op that the text implies at an offset.
+    fn origin_at(&self, position: usize) -> Origin;
     /// A type as text, for a message.
     fn describe(&self, ty: Type) -> String;
     /// An error right after the previous token, where `what` should have followed.
@@ -56,6 +58,10 @@ pub trait Reader<'a>: Sized {
     fn ty(&mut self) -> Parsed<Type>;
     fn attr(&mut self) -> Parsed<Attr>;
     fn dictionary(&mut self) -> Parsed<Attr>;
+    /// `dense<…>` or `dense_resource<…>` without its type, which is given.
+    fn elements(&mut self, ty: Type) -> Parsed<Attr>;
+    /// `(d0) -> (d0)`, without `affine_map<…>` around it.
+    fn bare_affine_map(&mut self) -> Parsed<Attr>;
     /// `2x?x`: any number of sizes, each with its `x`.
     fn dimensions(&mut self, may_be_dynamic: bool) -> Parsed<Vec<i64>>;
     /// `*x`, which gives `None`, or sizes.

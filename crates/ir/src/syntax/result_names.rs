@@ -1,6 +1,14 @@
-//! Pieces of the names that constants suggest for their results, such as `%c4_i32`.
+//! The names that ops suggest for their results: those in their shapes, and pieces of names such as `%c4_i32`.
 
+use crate::define::Role;
 use crate::{AttrKind, OpView, Signedness, TypeKind, names};
+
+/// Appends the name that the op's shape gives a result. Of a repeated result, only the first has it.
+pub fn push_declared(op: &OpView<'_>, index: usize, out: &mut Vec<u8>) -> Option<()> {
+    let declared = op.kind.def().shape.args().iter().filter(|arg| matches!(arg.role, Role::Result(_))).nth(index)?;
+    out.extend_from_slice(declared.name.as_bytes());
+    Some(())
+}
 
 pub fn push_number(out: &mut Vec<u8>, number: impl itoa::Integer) {
     itoa::Buffer::new().format(number).bytes().for_each(|digit| out.push(digit));

@@ -1,5 +1,6 @@
 //! What a dialect can ask of the printer.
 
+use crate::builtin::affine::AffineMap;
 use crate::define::Enumeration;
 use crate::{Attr, Block, NamedAttr, Op, OpKind, Region, Str, Type, Value};
 use spirula_grammar::EnumKind;
@@ -47,6 +48,9 @@ pub trait Writer: Sized {
     fn attr(&mut self, attr: Attr) -> &mut Self;
     /// An attribute as in an array, where `i64` and `f64` go without saying.
     fn item(&mut self, attr: Attr) -> &mut Self;
+    /// `dense<…>` or `dense_resource<…>` without its type.
+    fn elements(&mut self, attr: Attr) -> &mut Self;
+    fn bare_affine_map(&mut self, map: AffineMap<'_>) -> &mut Self;
     /// `{name = value, flag}`, in the order given.
     fn dictionary(&mut self, entries: &[NamedAttr]) -> &mut Self;
     /// ` {…}` with all of these, sorted. Nothing if there are none.

@@ -73,11 +73,10 @@ fn every_custom_form_round_trips() -> Result<(), Failed> {
                 .unwrap_or_default();
         }
     }
-    let names: Vec<_> = printed
-        .lines()
-        .filter_map(|line| line.split_whitespace().nth(if line.trim().starts_with('%') { 2 } else { 0 }))
-        .filter_map(|word| word.split('(').next())
-        .collect();
+    let after_results =
+        |line: &'_ str| if line.trim().starts_with('%') { line.find(" = ").map_or(0, |at| at + 3) } else { 0 };
+    let names: Vec<_> =
+        printed.lines().filter_map(|line| line[after_results(line)..].trim().split([' ', '(']).next()).collect();
     let is_printed = |kind: OpKind| {
         let short = kind.name().strip_prefix("builtin.").or(kind.name().strip_prefix("func."));
         names.iter().any(|&name| name == kind.name() || Some(name) == short && kind != func::Func)

@@ -76,7 +76,7 @@ fn row(def: &OpDef, has_form: bool) -> String {
 /// The section's place on the page, and its title.
 fn section(def: &OpDef) -> (u8, String) {
     match (def.traits.contains(Traits::GRAMMAR), def.instruction.and_then(|instruction| instruction.set)) {
-        (false, _) if !def.traits.contains(Traits::EXTENSION) => (0, "MLIR's ops".into()),
+        (false, _) if !def.traits.contains(Traits::EXTENSION) => (0, format!("MLIR's {} dialect", def.dialect.name())),
         (false, _) => (1, "Structure that MLIR lacks".into()),
         (true, None) => (2, "Core instructions, in generic form".into()),
         (true, Some(set)) => (3, format!("{}, in generic form", set.import_name())),

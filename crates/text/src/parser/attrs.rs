@@ -69,14 +69,18 @@ impl Parser<'_> {
                     self.seek(start + word.len());
                     Ok(if word == b"unit" { Attr::UNIT } else { Attr::bool(word == b"true") })
                 }
-                b"dense" => self.dense_attr(),
-                b"dense_resource" => self.dense_resource_attr(),
+                b"dense" => self.dense_attr(None),
+                b"dense_resource" => self.dense_resource_attr(None),
                 b"array" => self.dense_array_attr(),
                 b"loc" => {
                     self.eat_token("loc");
                     self.within(b"()", Self::location)
                 }
-                word @ (b"affine_map" | b"affine_set" | b"strided" | b"sparse" | b"distinct") => {
+                word @ (b"affine_map" | b"strided") => {
+                    self.seek(start + word.len());
+                    self.within(b"<>", if word == b"strided" { Self::strided_layout } else { Self::bare_affine_map })
+                }
+                word @ (b"affine_set" | b"sparse" | b"distinct") => {
                     self.seek(start + word.len());
                     if word == b"distinct" && self.peek() == b'[' {
                         self.skip_brackets()?;

@@ -55,10 +55,10 @@ impl Parser<'_> {
         })
     }
 
-    /// `: type`, for a type that dense elements may have, and its sizes.
-    pub(super) fn type_of_elements(&mut self) -> Result<(Type, crate::printer::Shape)> {
-        self.expect(b':')?;
-        let (position, ty) = (self.position, self.ty()?);
+    /// `: type`, for a type that dense elements may have, and its sizes. Nothing is read if the type is `given`.
+    pub(super) fn type_of_elements(&mut self, given: Option<Type>) -> Result<(Type, crate::printer::Shape)> {
+        given.map_or_else(|| self.expect(b':'), |_| Ok(()))?;
+        let (position, ty) = (self.position, given.map_or_else(|| self.ty(), Ok)?);
         match crate::printer::static_shape(self.context, ty) {
             Some(shape) => Ok((ty, shape)),
             None => {
@@ -68,13 +68,13 @@ impl Parser<'_> {
     }
 
     /// The type follows the elements, so this passes over them first and then comes back.
-    pub(super) fn dense_attr(&mut self) -> Result<Attr> {
+    pub(super) fn dense_attr(&mut self, given: Option<Type>) -> Result<Attr> {
         let start = self.position;
         self.eat_token("dense");
         self.expect(b'<')?;
         self.check_nesting(self.position, self.rest().iter().take_while(|&&byte| byte == b'[').count())?;
         let (first, close) = (self.position, self.pass_elements()?);
-        let ((ty, shape), end) = (self.type_of_elements()?, self.position);
+        let ((ty, shape), end) = (self.type_of_elements(given)?, self.position);
         let Some(mut elements) = Elements::new(self.context, self.context.scalar_of(ty)) else {
             return Ok(self.opaque_attr(self.context.string(&self.text[start..=close]), Some(ty)));
         };

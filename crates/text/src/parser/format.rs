@@ -70,6 +70,13 @@ impl Parser<'_> {
                         span.0 = start..gathered.uses.len();
                     }
                 }
+                Step::Mixed(number, name) => {
+                    let start = gathered.uses.len();
+                    state.set(name, self.mixed_list(&mut gathered.uses)?);
+                    if let Some(span) = gathered.spans.get_mut(number) {
+                        span.0 = start..gathered.uses.len();
+                    }
+                }
                 Step::Operands(_) => {
                     gathered.uses.clear();
                     self.operands(&mut gathered.uses)?;
@@ -142,9 +149,24 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// `1, %a, 3` up to a `]`. It appends the operands, and gives the numbers.
+    fn mixed_list(&mut self, uses: &mut Uses) -> Result<Attr> {
+        let mut numbers = SmallVec::<[i64; 8]>::new();
+        if self.peek() != b']' {
+            self.comma_separated(|this| {
+                let is_operand = this.peek() == b'%';
+                uses.extend(is_operand.then(|| this.operand()).transpose()?);
+                numbers.push(if is_operand { Type::DYNAMIC } else { this.word64()? as i64 });
+                Ok(())
+            })?;
+        }
+        Ok(self.context.integer_array(Type::I64, numbers))
+    }
+
     fn is_at_part(&self, anchor: Anchor, part: &[Step]) -> bool {
-        match part.first() {
-            Some(Step::Literal(_, tokens)) if !tokens.is_empty() => self.is_at(tokens[0]),
+        match part.iter().find(|step| !matches!(step, Step::Literal(_, tokens) if tokens.is_empty())) {
+            Some(Step::Literal(_, tokens)) => self.is_at(tokens[0]),
+            Some(Step::Attr(_, AttrClass::Case(kind), _)) => kind.def().named(self.peek_word()).is_some(),
             _ => matches!(anchor, Anchor::Group(_)) && self.peek() == b'%',
         }
     }

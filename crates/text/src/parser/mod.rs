@@ -1,5 +1,6 @@
 //! The parser. It works on bytes, with no tokens, and stops at the first error.
 
+mod affine;
 mod attrs;
 mod cursor;
 mod dense;

@@ -102,7 +102,9 @@ impl Parser<'_> {
         }
         let shape = state.kind.def().shape;
         if shape.has_defaults {
-            state.attrs.retain(|attr| shape.default_of(attr.name) != Some(attr.value));
+            state.attrs.retain(|attr| {
+                shape.arg_of(attr.name).is_none_or(|arg| arg.is_quiet || arg.default != Some(attr.value))
+            });
         }
         let OpState { kind, ref operands, ref results, ref attrs, ref successors, .. } = *state;
         let origin = self.origin(state.position, state.loc);

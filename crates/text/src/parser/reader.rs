@@ -39,6 +39,7 @@ impl<'a> Reader<'a> for Parser<'a> {
         fn ty(&mut _) -> Result<Type>;
         fn attr(&mut _) -> Result<Attr>;
         fn dictionary(&mut _) -> Result<Attr>;
+        fn bare_affine_map(&mut _) -> Result<Attr>;
         fn dimensions(&mut _, may_be_dynamic: bool) -> Result<Vec<i64>>;
         fn shape(&mut _) -> Result<Option<Box<[i64]>>>;
         fn times(&mut _) -> Result;
@@ -71,6 +72,18 @@ impl<'a> Reader<'a> for Parser<'a> {
     #[inline(always)]
     fn position(&self) -> usize {
         self.position
+    }
+
+    fn origin_at(&self, position: usize) -> spirula_ir::Origin {
+        self.origin(position, None)
+    }
+
+    fn elements(&mut self, ty: Type) -> Result<Attr> {
+        match self.peek_word() {
+            b"dense" => self.dense_attr(Some(ty)),
+            b"dense_resource" => self.dense_resource_attr(Some(ty)),
+            _ => Err(self.missing("dense elements")),
+        }
     }
 
     fn describe(&self, ty: Type) -> String {

@@ -21,13 +21,13 @@ impl Resources {
 }
 
 impl Parser<'_> {
-    pub(super) fn dense_resource_attr(&mut self) -> Result<Attr> {
+    pub(super) fn dense_resource_attr(&mut self, given: Option<Type>) -> Result<Attr> {
         if self.resources.is_off_limits {
             return self.fail("the resources have not been read yet");
         }
         self.eat_token("dense_resource");
         let (name, (ty, _)) =
-            (self.within(b"<>", |this| this.name("the name of a resource"))?, self.type_of_elements()?);
+            (self.within(b"<>", |this| this.name("the name of a resource"))?, self.type_of_elements(given)?);
         self.read_sections_ahead();
         let data = self.resources.blobs.get(&name).copied();
         Ok(self.context.record(Record::DenseResource, &[Some(Attr::string(name)), Some(Attr::of_type(ty)), data]))

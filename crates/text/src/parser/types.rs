@@ -4,7 +4,7 @@ use super::{Parser, Result};
 use crate::chars;
 use spirula_ir::syntax::Reader;
 use spirula_ir::syntax::Types;
-use spirula_ir::{AttrKind, Container, FloatKind, Record, Signedness, Type, TypeKind};
+use spirula_ir::{AttrKind, Container, FloatKind, Signedness, Type, TypeKind};
 
 /// The floats that SPIR-V has no use for. They pass through as text.
 const OTHER_FLOATS: [&[u8]; 12] = [
@@ -226,18 +226,15 @@ impl<'a> Parser<'a> {
             // A memref leaves out the default memory space and layout.
             let is_default = match self.context.attr(attr) {
                 AttrKind::Int { bits, .. } => bits == 0,
-                AttrKind::Record(Record::Opaque, [Some(text), _]) => {
-                    text.as_string().is_some_and(|text| is_identity_map(&self.context.text(text)))
-                }
-                _ => false,
+                _ => self.context.affine_map(attr).is_some_and(|map| map.is_identity(self.context)),
             };
+            let rank = self.context.affine_map(attr).map(|map| map.dimensions as usize);
+            let rank = rank.or_else(|| Some(self.context.strided(attr)?.strides.len()));
+            if container == Container::MemRef && rank.is_some() && rank != shape.as_ref().map(|shape| shape.len()) {
+                return self.fail_at(position, "the layout must have as many dimensions as the memref");
+            }
             trailer.extend(Some(attr).filter(|_| container != Container::MemRef || !is_default));
         }
         Ok(TypeKind::Shaped { container, element, shape, trailer: trailer.into() })
     }
-}
-
-fn is_identity_map(text: &str) -> bool {
-    let sides = text.strip_prefix("affine_map<").and_then(|map| map.strip_suffix('>')?.split_once("->"));
-    sides.is_some_and(|(from, to)| from.trim() == to.trim())
 }

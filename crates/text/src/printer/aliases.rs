@@ -3,8 +3,8 @@
 use super::sizes::{LONG_TYPE, Sizes};
 use super::{Locations, PrintOptions, Printer};
 use spirula_ir::{
-    Attr, AttrKind, Body, Context, Map, Module, Op, Origin, Record, Region, SideTable, Str, Traits, Type, TypeKind,
-    names,
+    Attr, AttrKind, Body, Context, Map, Module, Op, OpView, Origin, Record, Region, SideTable, Str, Traits, Type,
+    TypeKind, names,
 };
 
 /// An attribute gets an alias if its text is longer than this, and repeating it would add more than that.
@@ -132,6 +132,10 @@ impl Planner<'_> {
 
     #[inline]
     fn op(&mut self, body: &Body, op: Op) {
+        // MLIR numbers its aliases in the order of the text. The generic form has the regions first.
+        if !self.options.generic {
+            self.attrs_and_results(body, op);
+        }
         if body.kind(op).is(Traits::CONSTANT_REGION) && !self.options.generic {
             // Its custom form shows no locations inside.
             let blocks = body.regions(op).iter().flat_map(|&region| body.blocks(region));
@@ -142,8 +146,21 @@ impl Planner<'_> {
         if let Some(nested) = body.nested(op) {
             self.descend(|this| this.region(nested, Body::ROOT));
         }
+        if self.options.generic {
+            self.attrs_and_results(body, op);
+        }
+    }
+
+    #[inline]
+    fn attrs_and_results(&mut self, body: &Body, op: Op) {
         body.results(op).for_each(|result| self.ty(body.type_of(result)));
         for attr in body.attrs(op) {
+            if !self.options.generic
+                && self.context.fields(attr.value, Record::AffineMap).is_some()
+                && body.kind(op).dialect().hides_attr(&OpView::new(self.context, body, op), attr.name)
+            {
+                continue;
+            }
             // A function spells its signature out, so only the parts need aliases.
             match attr
                 .value
@@ -226,6 +243,8 @@ impl Planner<'_> {
                 let resource = name.as_string().zip(data).filter(|_| self.uses.insert(name, 1).is_none());
                 self.resources.extend(resource);
             }
+            // An expression has no syntax outside of its map, and so can have no alias.
+            AttrKind::Record(Record::AffineMap | Record::Strided, _) => {}
             AttrKind::Record(Record::NameLoc, &[_, Some(child)])
                 if self.context.fields(child, Record::UnknownLoc).is_some() => {}
             _ => self.descend(|this| {
@@ -243,12 +262,9 @@ impl Planner<'_> {
     fn customary_stem(&self, attr: Attr, kind: AttrKind<'_>) -> Option<&'static str> {
         match kind {
             _ if self.options.local_scope => None,
+            AttrKind::Record(Record::AffineMap, _) => Some("#map"),
             AttrKind::Record(Record::Opaque, &[Some(text), _]) => {
-                let text = self.context.bytes(text.as_string()?);
-                [("affine_map", "#map"), ("affine_set", "#set")]
-                    .into_iter()
-                    .find(|(start, _)| text.starts_with(start.as_bytes()))
-                    .map(|found| found.1)
+                self.context.bytes(text.as_string()?).starts_with(b"affine_set").then_some("#set")
             }
             AttrKind::Record(..) if self.options.locations != Locations::Explicit => {
                 self.context.as_loc(attr).map(|_| "#loc")

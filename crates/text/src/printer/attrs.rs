@@ -69,7 +69,7 @@ impl Printer<'_> {
             }
             _ if let Some(Some(alias)) = self.alias_of(attr) => self.put(alias),
             AttrKind::String(text) => self.string(text),
-            AttrKind::Dense { ty, data } => self.dense(ty, data),
+            AttrKind::Dense { ty, data } => self.dense(ty, data).put(" : ").ty(ty),
             AttrKind::DenseArray { element, data } => self.dense_array(element, data),
             AttrKind::Array(items) => self.nested(|this| {
                 this.put("[").list(items, |this, &item| {
@@ -83,18 +83,30 @@ impl Printer<'_> {
         }
     }
 
+    /// Dense elements, or an attribute that is kept as text, without the type.
+    pub(super) fn elements(&mut self, attr: Attr) -> &mut Self {
+        match self.context.attr(attr) {
+            AttrKind::Dense { ty, data } => self.dense(ty, data),
+            AttrKind::Record(record, &[Some(first), ..]) if let Some(text) = first.as_string() => match record {
+                Record::DenseResource => self.put("dense_resource<").name(text).put(">"),
+                _ => self.bytes(self.context.bytes(text)),
+            },
+            _ => self.attr(attr),
+        }
+    }
+
     fn record(&mut self, attr: Attr, record: Record, fields: &[Option<Attr>]) {
-        let text = fields.first().and_then(|first| first.and_then(Attr::as_string));
-        match (record, text) {
-            (Record::NestedSymbol, _) => {
+        match record {
+            Record::NestedSymbol => {
                 let path = fields[0].and_then(|path| self.context.items(path)).unwrap_or_default();
                 path.iter()
                     .enumerate()
                     .fold(self, |this, (index, &part)| this.put(if index == 0 { "" } else { "::" }).attr(part));
                 return;
             }
-            (Record::DenseResource, Some(name)) => self.put("dense_resource<").name(name).put(">"),
-            (Record::Opaque, Some(text)) => self.bytes(self.context.bytes(text)),
+            Record::DenseResource | Record::Opaque => self.elements(attr),
+            _ if let Some(map) = self.context.affine_map(attr) => self.put("affine_map<").bare_affine_map(map).put(">"),
+            _ if let Some(layout) = self.context.strided(attr) => self.strided_layout(layout),
             _ if self.context.as_loc(attr).is_some() => self.put("loc(").location_in_full(attr).put(")"),
             _ => return record.dialect.print_attr(self, self.context, attr),
         };

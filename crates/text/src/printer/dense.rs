@@ -62,7 +62,7 @@ impl Printer<'_> {
             }
             _ => self.hex_string(data),
         };
-        self.put("> : ").ty(ty)
+        self.put(">")
     }
 
     pub(super) fn hex_string(&mut self, data: &[u8]) -> &mut Self {

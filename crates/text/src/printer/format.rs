@@ -5,7 +5,7 @@ use crate::format::{Anchor, AttrStyle, Format, Group, Step};
 use smallvec::SmallVec;
 use spirula_ir::define::{AttrClass, Role, Spelling};
 use spirula_ir::syntax::{RegionStyle, Types, Writer, only_if};
-use spirula_ir::{Attr, AttrKind, Body, OpView, Type, Value, names, rules};
+use spirula_ir::{Attr, AttrKind, Body, NamedAttr, OpView, Type, Value, names, rules};
 
 /// An op whose operands have been divided among the groups of its format.
 struct Divided<'a> {
@@ -82,7 +82,14 @@ impl<'a> Divided<'a> {
     fn attrs_fit(&self) -> bool {
         let (op, format, mut has_previous) = (self.op, self.format, true);
         let is_shown = |name| format.mentioned.contains(&name) || name == names::OPERAND_SEGMENT_SIZES;
-        (format.has_dictionary || op.body.attrs(op.id).iter().all(|attr| is_shown(attr.name)))
+        let fills_gaps = |step: &Step| match *step {
+            Step::Mixed(number, name) => {
+                rules::shaped::mixed_list(op, name, self.operands(Group::Variable(number))).is_ok()
+            }
+            _ => true,
+        };
+        format.steps.iter().all(fills_gaps)
+            && (format.has_dictionary || op.body.attrs(op.id).iter().all(|attr| is_shown(attr.name)))
             && format.shape.args().iter().all(|arg| {
                 let Role::Attr(name, class) = arg.role else { return true };
                 let attr = op.attr(name);
@@ -111,8 +118,27 @@ impl Printer<'_> {
                 Step::Types(group @ Group::Result(_)) => _ = self.ty(divided.first_type(group)?),
                 Step::Types(Group::OtherResults) => _ = self.types(op.result_types().skip(format.fixed_results)),
                 Step::Types(group) => _ = self.types_of(divided.operands(group)),
+                Step::Mixed(number, name) => {
+                    let mut operands = divided.operands(Group::Variable(number)).iter();
+                    self.list(op.integers(name), |this, number| {
+                        match (number == Type::DYNAMIC).then(|| operands.next()).flatten() {
+                            Some(&operand) => this.value(operand),
+                            None => this.number(number),
+                        }
+                    });
+                }
                 Step::Signature => _ = self.signature(op.operand_types(), op.result_types()),
                 Step::Attr(name, class, style) => self.attr_of_class(op.attr_or_default(name)?, class, style),
+                Step::Dictionary { has_keyword: false } if format.shape.has_defaults => {
+                    let is_default = |attr: &&NamedAttr| {
+                        format.shape.arg_of(attr.name).is_some_and(|arg| arg.default == Some(attr.value))
+                    };
+                    let defaults = op.body.attrs(op.id).iter().filter(is_default).map(|attr| attr.name);
+                    self.attrs_except(
+                        op.id,
+                        &defaults.chain(format.mentioned.iter().copied()).collect::<SmallVec<[_; 8]>>(),
+                    );
+                }
                 Step::Dictionary { has_keyword: false } => _ = self.attrs_except(op.id, &format.mentioned),
                 Step::Dictionary { has_keyword: true } => _ = self.attrs_with_keyword_except(op.id, &format.mentioned),
                 Step::Successor(number) => _ = self.successor(op.body.edges(op.id).nth(number)?),

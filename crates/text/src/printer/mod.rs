@@ -1,5 +1,6 @@
 //! The printer. It streams its output, and prints any IR, whether it verifies or not.
 
+mod affine;
 mod aliases;
 mod attrs;
 mod dense;

@@ -89,9 +89,10 @@ impl Names {
         snippet::append(out, &self.text[start as usize..], length as usize);
     }
 
-    /// Whether a value is named as one of several results that share a name, as `%3#1` is.
-    pub fn is_in_group(&self, value: Value) -> bool {
-        self.values[value].of(&self.text).contains(&b'#')
+    /// Whether a value shares its name with the result before it, as `%3#1` does.
+    pub fn continues_group(&self, value: Value) -> bool {
+        let name = self.values[value].of(&self.text);
+        name.contains(&b'#') && !name.ends_with(b"#0")
     }
 
     pub fn block(&self, block: Block) -> u32 {
@@ -236,18 +237,26 @@ impl Namer<'_> {
     #[inline]
     fn take_suggested_names(&mut self, op: Op) -> bool {
         let view = OpView::new(self.context, self.body, op);
+        // The first result of the group at hand, its name, and how many results the group has so far.
+        let mut group = None;
         for (index, result) in self.body.results(op).enumerate() {
             let start = self.names.text.len();
             self.names.text.push(b'%');
-            match view.kind.dialect().name_result(&view, index, &mut self.names.text) {
-                Some(()) => self.make_unique(start),
-                None if index == 0 => {
-                    self.names.text.truncate(start);
-                    return false;
-                }
-                None => push_next(&mut self.names.text, b"", &mut self.outer.counters.values),
+            if view.kind.dialect().name_result(&view, index, &mut self.names.text).is_some() {
+                self.make_unique(start);
+                self.assign(result, start);
+                group = Some((result, self.names.values[result], 1));
+                continue;
             }
-            self.assign(result, start);
+            self.names.text.truncate(start);
+            let Some((first, name, count)) = &mut group else { return false };
+            for (value, mut number) in [(*first, 0), (result, *count)] {
+                let start = self.names.text.len();
+                self.names.text.extend_from_within(name.0 as usize..(name.0 + name.1) as usize);
+                push_next(&mut self.names.text, b"#", &mut number);
+                self.assign(value, start);
+            }
+            *count += 1;
         }
         true
     }

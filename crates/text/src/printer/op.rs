@@ -73,14 +73,7 @@ impl Printer<'_> {
         match (results.len(), results.next()) {
             (_, None) => {}
             (1, Some(only)) => _ = self.value(only).put(" = "),
-            (_, Some(first)) if !self.names.is_in_group(first) => {
-                _ = self.list(self.body.results(op), Self::value).put(" = ")
-            }
-            (count, Some(first)) => {
-                self.value(first);
-                self.out.truncate(self.out.len() - "#0".len());
-                self.put(":").number(count).put(" = ");
-            }
+            _ => self.result_groups(op),
         }
         let start = self.out.len();
         if self.shared.options.generic || self.op_in_custom_form(op).is_none() {
@@ -91,6 +84,21 @@ impl Printer<'_> {
             self.put(" loc(").location(location).put(")");
         }
         self.put("\n").flush_if_full();
+    }
+
+    /// `%a, %b:2 = `
+    fn result_groups(&mut self, op: Op) {
+        let results: Vec<Value> = self.body.results(op).collect();
+        let groups: Vec<&[Value]> = results.chunk_by(|_, &next| self.names.continues_group(next)).collect();
+        self.list(groups, |this, group| {
+            this.value(group[0]);
+            if group.len() > 1 {
+                this.out.truncate(this.out.len() - "#0".len());
+                this.put(":").number(group.len());
+            }
+            this
+        });
+        self.put(" = ");
     }
 
     /// `None` if the custom form cannot hold the op. That is known before an attribute or a region is printed.
@@ -137,7 +145,7 @@ impl Printer<'_> {
         let mut properties: SmallVec<[NamedAttr; 8]> =
             body.attrs(op).iter().copied().filter(|attr| def.is_inherent(attr.name)).collect();
         for arg in def.shape.args() {
-            if let (Role::Attr(name, _), Some(default)) = (arg.role, arg.default) {
+            if let (Role::Attr(name, _), Some(default)) = (arg.role, arg.default.filter(|_| !arg.is_quiet)) {
                 properties.extend(body.attr(op, name).is_none().then_some(NamedAttr::new(name, default)));
             }
         }

@@ -2,6 +2,7 @@
 
 use super::Printer;
 use spirula_grammar::EnumKind;
+use spirula_ir::builtin::affine::AffineMap;
 use spirula_ir::syntax::{RegionStyle, Writer};
 use spirula_ir::{Attr, Block, Enumeration, NamedAttr, Op, OpKind, Region, Str, Type, Value};
 
@@ -26,6 +27,8 @@ impl Writer for Printer<'_> {
         fn ty(ty: Type);
         fn attr(attr: Attr);
         fn item(attr: Attr);
+        fn elements(attr: Attr);
+        fn bare_affine_map(map: AffineMap<'_>);
         fn dictionary(entries: &[NamedAttr]);
         fn optional_dictionary(entries: &[NamedAttr]);
         fn nested(write: impl FnOnce(&mut Self));

@@ -10,6 +10,12 @@ definitions! {
     DenseResource = RecordDef::new("", &["name", "type", "data"]);
     /// An attribute that spirula does not interpret: its text as a string, and its type if it has one.
     Opaque = RecordDef::new("", &["text", "type"]);
+    /// See [`super::affine::AffineMap`].
+    AffineMap = RecordDef::new("", &["dimensions", "symbols", "results"]);
+    /// An operation in an affine map. The last field is there if it holds no dimension.
+    AffineExpr = RecordDef::new("", &["operator", "left", "right", "is_symbolic"]);
+    /// See [`super::shaped::Strides`].
+    Strided = RecordDef::new("", &["strides", "offset"]);
     UnknownLoc = RecordDef::new("", &[]);
     FileLoc = RecordDef::new("", &["file", "line", "column", "end_line", "end_column"]);
     NameLoc = RecordDef::new("", &["name", "child"]);

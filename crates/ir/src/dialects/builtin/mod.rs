@@ -2,8 +2,11 @@
 //!
 //! Its types and attributes are a part of MLIR's grammar, so the `text` crate reads and prints them itself.
 
+pub mod affine;
 mod attributes;
 mod ops;
+pub mod shaped;
+pub mod type_tests;
 
 pub use ops::op::*;
 

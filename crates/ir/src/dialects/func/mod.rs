@@ -6,9 +6,9 @@ mod syntax;
 pub use ops::op::*;
 
 use super::Definition;
-use crate::rules::{Checked, Surroundings, function, require};
+use crate::rules::{Checked, Surroundings, function, require, require_type};
 use crate::syntax::custom_forms;
-use crate::{OpDef, OpView, names};
+use crate::{Attr, OpDef, OpView, names};
 use ops::op;
 
 pub(super) struct Hooks;
@@ -22,12 +22,26 @@ impl Definition for Hooks {
             op::Func => check_function(op),
             op::Call => function::check_call(op, around, Func),
             op::Return => function::check_return(op, around),
+            op::Constant => {
+                let function = around.resolve(op.attr(names::VALUE), "a function", |kind| kind == Func)?;
+                require_type(
+                    "f",
+                    op.result,
+                    function.attr(names::FUNCTION_TYPE).and_then(Attr::as_type).unwrap_or(op.result),
+                )
+            }
+            op::CallIndirect => {
+                let arguments: Vec<_> = op.operand_types().skip(1).collect();
+                let called = op.context.function_type(&arguments, &op.result_types().collect::<Vec<_>>());
+                require_type("callee", op.operand_type(0), called)
+            }
             _ => Ok(()),
         }
     }
 
     custom_forms! {
         op::Func => syntax::parse_function, syntax::print_function;
+        op::CallIndirect => syntax::parse_indirect_call, syntax::print_indirect_call;
     }
 }
 

@@ -10,10 +10,14 @@ const FUNC: &Shape = &custom(&[NAME, SIGNATURE, VISIBILITY, ARG_ATTRS, RES_ATTRS
 const CALL: &Shape =
     &format(&[attr("callee", AttrClass::Symbol), VALUES, ARG_ATTRS, RES_ATTRS, NO_INLINE, RESULTS], CALL_FORMAT);
 const RETURN: &Shape = &format(&[VALUES], "{}(? $values : type($values)?)").inside(&[op::Func]);
+const CONSTANT: &Shape = &format(&[attr("value", AttrClass::Symbol), result(ALL).named("f")], "{} $value : type($f)");
+const CALL_INDIRECT: &Shape = &custom(&[operand("callee", ALL), VALUES, ARG_ATTRS, RES_ATTRS, RESULTS]);
 
 ops! {
     dialect Func;
     Func = "func.func", FUNC, [ISOLATED FUNCTION SYMBOL DEFAULT_DIALECT];
     Call = "func.call", CALL, [CALL];
+    Constant = "func.constant", CONSTANT, [PURE CONSTANT NAMES_RESULTS];
+    CallIndirect = "func.call_indirect", CALL_INDIRECT, [];
     Return = "func.return", RETURN, [PURE TERMINATOR RETURN];
 }

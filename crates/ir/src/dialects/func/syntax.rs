@@ -1,7 +1,7 @@
-//! `func.func private @name(%a: i32) -> i32 attributes {…} { … }`
+//! The forms of an indirect call, and of `func.func private @name(%a: i32) -> i32 attributes {…} { … }`
 
 use crate::syntax::function::{self, PrintableFunction};
-use crate::syntax::{OpState, Parsed, Reader, Writer};
+use crate::syntax::{OpState, Parsed, Reader, Writer, only_if, pieces};
 use crate::{Attr, OpView, names};
 
 pub(super) fn parse_function<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
@@ -16,5 +16,32 @@ pub(super) fn print_function(out: &mut impl Writer, op: &OpView<'_>) -> Option<(
     let function = PrintableFunction::new(op, 0)?;
     let visibility = function::print_visibility(out, op);
     function.print(out, visibility.as_slice(), |_| {});
+    Some(())
+}
+
+pub(super) fn parse_indirect_call<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    let (callee, arguments) = (reader.operand()?, pieces::parse_operand_list(reader, b"()")?);
+    reader.optional_attrs(state)?;
+    let ty = reader.colon_type()?;
+    let Some((inputs, results)) = reader.context().signature(ty) else {
+        return reader.fail_at(state.position, "the callee must have a function type");
+    };
+    state.results.extend_from_slice(results);
+    reader.add_operands(state, &[callee], &[ty])?;
+    reader.add_operands(state, &arguments, inputs)
+}
+
+pub(super) fn print_indirect_call(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
+    let (&callee, arguments) = op.operands.split_first()?;
+    let (inputs, results) = op.context.signature(op.type_of(callee))?;
+    only_if(op.types_of(arguments).eq(inputs.iter().copied()) && op.result_types().eq(results.iter().copied()))?;
+    out.put(" ")
+        .value(callee)
+        .put("(")
+        .values(arguments)
+        .put(")")
+        .attrs_except(op.id, &[])
+        .put(" : ")
+        .types_of(&[callee]);
     Some(())
 }

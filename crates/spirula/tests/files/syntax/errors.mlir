@@ -10,7 +10,7 @@ spirv.func @f(%a: f32) "None" {
 }
 // -----
 spirv.func @f(%a: f32) "None" {
-  %0 = scf.while // expected-error {{the dialect 'scf' is not supported}}
+  %0 = linalg.fill // expected-error {{the dialect 'linalg' is not supported}}
   spirv.Return
 }
 // -----

@@ -1,7 +1,7 @@
 //! Branches, switches, selections and loops.
 
-use crate::syntax::{OpState, Parsed, Reader, RegionStyle, Writer, only_if};
-use crate::{Attr, AttrKind, Block, OpKind, OpView, Str, Type, TypeKind, names, op};
+use crate::syntax::{OpState, Parsed, Reader, RegionStyle, Writer, only_if, switch};
+use crate::{Attr, Block, OpKind, OpView, Str, Type, names, op};
 use spirula_grammar::EnumKind;
 
 fn control_of(construct: OpKind) -> (Str, EnumKind) {
@@ -23,25 +23,7 @@ pub fn parse_branch_conditional<'a>(reader: &mut impl Reader<'a>, state: &mut Op
 }
 
 pub fn parse_switch<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
-    let (selector, (), position, ty) = (reader.operand()?, reader.expect(b':')?, reader.position(), reader.ty()?);
-    if !matches!(reader.context()[ty], TypeKind::Int { .. }) {
-        return reader.fail_at(position, format!("a selector is an integer, not '{}'", reader.describe(ty)));
-    }
-    state.operands.push(reader.resolve(selector, ty)?);
-    [",", "[", "default", ":"].into_iter().try_for_each(|token| reader.expect_token(token))?;
-    reader.successor(state)?;
-    let mut literals = Vec::new();
-    while reader.eat(b',') {
-        literals.push(reader.word64()?);
-        reader.expect(b':')?;
-        reader.successor(state)?;
-    }
-    reader.expect(b']')?;
-    if !literals.is_empty() {
-        let vector = reader.context().vector_type(ty, literals.len() as u32);
-        state.set(names::LITERALS, reader.context().dense_from_bits(vector, literals));
-    }
-    reader.optional_attrs(state)
+    switch::parse(reader, state, names::LITERALS)
 }
 
 pub fn parse_construct<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
@@ -68,28 +50,7 @@ pub fn print_branch_conditional(out: &mut impl Writer, op: &OpView<'_>) -> Optio
 }
 
 pub fn print_switch(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
-    let (body, context, [selector]) = (op.body, op.context, op.parts::<1, 0>()?.0);
-    let (element, mut edges) = (body.type_of(selector), body.edges(op.id));
-    let default = edges.next().filter(|_| matches!(context[element], TypeKind::Int { .. }))?;
-    let literals = match op.attr(names::LITERALS).map(|literals| context.attr(literals)) {
-        None if edges.len() == 0 => &[],
-        Some(AttrKind::Dense { ty, data })
-            if context[ty] == (TypeKind::Vector { element, count: edges.len() as u32 }) =>
-        {
-            data
-        }
-        _ => return None,
-    };
-    out.put(" ").value(selector).put(" : ").ty(element).put(", [\n");
-    out.start_line().put("  default: ").successor(default);
-    for (edge, literal) in edges.zip(context.dense_bits(element, literals).cycle()) {
-        out.put(",\n").start_line().put("  ").number(literal).put(": ").successor(edge);
-    }
-    if !literals.is_empty() {
-        out.put("\n").start_line();
-    }
-    out.put("]").attrs_except(op.id, &[names::LITERALS]);
-    Some(())
+    switch::print(out, op, names::LITERALS)
 }
 
 pub fn print_construct(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {

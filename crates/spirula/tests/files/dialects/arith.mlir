@@ -1,0 +1,57 @@
+// RUN: opt --verify-roundtrip
+func.func @f(%a: i32, %x: f32, %v: vector<4xf32>, %k: vector<4xi1>, %p: i1, %h: f16) {
+  %0 = arith.addi %a, %a overflow<nsw, nuw> : i32
+  %1 = arith.subi %a, %a overflow<nsw, nuw> : i32
+  %2 = arith.muli %a, %a overflow<nsw, nuw> : i32
+  %3 = arith.shli %a, %a overflow<nsw, nuw> : i32
+  %4 = arith.divsi %a, %a exact : i32
+  %5 = arith.divui %a, %a exact : i32
+  %6 = arith.shrsi %a, %a exact : i32
+  %7 = arith.shrui %a, %a exact : i32
+  %8 = arith.ceildivsi %a, %a : i32
+  %9 = arith.ceildivui %a, %a : i32
+  %10 = arith.floordivsi %a, %a : i32
+  %11 = arith.remsi %a, %a : i32
+  %12 = arith.remui %a, %a : i32
+  %13 = arith.andi %a, %a : i32
+  %14 = arith.ori %a, %a : i32
+  %15 = arith.xori %a, %a : i32
+  %16 = arith.maxsi %a, %a : i32
+  %17 = arith.maxui %a, %a : i32
+  %18 = arith.minsi %a, %a : i32
+  %19 = arith.minui %a, %a : i32
+  %20 = arith.addf %x, %x fastmath<nnan,contract> : f32
+  %21 = arith.subf %x, %x fastmath<nnan,contract> : f32
+  %22 = arith.mulf %x, %x fastmath<nnan,contract> : f32
+  %23 = arith.divf %x, %x fastmath<nnan,contract> : f32
+  %24 = arith.remf %x, %x fastmath<nnan,contract> : f32
+  %25 = arith.maximumf %x, %x fastmath<nnan,contract> : f32
+  %26 = arith.minimumf %x, %x fastmath<nnan,contract> : f32
+  %27 = arith.maxnumf %x, %x fastmath<nnan,contract> : f32
+  %28 = arith.minnumf %x, %x fastmath<nnan,contract> : f32
+  %29 = arith.extsi %a : i32 to i64
+  %30 = arith.extui %a : i32 to i64
+  %31 = arith.sitofp %a : i32 to f32
+  %32 = arith.uitofp %a : i32 to f32
+  %33 = arith.bitcast %a : i32 to f32
+  %34 = arith.fptosi %x : f32 to i32
+  %35 = arith.fptoui %x : f32 to i32
+  %36 = arith.index_cast %a : i32 to index
+  %37 = arith.index_castui %a : i32 to index
+  %38:2 = arith.addui_extended %a, %a : i32, i1
+  %39:2 = arith.mulsi_extended %a, %a : i32
+  %40:2 = arith.mului_extended %a, %a : i32
+  %41 = arith.constant -1 : index
+  %42 = arith.constant dense<2> : vector<2x2xi8>
+  %43 = arith.negf %v fastmath<fast> : vector<4xf32>
+  %44 = arith.cmpi sle, %a, %a : i32
+  %45 = arith.cmpf uno, %v, %v : vector<4xf32>
+  %46 = arith.select %k, %v, %v : vector<4xi1>, vector<4xf32>
+  %47 = arith.select %p, %v, %v : vector<4xf32>
+  %48 = arith.trunci %a overflow<nuw> : i32 to i8
+  %49 = arith.extf %h fastmath<none> : f16 to f32
+  %50 = arith.truncf %x toward_zero : f32 to bf16
+  %51 = arith.scaling_extf %h, %h : f16, f16 to f32
+  %52 = arith.scaling_truncf %x, %h upward : f32, f16 to f16
+  return
+}
