@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
-use spirula_ir::{Attr, AttrKind, Map, Record, Signedness, Str, Type, TypeKind, limits, symbols};
+use spirula_ir::{Attr, AttrKind, Body, Map, Record, Signedness, Str, Type, TypeKind, limits, names, symbols};
 use std::collections::hash_map::Entry;
 
 #[derive(Default)]
@@ -45,19 +45,31 @@ impl Writer<'_> {
         let ([low, _], 1) = self.literal(ty, bits) else {
             return self.emit_shared(Constant, &mut [type_id, 0, bits as u32, (bits >> 32) as u32], 1);
         };
-        match self.constants.narrow.entry((type_id, low)) {
-            Entry::Occupied(known) => return Ok(*known.get()),
+        match self.context.bit_width(ty) {
+            Some(1) => self.emit_shared(if bits == 0 { ConstantFalse } else { ConstantTrue }, &mut [type_id, 0], 1),
+            _ => Ok(self.word_id(type_id, low)),
+        }
+    }
+
+    /// The id of a number of one word.
+    #[inline(always)]
+    fn word_id(&mut self, type_id: u32, word: u32) -> u32 {
+        match self.constants.narrow.entry((type_id, word)) {
+            Entry::Occupied(known) => return *known.get(),
             // Reading the new entry back would wait for memory, which takes a fifth of the time on weights.
             Entry::Vacant(free) => _ = free.insert(self.next_id),
         }
         let id = self.new_id();
-        match self.context.bit_width(ty) {
-            Some(1) => {
-                self.emit(Section::Globals, if bits == 0 { ConstantFalse } else { ConstantTrue }, &[type_id, id])?
-            }
-            _ => self.sections[Section::Globals].extend([first_word(Constant, 4), type_id, id, low]),
-        }
-        Ok(id)
+        self.sections[Section::Globals].extend([first_word(Constant, 4), type_id, id, word]);
+        id
+    }
+
+    /// Makes room for the numbers in a function's lists, since moving a large table costs as much as filling it.
+    pub fn reserve_for_lists(&mut self, body: &Body) {
+        // The numbers may be all the same, so the room for them has a bound.
+        const MOST: usize = 1 << 20;
+        let lists = body.walk(Body::ROOT).filter_map(|op| self.context.items(body.attr(op, names::VALUE)?));
+        self.constants.narrow.reserve(lists.map(<[Attr]>::len).sum::<usize>().min(MOST));
     }
 
     /// The id of a constant that is shared with every equal one.
@@ -169,6 +181,15 @@ impl Writer<'_> {
             )));
         }
         words.reserve(items.len());
+        // The usual weights get a loop that is short enough for its waits on memory to overlap.
+        let is_word = |item: &Attr| item.small_scalar().is_some_and(|(own, _)| own == element);
+        if context.bit_width(element) == Some(32) && !items.is_empty() && items.iter().all(is_word) {
+            let type_id = self.type_id(element)?;
+            words.extend(
+                items.iter().filter_map(|item| item.small_scalar()).map(|(_, word)| self.word_id(type_id, word)),
+            );
+            return Ok(());
+        }
         for &item in items {
             words.push(self.constant_id(element, item)?);
         }

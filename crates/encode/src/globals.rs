@@ -55,6 +55,9 @@ impl Writer<'_> {
                 _ => {}
             }
         }
+        // A guess that spares moving the largest section as it grows, and again when the others are joined to it.
+        let ops: usize = module.top_ops().filter_map(|op| module.nested(op)).map(|body| body.op_count()).sum();
+        self.sections[Section::Definitions].reserve(5 * ops);
         let mut scratch = Scratch::default();
         for op in module.top_ops() {
             self.origin = module.origin(op);

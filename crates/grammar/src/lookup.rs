@@ -28,6 +28,22 @@ const fn hash(text: &[u8]) -> usize {
     (mixed >> 44) as usize
 }
 
+/// Whether two names are equal. One of a usual length takes two overlapping loads, which cost less than a call of `memcmp`.
+#[inline(always)]
+pub fn is_same(one: &[u8], other: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends_agree<const N: usize>(one: &[u8], other: &[u8]) -> bool {
+        one.first_chunk::<N>() == other.first_chunk() && one.last_chunk::<N>() == other.last_chunk()
+    }
+    one.len() == other.len()
+        && match one.len() {
+            4..8 => ends_agree::<4>(one, other),
+            8..16 => ends_agree::<8>(one, other),
+            16..=32 => ends_agree::<16>(one, other),
+            _ => one == other,
+        }
+}
+
 /// `str::starts_with`, for constants.
 pub const fn starts_with(text: &str, start: &str) -> bool {
     let (text, start) = (text.as_bytes(), start.as_bytes());
@@ -62,7 +78,7 @@ impl<const N: usize> Index<N> {
     pub fn find(&self, text: &[u8], name_at: impl Fn(usize) -> &'static str) -> Option<usize> {
         let mut slot = hash(text) % N;
         while self.0[slot] != EMPTY {
-            if name_at(self.0[slot].into()).as_bytes() == text {
+            if is_same(name_at(self.0[slot].into()).as_bytes(), text) {
                 return Some(self.0[slot].into());
             }
             slot = (slot + 1) % N;

@@ -166,6 +166,19 @@ impl Attr {
         Self::pack(INT, Type::I1.index(), value as u32)
     }
 
+    /// The type and the bits of an integer or a float that needs no more than 32 bits.
+    #[inline]
+    pub fn small_scalar(self) -> Option<(Type, u32)> {
+        let (tag, ty, bits) = self.unpack();
+        matches!(tag, INT | FLOAT).then(|| (Type::from_index(ty), bits))
+    }
+
+    /// An `f32` with this value.
+    #[inline]
+    pub const fn f32(value: f32) -> Self {
+        Self::pack(FLOAT, Type::F32.index(), value.to_bits())
+    }
+
     /// An `i32` with these bits.
     #[inline]
     pub const fn i32(bits: u32) -> Self {

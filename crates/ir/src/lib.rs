@@ -32,7 +32,7 @@ mod types;
 mod view;
 
 pub use attributes::{Attr, AttrKind, NamedAttr};
-pub use body::{Block, Body, NewOp, Op, Region, Successor, Value, ValueDef};
+pub use body::{Appended, Block, Body, NewOp, Op, Region, Successor, Value, ValueDef};
 pub use context::{Context, Str};
 pub use define::{Enumeration, OpDef, OpKind, Record, Traits, TypeName};
 pub use diagnostic::{Diagnostic, Loc, Origin};

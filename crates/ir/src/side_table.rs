@@ -168,6 +168,10 @@ impl<K: Key, V> Arena<K, V> {
         &self.0
     }
 
+    pub fn extend(&mut self, values: impl Iterator<Item = V>) {
+        self.0.extend(values);
+    }
+
     pub fn reserve(&mut self, more: usize) {
         self.0.reserve(more);
     }

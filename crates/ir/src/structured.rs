@@ -31,6 +31,6 @@ impl ExitTargets {
     /// Where an exit of this kind goes; `None` if nothing encloses it that it could leave.
     #[inline]
     pub fn of(self, exit: OpKind) -> Option<Block> {
-        self.0.into_iter().flatten().find(|target| target.0 == exit).map(|target| target.1)
+        self.0.iter().find_map(|&target| target.filter(|target| target.0 == exit)).map(|target| target.1)
     }
 }

@@ -18,7 +18,7 @@ pub struct OpView<'a> {
 }
 
 impl<'a> OpView<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(context: &'a Context, body: &'a Body, id: Op) -> Self {
         let result = body.result_type(id).unwrap_or(Type::NONE);
         Self { context, body, id, kind: body.kind(id), operands: body.own_operands(id), result }

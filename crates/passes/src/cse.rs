@@ -1,15 +1,25 @@
 //! `--cse`: a pure op gives way to an equal one that dominates it. Unused pure ops go too.
 
-use crate::pass::{Outcome, Target};
+use crate::pass::{Outcome, Pass, Target};
 use hashbrown::HashTable;
 use spirula_analysis::{ControlFlow, Segment};
 use spirula_analysis::{effects, uses};
-use spirula_ir::{Body, Op, SideTable, Traits, Value, op};
-use spirula_rewrite::Environment;
+use spirula_ir::{Body, Diagnostic, Op, SideTable, Traits, Value, op};
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-pub fn run(target: &mut Target) -> Outcome {
-    target.for_each_body(&eliminate)
+pub struct Cse;
+
+impl Pass for Cse {
+    fn run(&self, target: &mut Target) -> Outcome {
+        self.run_and_tell(target).map(drop)
+    }
+
+    fn run_and_tell(&self, target: &mut Target) -> Result<bool, Box<Diagnostic>> {
+        let changed = AtomicBool::new(false);
+        target.for_each_body(&|_, body| _ = changed.fetch_or(eliminate(body), Ordering::Relaxed))?;
+        Ok(changed.into_inner())
+    }
 }
 
 /// The op that says what `op` computes: for a specialization operation, the one that it wraps.
@@ -47,11 +57,12 @@ fn are_equal(body: &Body, x: Op, y: Op) -> bool {
         && (body.kind(x) != op::SpecConstantOperation || are_equal(body, essence(body, x), essence(body, y)))
 }
 
-fn eliminate(_: Environment, body: &mut Body) {
+/// Says whether any op has gone.
+fn eliminate(body: &mut Body) -> bool {
     let is_candidate = |&op: &Op| body.block_of(op).is_some() && body.kind(op).is(Traits::PURE);
     let count = (0..body.op_count()).map(Op::from_index).filter(is_candidate).count();
     if count == 0 {
-        return;
+        return false;
     }
     let is_used = uses::used_values(body);
     let flow = ControlFlow::new(body);
@@ -61,7 +72,7 @@ fn eliminate(_: Environment, body: &mut Body) {
     // The latest op of each kind, and its segment. In a walk down the dominator tree, an op that does not
     // dominate this segment dominates no later one, and can be overwritten.
     let mut known: HashTable<(Op, Segment, u64)> = HashTable::with_capacity(count / 2);
-    let mut pending = vec![Segment::ENTRY];
+    let (mut pending, mut changed) = (vec![Segment::ENTRY], false);
     while let Some(segment) = pending.pop() {
         pending.extend(children.successors(segment).iter().rev());
         let mut next = flow.first_op(segment);
@@ -72,6 +83,7 @@ fn eliminate(_: Environment, body: &mut Body) {
             }
             if body.results(op).all(|result| !is_used[result]) {
                 erase(body, op);
+                changed = true;
                 continue;
             }
             body.operands_mut(essence(body, op))
@@ -88,12 +100,16 @@ fn eliminate(_: Environment, body: &mut Body) {
             if earlier != op && is_available {
                 body.results(op).zip(body.results(earlier)).for_each(|(old, new)| replacements[old] = Some(new));
                 erase(body, op);
+                changed = true;
             } else {
                 *entry = (op, segment, hash);
             }
         }
     }
-    body.map_operands(|operand| replacements[operand].unwrap_or(operand));
+    if changed {
+        body.map_operands(|operand| replacements[operand].unwrap_or(operand));
+    }
+    changed
 }
 
 fn erase(body: &mut Body, op: Op) {

@@ -17,6 +17,11 @@ pub trait Pass: Send + Sync {
     }
 
     fn run(&self, target: &mut Target) -> Outcome;
+
+    /// Runs it, and says whether it may have changed anything. What it has not changed is not verified again.
+    fn run_and_tell(&self, target: &mut Target) -> Result<bool, Box<Diagnostic>> {
+        self.run(target).map(|()| true)
+    }
 }
 
 impl<F: Fn(&mut Target) -> Outcome + Send + Sync> Pass for F {

@@ -8,6 +8,7 @@ use crate::pass::{self, Message, Outcome, Pass, Target};
 use crate::registry::Registration;
 use spirula_ir::{Diagnostic, Module, OpKind, Traits, builtin, grow_stack, op};
 use spirula_rewrite::Environment;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How deep a pipeline may nest.
@@ -143,12 +144,17 @@ impl Pipeline {
             observe(Event::Before { pass: name, module });
             let path = path.strip_prefix(&[Some(op::Module)]).filter(|_| is_bare).unwrap_or(path);
             let (start, mut messages) = (Instant::now(), Vec::new());
-            let work = |target: &mut Target| descend(&**pass, path, target);
+            let may_differ = AtomicBool::new(true);
+            let work = |target: &mut Target| match (path, pass.anchor()) {
+                ([], None) => pass.run_and_tell(target).map(|changed| may_differ.store(changed, Ordering::Relaxed)),
+                _ => descend(&**pass, path, target),
+            };
             let around = Environment::new(&module.context);
             let outcome = pass::for_each_child(around, &mut module.top, &mut messages, &|_| true, &work);
             let time = start.elapsed();
             messages.into_iter().for_each(|message| observe(Event::Message(message)));
             outcome.map_err(|error| vec![*error])?;
+            let verify = verify.filter(|_| may_differ.into_inner());
             let mut errors = verify.map(|options| spirula_verify::verify(module, options)).unwrap_or_default();
             if !errors.is_empty() {
                 errors.iter_mut().for_each(|error| error.message += &format!(" (after the pass {name})"));

@@ -26,7 +26,7 @@ fn plain(pass: impl Pass + 'static) -> Result<Box<dyn Pass>, String> {
 
 passes! {
     "canonicalize", "Fold constants, simplify ops and erase dead code", canonicalize::create;
-    "cse", "Share equal pure ops", |_| plain(cse::run);
+    "cse", "Share equal pure ops", |_| plain(cse::Cse);
     "inline", "Copy callees into their callers", inline::create;
     "symbol-dce", "Erase unused private symbols", |_| plain(symbol_dce::run);
     "strip-debuginfo", "Drop locations and other debug information", |_| plain(strip_debuginfo::run);

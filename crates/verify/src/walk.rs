@@ -27,12 +27,19 @@ pub(crate) fn check_isolated(options: &Options, scope: Scope<'_>, op: &OpView<'_
             Scope { function: op.kind.is(Traits::FUNCTION).then_some((op, results)), ..scope }
         }
     };
-    Walker::run(errors, inner, body, op, op.kind)
+    if op.kind.is(Traits::FUNCTION)
+        && parallel::is_worthwhile(body.op_count())
+        && passes_in_parallel(options, inner, body, op)
+    {
+        return errors.list;
+    }
+    Walker::new(errors, inner, body, op, op.kind, Duty::All).run(op.kind)
 }
 
 /// Verifies a top-level op whose regions are not isolated.
 pub(crate) fn check_as_if_in_module(options: &Options, scope: Scope<'_>, op: &OpView<'_>) -> Vec<Diagnostic> {
-    Walker::run(Errors { options, list: Vec::new() }, scope, op.body, op, builtin::Module)
+    Walker::new(Errors { options, list: Vec::new() }, scope, op.body, op, builtin::Module, Duty::All)
+        .run(builtin::Module)
 }
 
 #[inline]
@@ -73,7 +80,35 @@ fn wrong_parent(parents: &[OpKind]) -> Checked {
     fail(format!("it must stand directly in a {}", names.join(" or a ")))
 }
 
+/// What a walk checks. The two halves need nothing of each other, so threads can share a large function.
+#[derive(Clone, Copy, PartialEq)]
+enum Duty {
+    All,
+    /// That each value is defined before its use.
+    Uses,
+    /// Everything else.
+    Ops,
+}
+
+/// Whether a large function is valid, found on all cores. If it is not, one walk finds its errors in their order.
+fn passes_in_parallel<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body, function: &'a OpView<'a>) -> bool {
+    let passes = |duty: Duty, walk: &dyn Fn(&mut Walker<'a>) -> Walked| {
+        let mut walker = Walker::new(Errors { options, list: Vec::new() }, scope, body, function, function.kind, duty);
+        walk(&mut walker).is_ok() && walker.errors.list.is_empty() && walker.isolated.is_empty()
+    };
+    let uses = |walker: &mut Walker<'a>| walker.check_body(function.kind);
+    let ops = |blocks: &[Block]| {
+        passes(Duty::Ops, &|walker| {
+            walker.check_blocks(Body::ROOT, blocks, function.kind, ExitTargets::default(), None)
+        })
+    };
+    let blocks = body.blocks(Body::ROOT);
+    let batches = blocks.par_chunks(blocks.len() / (16 * rayon::current_num_threads()) + 1);
+    rayon::join(|| passes(Duty::Uses, &uses), || batches.all(ops)) == (true, true)
+}
+
 struct Walker<'a> {
+    duty: Duty,
     body: &'a Body,
     /// The op that owns the body, in the body around it.
     owner: &'a OpView<'a>,
@@ -85,19 +120,24 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    /// `kind` says which rules hold for the body's root region.
-    fn run(
+    fn new(
         errors: Errors<'a>,
         scope: Scope<'a>,
         body: &'a Body,
         owner: &'a OpView<'a>,
         kind: OpKind,
-    ) -> Vec<Diagnostic> {
-        let (around, definitions) = (Surroundings::new(owner.context, scope, kind), Definitions::new(body));
-        let mut walker = Self { body, owner, around, definitions, isolated: Vec::new(), errors };
+        duty: Duty,
+    ) -> Self {
+        let definitions = if duty == Duty::Ops { Definitions::new(&Body::new()) } else { Definitions::new(body) };
+        let around = Surroundings::new(owner.context, scope, kind);
+        Self { duty, body, owner, around, definitions, isolated: Vec::new(), errors }
+    }
+
+    /// `kind` says which rules hold for the body's root region.
+    fn run(mut self, kind: OpKind) -> Vec<Diagnostic> {
         // The errors are in the list.
-        let _ = walker.check_body(kind);
-        walker.errors.list
+        let _ = self.check_body(kind);
+        self.errors.list
     }
 
     #[inline]
@@ -131,14 +171,27 @@ impl<'a> Walker<'a> {
 
     /// `within` is the segment that the region counts as a part of, if it is no part of the flow itself.
     fn check_region(&mut self, region: Region, parent: OpKind, exits: ExitTargets, within: Option<Segment>) -> Walked {
-        let blocks = self.body.blocks(region);
+        self.check_blocks(region, self.body.blocks(region), parent, exits, within)
+    }
+
+    fn check_blocks(
+        &mut self,
+        region: Region,
+        blocks: &[Block],
+        parent: OpKind,
+        exits: ExitTargets,
+        within: Option<Segment>,
+    ) -> Walked {
         // Nothing is known of an unregistered op, so its single block may be a graph of ops, without a terminator.
         let is_unknown = parent == builtin::Unregistered && blocks.len() == 1;
         let is_unordered = is_unknown || parent.is(Traits::UNORDERED);
-        self.definitions.regions[region] = if is_unordered { RegionState::OpenUnordered } else { RegionState::Open };
+        self.set_state(region, if is_unordered { RegionState::OpenUnordered } else { RegionState::Open });
         for &block in blocks {
             (self.around.parent, self.around.exits) = (parent, exits);
             self.check_ops(block, within)?;
+            if self.duty == Duty::Uses {
+                continue;
+            }
             match self.body.last_op(block).map(|last| self.view(last)) {
                 Some(last) if last.kind.is(Traits::TERMINATOR) || last.kind == builtin::Unregistered => {
                     self.errors.note(&last, self.check_edges(region, &last))?;
@@ -151,25 +204,43 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        self.definitions.regions[region] = RegionState::Closed;
+        self.set_state(region, RegionState::Closed);
         Ok(())
+    }
+
+    #[inline]
+    fn set_state(&mut self, region: Region, state: RegionState) {
+        if self.duty != Duty::Ops {
+            self.definitions.regions[region] = state;
+        }
+    }
+
+    #[inline]
+    fn define(&mut self, values: impl Iterator<Item = Value>, segment: Segment) {
+        if self.duty != Duty::Ops {
+            self.definitions.define(values, segment);
+        }
     }
 
     #[inline]
     fn check_ops(&mut self, block: Block, within: Option<Segment>) -> Walked {
         let (body, mut segment) = (self.body, within.unwrap_or(Segment::of_block(block)));
-        self.definitions.define(body.arguments(block).iter().copied(), segment);
+        self.define(body.arguments(block).iter().copied(), segment);
         for op in body.ops(block) {
-            let op = self.view(op);
-            let checked = self.check_op(&op, segment);
-            let is_sound = checked.is_ok();
-            self.errors.note(&op, checked)?;
-            if !body.regions(op.id).is_empty() {
-                let after = Segment::after(body, op.id).filter(|_| within.is_none());
-                grow_stack(|| self.check_regions_of(&op, is_sound, after.is_none().then_some(segment)))?;
+            let mut checked = if self.duty == Duty::Ops { Ok(()) } else { self.check_uses(op, segment) };
+            if self.duty != Duty::Uses && checked.is_ok() {
+                checked = self.check_op(&self.view(op));
+            }
+            let is_sound = checked.is_ok() && self.duty != Duty::Uses;
+            if checked.is_err() {
+                self.errors.note(&self.view(op), checked)?;
+            }
+            if !body.regions(op).is_empty() {
+                let after = Segment::after(body, op).filter(|_| within.is_none());
+                grow_stack(|| self.check_regions_of(&self.view(op), is_sound, after.is_none().then_some(segment)))?;
                 segment = after.unwrap_or(segment);
             }
-            self.definitions.define(body.results(op.id), segment);
+            self.define(body.results(op), segment);
         }
         Ok(())
     }
@@ -184,13 +255,17 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn check_op(&mut self, op: &OpView<'_>, segment: Segment) -> Checked {
-        let (body, def, parent) = (self.body, op.kind.def(), self.around.parent);
-        for &operand in body.operands(op.id) {
-            if !self.definitions.note_use(body, op.id, operand, segment) {
-                return Err(bad_use(op, operand, "is not visible here"));
-            }
+    fn check_uses(&mut self, op: Op, segment: Segment) -> Checked {
+        let body = self.body;
+        match body.operands(op).iter().find(|&&operand| !self.definitions.note_use(body, op, operand, segment)) {
+            Some(&hidden) => Err(bad_use(&self.view(op), hidden, "is not visible here")),
+            None => Ok(()),
         }
+    }
+
+    #[inline]
+    fn check_op(&mut self, op: &OpView<'_>) -> Checked {
+        let (body, def, parent) = (self.body, op.kind.def(), self.around.parent);
         if def.traits.intersects(Traits::IN_MODULE | Traits::SYMBOL) {
             let is_placed = parent.is(Traits::SYMBOL_TABLE)
                 || !def.traits.contains(Traits::IN_MODULE)

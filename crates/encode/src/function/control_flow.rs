@@ -256,6 +256,14 @@ impl FunctionWriter<'_, '_> {
         if !matches!(kind, op::Branch | op::BranchConditional | op::Switch) && !is_exit(kind) {
             return self.write_op(op);
         }
+        // Most branches are plain ones, with no merge instruction before them.
+        if let (op::Branch, None, &[edge]) = (kind, self.merge, body.successors(op))
+            && self.add_edge(self.label, edge.block, op, 0)?
+        {
+            let (label, line) = (self.label_of(edge.block), self.writer.line_of(body.origin(op))?);
+            set_line(&mut self.scratch.code, &mut self.line, line);
+            return self.emit(Branch, &[label]);
+        }
         let mut split = SmallVec::new();
         let labels = self.targets(op, &mut split)?;
         let (opcode, words) = match (kind, body.own_operands(op), &*labels) {

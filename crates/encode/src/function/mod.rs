@@ -53,6 +53,8 @@ struct FunctionWriter<'w, 'a> {
     variable_line: Option<[u32; 3]>,
     /// Up to this op, all goes among the variables.
     last_variable: Option<Op>,
+    /// Whether the table of constants has room for this function's.
+    has_reserved: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -96,6 +98,7 @@ impl<'a> Writer<'a> {
             line,
             variable_line: line,
             last_variable: values::last_leading_variable(body),
+            has_reserved: false,
         };
         if is_graph {
             function.writer.emit(section, GraphARM, &[type_id, id])?;
@@ -125,6 +128,7 @@ impl Scratch {
         self.phis.clear();
         self.phi_sites.clear();
         self.code.clear();
+        self.code.reserve(4 * body.op_count());
         self.variables.clear();
         self.before_blocks.clear();
     }

@@ -43,6 +43,14 @@ impl FunctionWriter<'_, '_> {
         true
     }
 
+    /// Whether each of a few blocks branches only to those after it.
+    fn leads_forward(&self, blocks: &[Block]) -> bool {
+        let is_forward = |(position, &block): (usize, &Block)| {
+            successors(self.body, block).iter().all(|next| blocks[position + 1..].contains(&next.block))
+        };
+        blocks.len() <= 8 && blocks.iter().enumerate().all(is_forward)
+    }
+
     /// Appends a list of blocks as it stands if that will do, and otherwise depth first, with unreachable blocks last.
     fn place_all(&mut self, blocks: &[Block], order: &mut Blocks) {
         let Some(&first) = blocks.first() else { return };
@@ -60,6 +68,10 @@ impl FunctionWriter<'_, '_> {
         let (all, mut order) = (self.body.blocks(region), Blocks::new());
         for &block in all {
             successors(self.body, block).iter().for_each(|next| self.scratch.blocks[next.block].predecessors += 1);
+        }
+        // Where every branch leads forward, as in most selections, the order of the text will do.
+        if continue_target.is_none() && region != Body::ROOT && self.leads_forward(all) {
+            return Blocks::from_slice(all);
         }
         let Some((&merge, inner)) = all.split_last().filter(|_| region != Body::ROOT) else {
             match all.first() {

@@ -12,6 +12,9 @@ use spirula_ir::grammar::opcode::*;
 use spirula_ir::operands::{Word, is_non_semantic};
 use spirula_ir::{Attr, Body, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
 
+/// A function with a constant of so many elements may well have more of them.
+const LONG_LIST: usize = 256;
+
 /// Whether an op only stands for something at module scope, and so takes no room in its block.
 #[inline]
 pub fn is_module_level(kind: OpKind) -> bool {
@@ -125,6 +128,10 @@ impl FunctionWriter<'_, '_> {
             }
             _ => attr(names::VALUE)?,
         };
+        if !self.has_reserved && context.items(value).is_some_and(|items| items.len() >= LONG_LIST) {
+            self.has_reserved = true;
+            self.writer.reserve_for_lists(body);
+        }
         if !self.is_annotated(op) {
             return self.writer.constant_id(ty, value);
         }

@@ -2,6 +2,9 @@
 
 mod edit;
 mod layout;
+mod splice;
+
+pub use splice::Appended;
 
 use crate::{Arena, Attr, Context, Map, NamedAttr, OpDef, OpKind, Origin, Str, Type, names};
 use smallvec::SmallVec;
@@ -251,6 +254,14 @@ impl Body {
         self.attr_pool.reserve(ops / 2);
     }
 
+    /// The same, for code in which as many as every other op is a branch.
+    pub fn reserve_with_branches(&mut self, ops: usize) {
+        self.reserve(ops);
+        self.blocks.reserve(ops / 2);
+        self.links.reserve(ops / 2);
+        self.successor_pool.reserve(ops / 2);
+    }
+
     /// An upper bound on [`Op::index`], dead ops included.
     #[inline]
     pub fn op_count(&self) -> usize {
@@ -340,7 +351,7 @@ impl Body {
     }
 
     /// The operands that are not arguments of a successor.
-    #[inline]
+    #[inline(always)]
     pub fn own_operands(&self, op: Op) -> &[Value] {
         let forwarded: u32 = self.successors(op).iter().map(|successor| successor.argument_count).sum();
         let all = self.operands(op);

@@ -29,6 +29,54 @@ fn threads_change_neither_the_text_nor_the_error() {
     }
 }
 
+/// One function of about a megabyte: `first` stands near its start, and `last` near its end.
+fn long_function(first: &str, last: &str) -> String {
+    let step = |at: usize| {
+        let next = at + 1;
+        format!(
+            "  %r_{at} = spirv.mlir.selection -> i32 {{
+    spirv.BranchConditional %c, ^yes, ^merge(%{at} : i32)
+  ^yes:
+    %inner = spirv.IAdd %{at}, %x : i32 loc(#late)
+    spirv.Branch ^merge(%inner : i32)
+  ^merge(%phi: i32):
+    spirv.mlir.merge %phi : i32
+  }}
+  spirv.BranchConditional %c, ^bb{next}(%r_{at} : i32), ^end(%x : i32)
+^bb{next}(%{next}: i32 loc(\"b\":{at}:1)):\n"
+        )
+    };
+    let steps: String = (0..4500).map(step).collect();
+    format!(
+        "spirv.func @f(%x: i32, %c: i1) -> i32 \"None\" {{\n  %0 = spirv.Constant 1 : i32\n{first}\n{steps}{last}
+  spirv.Branch ^end(%4500 : i32)\n^end(%result: i32):\n  spirv.ReturnValue %result : i32\n}}\n#late = loc(\"a\":1:2)"
+    )
+}
+
+#[test]
+fn threads_change_nothing_in_one_long_function() {
+    let folder = Folder::new();
+    for (first, last, error) in [
+        ("", "", ""),
+        ("", "spirv.BranchConditional %c, ^bb7(%x : i32), ^on\n^on:", ""),
+        ("", "%x = spirv.Constant 2 : i32", "'%x' is defined twice"),
+        ("", "spirv.mlir.selection {\n%r_3 = spirv.Constant 2 : i32\nspirv.mlir.merge }", "'%r_3' is defined twice"),
+        ("", "spirv.Unreachable\n^bb7:", "'^bb7' is defined twice"),
+        ("", "spirv.Branch ^nowhere\n^on:", "no block '^nowhere'"),
+        ("", "%y = spirv.FNegate %r_2 : f32", "but is used as 'f32'"),
+        ("", "%y = spirv.SNegate %missing : i32", "'%missing' is not defined"),
+        ("%y = spirv.SNegate %r_4400 : i32", "", "not defined on every path"),
+        ("", "%y = \"spirv.FNegate\"(%x) : (i32) -> i32", "must be"),
+    ] {
+        folder.write("long.mlir", long_function(first, last));
+        let run = |threads| folder.run(&["opt", "--threads", threads, "--mlir-print-debuginfo", "long.mlir"]);
+        let [one, four] = ["1", "4"].map(run);
+        let said = String::from_utf8_lossy(&one.stderr);
+        assert!(one.status.success() == error.is_empty() && said.contains(error), "{last}: {said}");
+        assert!(one == four, "{first}{last}");
+    }
+}
+
 #[test]
 fn parts_that_double_at_each_step_print_as_aliases() {
     let folder = Folder::new();

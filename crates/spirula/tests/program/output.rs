@@ -220,7 +220,10 @@ fn each_part_gets_a_validation_file() {
 /// Starts a run that has written a part of `out.mlir`, and cannot end before its errors are read.
 #[cfg(unix)]
 fn blocked_while_writing(folder: &Folder, shell_setup: &str) -> std::process::Child {
-    folder.write("parts.mlir", crate::SHADER.to_owned() + &"// -----\noops\n".repeat(20_000));
+    folder.write(
+        "parts.mlir",
+        crate::SHADER.to_owned() + &"// -----\n%this_part_is_wrong_and_is_quoted_in_its_error ?\n".repeat(8000),
+    );
     let script = format!(r#"{shell_setup} exec "$0" opt --split-input-file parts.mlir -o out.mlir"#);
     let mut command = std::process::Command::new("sh");
     command.args(["-c", &script, env!("CARGO_BIN_EXE_spirula")]).current_dir(folder.path(""));

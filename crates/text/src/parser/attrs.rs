@@ -23,9 +23,7 @@ impl Parser<'_> {
             (self.position, if matches!(number.magnitude, Magnitude::Float(_)) { Type::F64 } else { Type::I64 });
         let ty = if self.eat(b':') { self.ty()? } else { default };
         if let (Type::F32, Magnitude::Float(size)) = (ty, number.magnitude) {
-            return Ok(self
-                .context
-                .scalar(ty, (if number.is_negative { -size } else { size } as f32).to_bits().into()));
+            return Ok(Attr::f32(if number.is_negative { -size } else { size } as f32));
         }
         match &self.context[ty] {
             // Numbers that do not fit 64 bits pass through as text.

@@ -113,6 +113,22 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// The text up to the next space or control character. Empty if that is far away, or near the end of the text.
+    #[inline(always)]
+    pub(super) fn before_space(&self) -> &'a [u8] {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        let Some(ahead) = self.rest().first_chunk::<32>() else { return &[] };
+        for (index, &chunk) in ahead.as_chunks().0.iter().enumerate() {
+            // The lowest top bit that is left marks the first byte below 0x21.
+            let bytes = u64::from_le_bytes(chunk);
+            let spaces = bytes.wrapping_sub(ONES * 0x21) & !bytes & (ONES * 0x80);
+            if spaces != 0 {
+                return &ahead[..index * 8 + spaces.trailing_zeros() as usize / 8];
+            }
+        }
+        &[]
+    }
+
     /// The word that is next; empty if there is none.
     #[inline(always)]
     pub(super) fn peek_word(&self) -> &'a [u8] {

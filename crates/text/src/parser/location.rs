@@ -28,9 +28,14 @@ impl Parser<'_> {
     }
 
     /// The `loc(…)` after an op or an argument, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn trailing_location(&mut self) -> Result<Option<Loc>> {
-        if self.eat_token("loc") { self.within(b"()", Self::location_or_late_alias) } else { Ok(None) }
+        if self.eat_token("loc") { self.location_in_parentheses() } else { Ok(None) }
+    }
+
+    #[inline(never)]
+    fn location_in_parentheses(&mut self) -> Result<Option<Loc>> {
+        self.within(b"()", Self::location_or_late_alias)
     }
 
     fn location_or_late_alias(&mut self) -> Result<Option<Loc>> {

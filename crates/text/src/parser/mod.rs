@@ -11,6 +11,7 @@ mod location;
 mod number;
 mod op;
 mod parallel;
+mod pieces;
 mod reader;
 mod region;
 mod resources;

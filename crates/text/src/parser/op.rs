@@ -56,10 +56,14 @@ impl Parser<'_> {
         if self.peek() == b'"' {
             return self.generic_op(state);
         }
-        let name = self.peek_word();
+        // A space follows most names, and finding one is quicker than classifying each byte.
+        let mut name = self.before_space();
         state.kind = match OpKind::named(name) {
             Some(kind) => kind,
-            None => self.abbreviated_kind(name)?,
+            None => {
+                name = self.peek_word();
+                OpKind::named(name).map_or_else(|| self.abbreviated_kind(name), Ok)?
+            }
         };
         if state.kind.is(Traits::FUNCTION) && self.take_function_read_ahead(state) {
             return Ok(());

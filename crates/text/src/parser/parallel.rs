@@ -18,6 +18,8 @@ type Function = (OpState, usize);
 
 pub(super) struct Ahead {
     may_run: bool,
+    /// Whether a large function may be read in pieces.
+    pub may_cut: bool,
     has_run: bool,
     /// The depth of regions that the functions were read at.
     depth: usize,
@@ -25,13 +27,17 @@ pub(super) struct Ahead {
     functions: Vec<Function>,
 }
 
-fn keyword(kind: OpKind) -> Vec<u8> {
+pub(super) fn keyword(kind: OpKind) -> Vec<u8> {
     [kind.name().as_bytes(), b" "].concat()
 }
 
 impl Ahead {
     pub fn new(may_run: bool) -> Self {
-        Self { may_run, has_run: false, depth: 0, functions: Vec::new() }
+        Self { may_run, may_cut: may_run, has_run: false, depth: 0, functions: Vec::new() }
+    }
+
+    pub fn note_threads(&mut self) {
+        self.has_run = true;
     }
 
     pub fn has_run(&self) -> bool {
@@ -73,11 +79,11 @@ impl<'a> Parser<'a> {
             functions.extend(found.into_iter().rev());
             self.late_locations.extend(late_locations);
         }
-        self.ahead = Ahead { may_run: false, has_run: true, depth: self.region_depth, functions };
+        self.ahead = Ahead { may_run: false, may_cut: true, has_run: true, depth: self.region_depth, functions };
     }
 
     /// A parser that knows what this one knows of the file.
-    fn fork(&self) -> Self {
+    pub(super) fn fork(&self) -> Self {
         Self {
             definitions: self.definitions.clone(),
             resources: self.resources.for_another_thread(),

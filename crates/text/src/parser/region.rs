@@ -54,12 +54,12 @@ impl Parser<'_> {
             self.default_dialect = owner.default_dialect();
         }
         self.expect(b'{')?;
-        self.in_region(|this| this.blocks(region, arguments))?;
+        self.in_region(|this| this.blocks(owner, region, arguments))?;
         self.default_dialect = outer_dialect;
         self.expect(b'}')
     }
 
-    fn blocks(&mut self, region: Region, arguments: &[Argument]) -> Result {
+    fn blocks(&mut self, owner: OpKind, region: Region, arguments: &[Argument]) -> Result {
         let mut block = match self.peek() {
             b'}' if arguments.is_empty() => return Ok(()),
             b'^' if arguments.is_empty() => self.block_header(region)?,
@@ -67,13 +67,22 @@ impl Parser<'_> {
             _ => self.body.add_block(region),
         };
         arguments.iter().try_for_each(|&argument| self.add_argument(block, argument))?;
-        loop {
+        if owner.is(Traits::FUNCTION) && region == Body::ROOT {
+            block = self.read_in_pieces(owner, block)?;
+        }
+        self.ops_before(usize::MAX, region, block).map(drop)
+    }
+
+    /// Reads the ops and the blocks of a region that start before an offset, and gives the last block.
+    pub(super) fn ops_before(&mut self, end: usize, region: Region, mut block: Block) -> Result<Block> {
+        while self.position < end {
             match self.peek() {
-                b'}' => return Ok(()),
+                b'}' => break,
                 b'^' => block = self.block_header(region)?,
                 _ => self.operation(block)?,
             }
         }
+        Ok(block)
     }
 
     fn block_header(&mut self, region: Region) -> Result<Block> {

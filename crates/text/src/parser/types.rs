@@ -39,7 +39,7 @@ fn simple_type(word: &[u8]) -> Option<TypeKind> {
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn ty(&mut self) -> Result<Type> {
         let (ty, length) = match *self.rest() {
             [b'f', b'3', b'2', next, ..] if !chars::is_in_word(next) => (Type::F32, 3),
@@ -78,6 +78,7 @@ impl<'a> Parser<'a> {
         None
     }
 
+    #[inline(never)]
     fn cached_type(&mut self) -> Result<Type> {
         // Deep inside another type, the guess would scan the same text again at each level.
         let is_cacheable = self.nesting < 2 && self.open_types.is_empty() && !self.is_in_alias && self.peek() != b'(';

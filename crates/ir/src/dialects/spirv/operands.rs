@@ -202,6 +202,17 @@ impl<F: FnMut(Word)> Walker<'_, F> {
 /// Visits the operands of an op's instruction in order, or says why the op does not make one.
 #[inline]
 pub fn walk(context: &Context, body: &Body, op: Op, visit: impl FnMut(Word)) -> Result<(), String> {
+    // Most instructions take nothing but ids, and their ops have a value for each.
+    let (wanted, values) = (body.def(op).instruction.map_or(&[][..], |it| it.operands), body.operands(op));
+    let takes_more =
+        || values.len() > wanted.len() && wanted.last().is_some_and(|last| last.quantifier == Quantifier::Many);
+    if body.attrs(op).is_empty()
+        && (values.len() == wanted.len() || takes_more())
+        && wanted.iter().all(|operand| operand.kind == OperandKind::Id)
+    {
+        values.iter().copied().map(Word::Value).for_each(visit);
+        return Ok(());
+    }
     let mut walker =
         Walker { context, attrs: body.attrs(op), values: body.operands(op).iter(), visit, def: body.def(op) };
     let mut left_out: Option<Slot> = None;

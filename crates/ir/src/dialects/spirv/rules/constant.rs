@@ -145,6 +145,12 @@ impl Constants<'_> {
             || class.contains(TypeClass::COOPERATIVE) && items.len() == 1
             || self.context.element_count(ty) == Some(items.len() as u64);
         require(is_whole, "this list does not make a {}", &[ty])?;
+        // Weights are long arrays of plain numbers.
+        if let TypeKind::Array { element, .. } = self.context[ty]
+            && items.iter().all(|item| item.small_scalar().is_some_and(|(own, _)| own == element))
+        {
+            return Ok(());
+        }
         items.iter().enumerate().try_for_each(|(index, &item)| self.check_element(item, ty, index))
     }
 }

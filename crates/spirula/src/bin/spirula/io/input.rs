@@ -41,7 +41,11 @@ pub fn open(path: &Path) -> Result<Input> {
         Ok(input) if input.bytes().len() > INPUT_BYTES => {
             Err(Failure::Message(format!("{} is over the limit of {INPUT_BYTES} bytes", quoted(&name))))
         }
-        Ok(input) => Ok(input),
+        Ok(input) => {
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            super::heap::expect_input(input.bytes().len());
+            Ok(input)
+        }
         Err(error) => Err(Failure::Message(format!("cannot read {}: {error}", quoted(&name)))),
     }
 }

@@ -2,6 +2,8 @@
 
 pub mod batch;
 pub mod files;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 pub mod input;
 #[cfg(unix)]
 mod interruption;

@@ -1,6 +1,9 @@
 //! The names of values and blocks.
 
+mod joining;
+
 use super::{Parser, Result};
+use spirula_grammar::lookup::is_same;
 use spirula_ir::syntax::{Reader, Use, Uses};
 use spirula_ir::{Block, Map, Region, Type, Value};
 
@@ -33,6 +36,11 @@ impl<T: Copy> Table<T> {
         self.undo.push((key, self.slots[index].replace(entry)));
     }
 
+    /// The entries that have not been undone, oldest first.
+    fn entries(&self) -> impl Iterator<Item = (Key, T)> {
+        self.undo.iter().filter_map(|&(key, _)| Some((key, self.get(key)?)))
+    }
+
     fn undo_to(&mut self, length: usize) {
         for (key, before) in self.undo.drain(length..).rev() {
             self.slots[key.0 as usize] = before;
@@ -45,6 +53,13 @@ struct Values {
     first: Value,
     count: u32,
     isolation: u32,
+}
+
+impl Values {
+    #[inline]
+    fn nth(self, index: u32) -> Option<Value> {
+        (index < self.count).then(|| Value::from_index(self.first.index() + index as usize))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +90,8 @@ pub(super) struct Scopes<'a> {
     isolation: u32,
     depth: u32,
     forward: Forward,
+    /// In a piece of a function, the name of each value that it has defined, at any depth.
+    every_definition: Option<Vec<Key>>,
 }
 
 /// The state to go back to when a region ends.
@@ -95,6 +112,7 @@ impl<'a> Scopes<'a> {
             isolation: 0,
             depth: 0,
             forward: Forward::default(),
+            every_definition: None,
         }
     }
 
@@ -115,7 +133,7 @@ impl<'a> Scopes<'a> {
                     *free = (name, next());
                     return free.1;
                 }
-                Some(&mut (first, key)) if first == name => return key,
+                Some(&mut (first, key)) if is_same(first, name) => return key,
                 _ => {}
             }
         }
@@ -214,8 +232,7 @@ impl Parser<'_> {
     /// The value that an operand names, if it is defined by now.
     #[inline]
     pub fn defined(&self, operand: Use) -> Option<Value> {
-        let values = self.scopes.visible(Key(operand.key)).filter(|values| operand.index < values.count)?;
-        Some(Value::from_index(values.first.index() + operand.index as usize))
+        self.scopes.visible(Key(operand.key))?.nth(operand.index)
     }
 
     /// The value that an operand names, which must have this type.
@@ -259,6 +276,9 @@ impl Parser<'_> {
             return self.fail_at(name.position(), format!("'{}' is defined twice", self.name_at(name.position())));
         }
         self.scopes.values.insert(Key(name.key), Values { first, count, isolation: self.scopes.isolation });
+        if let Some(defined) = &mut self.scopes.every_definition {
+            defined.push(Key(name.key));
+        }
         if self.scopes.forward.waiting.is_empty() {
             return Ok(());
         }

@@ -1,0 +1,47 @@
+//! Getting the allocator ready for a large input.
+//!
+//! A large module fills tens of megabytes, and taking those from the kernel 4 KB at a time costs a fifth of the run. So
+//! glibc is told to keep what it has been given, and the kernel that the heap may have huge pages. Both are only advice.
+//! An allocator that always works so costs a small shader a quarter more time, and a large one up to twice the memory.
+
+#![allow(unsafe_code, reason = "these settings are only in the C library")]
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// From this size of input on, the gain is larger than the cost of a huge page that is only partly used.
+const LARGE_BYTES: usize = 1 << 20;
+/// The most that glibc agrees to take from a heap, rather than map apart.
+const LARGEST_BLOCK: i32 = 32 << 20;
+
+/// Grows this thread's heap without touching it, and advises huge pages for the new part.
+fn grow() {
+    // A multiple of every size of page.
+    const ALIGNMENT: usize = 1 << 16;
+    const SIZE: usize = LARGEST_BLOCK as usize - (2 << 20);
+    let mut blocks = [(); 2].map(|()| Vec::<u8>::new());
+    for block in &mut blocks {
+        if block.try_reserve_exact(SIZE).is_ok() {
+            let start = block.as_mut_ptr().map_addr(|address| address.next_multiple_of(ALIGNMENT));
+            // SAFETY: the range is within the block's capacity, and this advice changes no content.
+            unsafe { libc::madvise(start.cast(), SIZE - ALIGNMENT, libc::MADV_HUGEPAGE) };
+        }
+    }
+}
+
+/// Does nothing for a small input, or a second time.
+pub fn expect_input(bytes: usize) {
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
+    // Where many files share the threads, their heaps are in use already.
+    if bytes < LARGE_BYTES || rayon::current_thread_index().is_some() || IS_DONE.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    // SAFETY: both are documented settings with values in their range, and no other thread is allocating.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * LARGEST_BLOCK);
+    }
+    grow();
+    if spirula::thread_count() > 1 {
+        rayon::spawn_broadcast(|_| grow());
+    }
+}

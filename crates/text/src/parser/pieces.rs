@@ -1,0 +1,99 @@
+//! Reading one large function on all cores.
+//!
+//! The function is cut at lines that are indented like its first op, which is a guess at where its own ops start. Other
+//! threads each read a piece into a body of its own, taking every name that they lack for one that is defined later. The
+//! main parser reads the first piece, and joins the next only if it then stands exactly at its start, and every name in
+//! it means what it would have meant to the main parser. Otherwise it reads that text itself, so it finds every error.
+
+use super::{Parser, Result};
+use spirula_ir::{Block, Body, OpKind, parallel};
+
+/// A piece of fewer bytes does not repay a thread.
+const SHORTEST: usize = 1 << 18;
+/// Joining is on one core, so more pieces gain nothing.
+const MOST: usize = 8;
+
+/// Makes room at once for the ops of so much text: arenas that double leave holes in the heap as large as themselves.
+fn reserve(body: &mut Body, text: &[u8]) {
+    // The lines in the middle stand for all. They may mislead, so the guess has a bound.
+    const SAMPLE: usize = 1 << 16;
+    let lines = memchr::memchr_iter(b'\n', &text[text.len() / 2..][..SAMPLE.min(text.len() / 2)]).count();
+    body.reserve_with_branches((lines * (text.len() / SAMPLE)).min(1 << 19));
+}
+
+impl<'a> Parser<'a> {
+    /// Where the pieces of the function whose first op is next start, the first piece aside.
+    fn cuts(&mut self, function: OpKind) -> Vec<usize> {
+        let rest = self.rest();
+        if rest.len() < 2 * SHORTEST || !self.ahead.may_cut {
+            return Vec::new();
+        }
+        let rest = &rest[..memchr::memmem::find(rest, &super::parallel::keyword(function)).unwrap_or(rest.len())];
+        if rest.len() < 2 * SHORTEST {
+            return Vec::new();
+        }
+        // Until a piece has been joined: wrong guesses for each of many functions would take quadratic time.
+        self.ahead.may_cut = false;
+        if !parallel::is_worthwhile(usize::MAX) {
+            return Vec::new();
+        }
+        reserve(&mut self.body, rest);
+        let count = rayon::current_num_threads().min(rest.len() / SHORTEST).min(MOST);
+        let before = &self.text[..self.position];
+        let indent = before.iter().rev().take_while(|&&byte| byte == b' ').count();
+        let cut = |index: usize| {
+            let (start, end) = (rest.len() / count * index, rest.len() / count * (index + 1));
+            let mut lines = memchr::memchr_iter(b'\n', &rest[start..end]).map(|line_end| start + line_end + 1);
+            let starts_op = |&line: &usize| {
+                let spaces = rest[line..].iter().take(indent + 1).take_while(|&&byte| byte == b' ').count();
+                spaces == indent && matches!(rest.get(line + indent), Some(b'%' | b'"' | b'a'..=b'z'))
+            };
+            lines.find(starts_op).map(|line| self.position + line + indent)
+        };
+        (1..count).filter_map(cut).collect()
+    }
+
+    /// Reads a piece into a new parser, whose first block stands for the one that the piece starts in.
+    fn read_piece(mut self, start: usize, end: usize) -> Option<(Self, Block)> {
+        let first = self.body.add_block(Body::ROOT);
+        reserve(&mut self.body, &self.text[start..end.min(self.text.len())]);
+        self.scopes.start_piece();
+        self.position = start;
+        let last = self.ops_before(end, Body::ROOT, first).ok()?;
+        Some((self, last))
+    }
+
+    /// Reads as much of a function as threads can help with. Gives the block that the rest continues.
+    pub(super) fn read_in_pieces(&mut self, function: OpKind, mut block: Block) -> Result<Block> {
+        let cuts = self.cuts(function);
+        let Some(&first_cut) = cuts.first() else { return Ok(block) };
+        self.ahead.note_threads();
+        let mut pieces: Vec<_> = cuts.iter().map(|_| None).collect();
+        block = rayon::in_place_scope(|scope| {
+            let ends = cuts[1..].iter().copied().chain([usize::MAX]);
+            for ((piece, &start), end) in pieces.iter_mut().zip(&cuts).zip(ends) {
+                let helper = Self { default_dialect: self.default_dialect, ..self.fork() };
+                scope.spawn(move |_| *piece = helper.read_piece(start, end));
+            }
+            self.ops_before(first_cut, Body::ROOT, block)
+        })?;
+        for (piece, start) in pieces.into_iter().zip(cuts) {
+            block = self.ops_before(start, Body::ROOT, block)?;
+            if let Some((piece, last)) = piece.filter(|_| self.position == start) {
+                block = self.join(piece, block, last).unwrap_or(block);
+            }
+        }
+        Ok(block)
+    }
+
+    /// Takes over a piece that continues `block`, and gives what its `last` block is here. `None` if it does not fit.
+    fn join(&mut self, mut piece: Self, block: Block, last: Block) -> Option<Block> {
+        let mut shared = self.shared_with(&mut piece)?;
+        shared.blocks.push((piece.body.entry()?, block));
+        let appended = self.body.append_piece(piece.body, &shared.blocks, &shared.values);
+        self.scopes.take_over(&piece.scopes, &shared, &appended);
+        self.late_locations.extend(piece.late_locations);
+        (self.position, self.ahead.may_cut) = (piece.position, true);
+        Some(appended.block(last))
+    }
+}
