@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use spirula_analysis::constants::lanes;
 use spirula_analysis::effects;
 use spirula_analysis::uses::UseLists;
-use spirula_ir::{Attr, Body, Context, NamedAttr, NewOp, Op, OpKind, SideTable, Type, Value, arith, names, op};
+use spirula_ir::{Attr, Body, Context, NamedAttr, NewOp, Op, OpKind, SideTable, Type, Value, names, op};
 
 const CHAIN_LINKS: usize = 32;
 
@@ -54,8 +54,7 @@ impl<'a> Editor<'a> {
     /// The attribute of the constant op that defines a value.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<Attr> {
-        let op = self.body.defining_op(value)?;
-        matches!(self.body.kind(op), op::Constant | arith::Constant).then(|| self.body.attr(op, names::VALUE))?
+        crate::source_folds::constant_of(self.body, value)
     }
 
     /// The op that defines a value, if it is of this kind and may be looked through.

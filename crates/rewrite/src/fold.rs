@@ -4,7 +4,8 @@ use crate::editor::Editor;
 use smallvec::SmallVec;
 use spirula_analysis::constants::lanes::{self, Lanes};
 use spirula_analysis::constants::{element_of, scalar};
-use spirula_ir::{Attr, AttrKind, Op, OpKind, Traits, Type, TypeClass, Value, builtin, names, op, rules};
+use crate::source_folds;
+use spirula_ir::{Attr, AttrKind, Dialect, OpView, Op, OpKind, Traits, Type, TypeClass, Value, builtin, names, op, rules};
 
 /// How many inserts an extract looks through. It keeps long chains linear.
 const INSERTS: usize = 512;
@@ -31,8 +32,11 @@ pub(crate) fn fold(editor: &mut Editor, op: Op) -> bool {
     let kind = editor.body.kind(op);
     // The ops that fold are those that a specialization constant may compute, and the casts.
     if !kind.is(Traits::SPECIALIZABLE) {
-        return kind == op::Bitcast && fold_bitcast(editor, op)
-            || kind == builtin::UnrealizedCast && fold_cast(editor, op);
+        return match kind {
+            op::Bitcast => fold_bitcast(editor, op),
+            builtin::UnrealizedCast => fold_cast(editor, op),
+            _ => kind.dialect() != Dialect::Spirv && fold_source(editor, op),
+        };
     }
     let Some(ty) = editor.body.result_type(op) else { return false };
     let folded = match (kind, editor.body.operands(op)) {
@@ -55,6 +59,28 @@ pub(crate) fn fold(editor: &mut Editor, op: Op) -> bool {
         _ => return false,
     };
     editor.replace(op, value);
+    true
+}
+
+fn fold_source(editor: &mut Editor, op: Op) -> bool {
+    let view = OpView::new(editor.context, editor.body, op);
+    let (kind, ty) = (view.kind, view.result);
+    match source_folds::fold(&view) {
+        None => return false,
+        Some(source_folds::Folded::Values(values)) => {
+            editor.body.results(op).zip(values).for_each(|(old, new)| editor.replace_uses(old, new));
+            editor.erase(op);
+        }
+        Some(source_folds::Folded::Constant(value)) => {
+            let (kind, attrs) = source_folds::constant_op(kind, value, ty);
+            let constant = editor.build_with(op, kind, &[], &attrs, ty);
+            editor.replace(op, constant);
+        }
+        Some(source_folds::Folded::Edited(operands, attr)) => {
+            editor.set_operands(op, &operands);
+            attr.into_iter().for_each(|attr| editor.body.set_attr(op, attr.name, attr.value));
+        }
+    }
     true
 }
 
@@ -159,7 +185,7 @@ fn fold_bitcast(editor: &mut Editor, op: Op) -> bool {
         return true;
     }
     editor.body.operands_mut(op)[0] = source;
-    let is_castable = rules::check_alone(&spirula_ir::OpView::new(editor.context, editor.body, op)).is_ok();
+    let is_castable = rules::check_alone(&OpView::new(editor.context, editor.body, op)).is_ok();
     editor.body.operands_mut(op)[0] = middle;
     if is_castable {
         editor.set_operands(op, &[source]);

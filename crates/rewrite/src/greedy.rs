@@ -4,10 +4,10 @@
 
 use crate::editor::Editor;
 use crate::environment::Environment;
-use crate::{dead_code, fold, merge_blocks, unreachable};
+use crate::{dead_code, fold, merge_blocks, source_folds, unreachable};
 use spirula_analysis::effects;
 use spirula_ir::{
-    Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, arith, builtin, grow_stack, names, op,
+    Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, builtin, grow_stack, names, op,
 };
 
 /// Rewrites an op, and says whether it did.
@@ -131,7 +131,7 @@ impl Pool {
             while let Some(op) = next {
                 next = editor.body.next_op(op);
                 let kind = editor.body.kind(op);
-                if matches!(kind, op::Constant | arith::Constant) && !self.keep(editor, op, home) {
+                if (kind == op::Constant || source_folds::is_source_constant(kind)) && !self.keep(editor, op, home) {
                     continue;
                 }
                 if top_down {

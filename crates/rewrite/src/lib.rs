@@ -10,6 +10,7 @@ mod fold;
 mod greedy;
 pub mod indices;
 mod merge_blocks;
+pub mod source_folds;
 mod ssa;
 mod unreachable;
 

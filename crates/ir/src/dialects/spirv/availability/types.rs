@@ -5,6 +5,13 @@ use crate::{Attr, AttrKind, Container, FloatKind, Type, TypeKind, decorations, g
 use spirula_grammar::{EnumKind, Instruction, opcode, storage_class};
 
 impl NeedFinder<'_> {
+    /// The needs of a type that has not been reported yet. `storage` is where its values lie, if in memory.
+    pub fn of_type(&mut self, ty: Type, storage: Option<u32>) -> &[Need] {
+        self.needs.clear();
+        self.add_type(ty, storage);
+        &self.needs
+    }
+
     /// `storage` is that of the pointer that the type is reached through.
     pub(super) fn add_type(&mut self, ty: Type, storage: Option<u32>) {
         if matches!(ty, Type::I1 | Type::I32 | Type::SI32 | Type::F32) {
