@@ -54,3 +54,9 @@ pub const REFLECTED_DEPTH: usize = 32;
 pub const REFLECTED_BYTES: usize = 1 << 26;
 /// How many bytes of text a module may have that is viewed or compared.
 pub const LISTED_TEXT: usize = 1 << 26;
+
+/// How many elements of one vector or tensor are computed one by one.
+pub const VECTOR_LANES: u64 = 1 << 14;
+
+/// How many ops a kernel may gain by inlining and unrolling, beyond [`INLINING_FACTOR`] times those of its module.
+pub const KERNEL_OPS: usize = 1 << 20;

@@ -11,6 +11,8 @@ use std::time::Duration;
 fn registry() -> Vec<Registration> {
     [
         PASSES,
+        #[cfg(feature = "compile")]
+        spirula_convert::PASSES,
         #[cfg(feature = "llvm")]
         &[spirula_llvm::CONVERT_TO_LLVM],
     ]

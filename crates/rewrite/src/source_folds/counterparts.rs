@@ -1,6 +1,6 @@
 //! The SPIR-V op that computes the same as an op of `arith` or `index`, lane by lane.
 
-use spirula_ir::{Enumeration, OpKind, OpView, arith, index, op};
+use spirula_ir::{Context, Enumeration, OpKind, OpView, Type, arith, index, op};
 
 /// By the number of an integer predicate.
 const INTEGER_COMPARISONS: [OpKind; 10] = [
@@ -79,6 +79,29 @@ pub fn counterpart(source: &OpView<'_>) -> Option<OpKind> {
         arith::FPToSI => op::ConvertFToS,
         arith::FPToUI => op::ConvertFToU,
         arith::Bitcast => op::Bitcast,
+        _ => return None,
+    })
+}
+
+/// The op of `arith` that a reduction or an atomic of this name combines two values of a type with.
+pub fn combiner(context: &Context, name: &str, ty: Type) -> Option<OpKind> {
+    let of_floats = spirula_ir::builtin::type_tests::is_float(context, ty);
+    Some(match name {
+        "add" | "addf" if of_floats => arith::AddF,
+        "mul" | "mulf" if of_floats => arith::MulF,
+        "add" | "addi" => arith::AddI,
+        "mul" | "muli" => arith::MulI,
+        "and" | "andi" => arith::AndI,
+        "or" | "ori" => arith::OrI,
+        "xor" | "xori" => arith::XOrI,
+        "minui" | "minu" => arith::MinUI,
+        "minsi" | "mins" => arith::MinSI,
+        "maxui" | "maxu" => arith::MaxUI,
+        "maxsi" | "maxs" => arith::MaxSI,
+        "minnumf" => arith::MinNumF,
+        "maxnumf" => arith::MaxNumF,
+        "minimumf" => arith::MinimumF,
+        "maximumf" => arith::MaximumF,
         _ => return None,
     })
 }

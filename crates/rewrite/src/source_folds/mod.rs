@@ -9,7 +9,7 @@ mod floats;
 mod integers;
 mod outcome;
 
-pub use counterparts::{counterpart, predicate};
+pub use counterparts::{combiner, counterpart, predicate};
 pub use outcome::{Folded, constant_of, integer_of, is_source_constant};
 
 use outcome::same;
