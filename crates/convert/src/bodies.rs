@@ -7,8 +7,8 @@ use crate::types::TypeConverter;
 use rayon::prelude::*;
 use spirula_ir::grammar::{EnumKind, addressing_model, capability, memory_model, storage_class};
 use spirula_ir::{
-    Attr, Body, Context, Diagnostic, NamedAttr, Op, OpKind, Origin, Record, Traits, Type, builtin, func, gpu, grow_stack, names,
-    op, parallel, symbols,
+    Attr, Body, Context, Diagnostic, NamedAttr, Op, OpKind, Origin, Record, Traits, Type, builtin, func, gpu,
+    grow_stack, names, op, parallel, symbols,
 };
 use spirula_passes::Outcome;
 use spirula_rewrite::conversion::{Refusal, Rewriter, Rewritten, refuse};
@@ -23,13 +23,19 @@ pub fn unconverted(context: &Context, name: &str, origin: Origin, refusal: &Refu
 }
 
 /// Converts the ops of one body, and gives back the globals that they ask for.
-pub fn convert_ops(state: &mut ToSpirv<'_>, body: &mut Body, converts_arguments: bool) -> Result<Vec<Request>, Box<Diagnostic>> {
+pub fn convert_ops(
+    state: &mut ToSpirv<'_>,
+    body: &mut Body,
+    converts_arguments: bool,
+) -> Result<Vec<Request>, Box<Diagnostic>> {
     let context = state.types.context;
     let mut rewriter = Rewriter::new(context, body, state.take_for_body());
     if let Some(entry) = rewriter.body.entry().filter(|_| converts_arguments) {
         rewriter.convert_arguments(entry).expect("the signature has been converted");
     }
-    *state = rewriter.run().map_err(|it| unconverted(context, &body.op_name(context, it.op), body.origin(it.op), &it.refusal))?;
+    *state = rewriter
+        .run()
+        .map_err(|it| unconverted(context, &body.op_name(context, it.op), body.origin(it.op), &it.refusal))?;
     Ok(std::mem::take(&mut state.requests))
 }
 
@@ -65,16 +71,25 @@ pub fn convert_module(types: TypeConverter<'_>, scope: Scope, module: &mut Body)
             globals.get_or_insert_with(|| Globals::new(context, module)).meet(module, op, &requests);
         }
     }
-    if module.top_ops().any(|op| module.nested(op).is_none() && module.kind(op).dialect() != spirula_ir::Dialect::Spirv) {
+    if module.top_ops().any(|op| module.nested(op).is_none() && module.kind(op).dialect() != spirula_ir::Dialect::Spirv)
+    {
         let mut state = ToSpirv::new(types, scope);
         if let Some(request) = convert_ops(&mut state, module, false)?.first() {
-            return Err(Diagnostic::new(module.origin(request.address), "only an op in a function can use a global variable"));
+            return Err(Diagnostic::new(
+                module.origin(request.address),
+                "only an op in a function can use a global variable",
+            ));
         }
     }
     Ok(())
 }
 
-fn convert_nested(state: &mut ToSpirv<'_>, outer: &Body, op: Op, body: &mut Body) -> Result<Converted, Box<Diagnostic>> {
+fn convert_nested(
+    state: &mut ToSpirv<'_>,
+    outer: &Body,
+    op: Op,
+    body: &mut Body,
+) -> Result<Converted, Box<Diagnostic>> {
     let (context, kind, scope) = (state.types.context, outer.kind(op), state.scope);
     let header = match kind {
         func::Func if scope.takes.contains(Sources::FUNC) => function_header(state, outer, op),
@@ -89,7 +104,8 @@ fn convert_nested(state: &mut ToSpirv<'_>, outer: &Body, op: Op, body: &mut Body
         header => header.ok(),
     };
     let requests = if kind.is(Traits::FUNCTION) {
-        let abi = outer.attr(op, names::SPIRV_ENTRY_POINT_ABI).and_then(|abi| context.fields(abi, Record::EntryPointAbi));
+        let abi =
+            outer.attr(op, names::SPIRV_ENTRY_POINT_ABI).and_then(|abi| context.fields(abi, Record::EntryPointAbi));
         state.workgroup_size = abi.and_then(|abi| abi[0]);
         convert_ops(state, body, header.is_some())?
     } else {
@@ -104,15 +120,28 @@ fn function_header(state: &mut ToSpirv<'_>, outer: &Body, function: Op) -> Rewri
     if results.len() > 1 {
         return refuse("a SPIR-V function has one result at most", &[]);
     }
-    let mut convert = |types: &[Type]| types.iter().map(|&ty| state.convert(ty).and_then(|ty| state.require_type(ty).map(|()| ty))).collect::<Rewritten<Vec<_>>>();
+    let mut convert = |types: &[Type]| {
+        types
+            .iter()
+            .map(|&ty| state.convert(ty).and_then(|ty| state.require_type(ty).map(|()| ty)))
+            .collect::<Rewritten<Vec<_>>>()
+    };
     let signature = Attr::of_type(context.function_type(&convert(inputs)?, &convert(results)?));
     let is_kept = |entry: &NamedAttr| ![names::FUNCTION_TYPE, gpu::attributes::GPU_KERNEL].contains(&entry.name);
-    let own = [NamedAttr::new(names::FUNCTION_TYPE, signature), enumerant(names::FUNCTION_CONTROL, EnumKind::FunctionControl, 0)];
+    let own = [
+        NamedAttr::new(names::FUNCTION_TYPE, signature),
+        enumerant(names::FUNCTION_CONTROL, EnumKind::FunctionControl, 0),
+    ];
     Ok((op::Func, outer.attrs(function).iter().copied().filter(is_kept).chain(own).collect()))
 }
 
 /// In a shader, each argument gets a binding unless the kernel gives them itself.
-fn kernel_header(state: &mut ToSpirv<'_>, outer: &Body, kernel: Op, body: &Body) -> Rewritten<(OpKind, Vec<NamedAttr>)> {
+fn kernel_header(
+    state: &mut ToSpirv<'_>,
+    outer: &Body,
+    kernel: Op,
+    body: &Body,
+) -> Rewritten<(OpKind, Vec<NamedAttr>)> {
     let (context, device) = (state.types.context, state.types.device);
     let (inputs, _) = symbols::signature(context, outer, kernel).unwrap_or_default();
     if outer.attr(kernel, gpu::attributes::GPU_KERNEL).is_none() {
@@ -127,17 +156,24 @@ fn kernel_header(state: &mut ToSpirv<'_>, outer: &Body, kernel: Op, body: &Body)
         return Ok((kind, attrs));
     }
     let given = outer.attr(kernel, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
-    let entries = |index: usize| given.get(index).and_then(|&dictionary| context.entries(dictionary)).unwrap_or_default();
-    let bound = (0..inputs.len()).filter(|&index| NamedAttr::find(entries(index), names::SPIRV_INTERFACE_VAR_ABI).is_some()).count();
+    let entries =
+        |index: usize| given.get(index).and_then(|&dictionary| context.entries(dictionary)).unwrap_or_default();
+    let bound = (0..inputs.len())
+        .filter(|&index| NamedAttr::find(entries(index), names::SPIRV_INTERFACE_VAR_ABI).is_some())
+        .count();
     if bound == 0 {
         let bind = |(index, &ty): (usize, &Type)| {
             let is_scalar = ty == Type::INDEX || builtin::type_tests::is_number(context, ty);
             let storage = is_scalar.then_some(Attr::enumerant(EnumKind::StorageClass, storage_class::StorageBuffer));
-            let abi = context.record(Record::InterfaceVarAbi, &[Some(Attr::i32(0)), Some(Attr::i32(index as u32)), storage]);
+            let abi =
+                context.record(Record::InterfaceVarAbi, &[Some(Attr::i32(0)), Some(Attr::i32(index as u32)), storage]);
             context.dictionary(&mut [entries(index), &[NamedAttr::new(names::SPIRV_INTERFACE_VAR_ABI, abi)]].concat())
         };
         attrs.retain(|entry| entry.name != names::ARG_ATTRS);
-        attrs.push(NamedAttr::new(names::ARG_ATTRS, context.array(&inputs.iter().enumerate().map(bind).collect::<Vec<_>>())));
+        attrs.push(NamedAttr::new(
+            names::ARG_ATTRS,
+            context.array(&inputs.iter().enumerate().map(bind).collect::<Vec<_>>()),
+        ));
     } else if bound < inputs.len() {
         return refuse("some of its arguments are missing the 'spirv.interface_var_abi' attribute", &[]);
     }
@@ -156,7 +192,9 @@ fn module_header(types: TypeConverter<'_>, outer: &Body, module: Op) -> Rewritte
         Type::I64 if device.is_opencl() => (addressing_model::Physical64, memory_model::OpenCL),
         _ if device.is_opencl() => (addressing_model::Physical32, memory_model::OpenCL),
         _ if !device.has(capability::Shader) => return refuse("the target has neither Shader nor Kernel", &[]),
-        _ if device.has(capability::PhysicalStorageBufferAddresses) => (addressing_model::PhysicalStorageBuffer64, memory_model::GLSL450),
+        _ if device.has(capability::PhysicalStorageBufferAddresses) => {
+            (addressing_model::PhysicalStorageBuffer64, memory_model::GLSL450)
+        }
         _ => (addressing_model::Logical, memory_model::GLSL450),
     };
     let name = [&b"__spv__"[..], outer.symbol_name(module).map_or(&[][..], |name| context.bytes(name))].concat();

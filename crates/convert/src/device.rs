@@ -35,7 +35,8 @@ impl Device {
     pub fn of_pass(context: &Context, target_env: Option<Attr>) -> Self {
         let plain = || Vce { capabilities: vec![capability::Shader], ..Vce::default() };
         let triple = target_env.and_then(|env| Vce::from_attr(context, env)).unwrap_or_else(plain);
-        let limits = target_env.and_then(|env| context.fields(context.fields(env, Record::TargetEnv)?[5]?, Record::ResourceLimits));
+        let limits = target_env
+            .and_then(|env| context.fields(context.fields(env, Record::TargetEnv)?[5]?, Record::ResourceLimits));
         let subgroup_size = limits.and_then(|limits| limits[3]?.as_u32()).unwrap_or(USUAL_SUBGROUP_SIZE);
         Self { subgroup_size, ..Self::new(&triple, Judge::Mlir) }
     }

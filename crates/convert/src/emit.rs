@@ -84,14 +84,22 @@ pub trait Emit<'a, 'b> {
         let narrow_mask = {
             let converter = self.converter();
             let widened = converter.body.defining_op(x).filter(|&found| converter.body.kind(found) == op::UConvert);
-            widened.map_or(u64::MAX, |found| lanes::ones(converter.view(found).width(converter.view(found).operand_type(0))))
+            widened.map_or(u64::MAX, |found| {
+                lanes::ones(converter.view(found).width(converter.view(found).operand_type(0)))
+            })
         };
         match (kind, left, right) {
-            (op::IAdd | op::ISub | op::ShiftLeftLogical | op::ShiftRightArithmetic | op::ShiftRightLogical, _, Some(0)) => x,
+            (
+                op::IAdd | op::ISub | op::ShiftLeftLogical | op::ShiftRightArithmetic | op::ShiftRightLogical,
+                _,
+                Some(0),
+            ) => x,
             (op::IMul | op::SDiv | op::UDiv, _, Some(1)) => x,
             (op::IMul | op::BitwiseAnd, _, Some(0)) => y,
             (op::BitwiseAnd, _, Some(mask)) if narrow_mask & !mask == 0 => x,
-            (_, Some(left), Some(right)) if let Ok(bits) = scalar::integer(kind, left, right, width) => self.int(ty, bits as i64),
+            (_, Some(left), Some(right)) if let Ok(bits) = scalar::integer(kind, left, right, width) => {
+                self.int(ty, bits as i64)
+            }
             (_, Some(_), None) if kind.is(Traits::COMMUTATIVE) => self.apply(kind, &[y, x]),
             _ => self.apply(kind, &[x, y]),
         }
@@ -141,7 +149,8 @@ pub trait Emit<'a, 'b> {
 
     fn atomic(&mut self, kind: OpKind, pointer: Value, value: Value, scope: u32, semantics: u32) -> Value {
         let scope = enumerant(names::MEMORY_SCOPE, EnumKind::Scope, scope);
-        let (attrs, ty) = ([scope, enumerant(names::SEMANTICS, EnumKind::MemorySemantics, semantics)], self.value_type(value));
+        let (attrs, ty) =
+            ([scope, enumerant(names::SEMANTICS, EnumKind::MemorySemantics, semantics)], self.value_type(value));
         self.converter().build_with(kind, &[pointer, value], &attrs, ty)
     }
 
@@ -149,7 +158,11 @@ pub trait Emit<'a, 'b> {
     fn barrier(&mut self, semantics: u32) {
         let scope = |name| enumerant(name, EnumKind::Scope, spirula_ir::grammar::scope::Workgroup);
         let semantics = enumerant(names::MEMORY_SEMANTICS, EnumKind::MemorySemantics, semantics);
-        self.converter().create(NewOp::new(op::ControlBarrier).attrs(&[scope(names::EXECUTION_SCOPE), scope(names::MEMORY_SCOPE), semantics]));
+        self.converter().create(NewOp::new(op::ControlBarrier).attrs(&[
+            scope(names::EXECUTION_SCOPE),
+            scope(names::MEMORY_SCOPE),
+            semantics,
+        ]));
     }
 
     /// An op of a subgroup, whose result has the type of its first operand.
@@ -173,8 +186,10 @@ pub trait Emit<'a, 'b> {
 
     /// A terminator with its own operands, and a successor for each edge.
     fn branch(&mut self, kind: OpKind, own: &[Value], edges: &[(Block, &[Value])], attrs: &[NamedAttr]) {
-        let operands: smallvec::SmallVec<[Value; 8]> = own.iter().chain(edges.iter().flat_map(|edge| edge.1)).copied().collect();
-        let successor = |&(block, arguments): &(Block, &[Value])| Successor { block, argument_count: arguments.len() as u32 };
+        let operands: smallvec::SmallVec<[Value; 8]> =
+            own.iter().chain(edges.iter().flat_map(|edge| edge.1)).copied().collect();
+        let successor =
+            |&(block, arguments): &(Block, &[Value])| Successor { block, argument_count: arguments.len() as u32 };
         let successors: smallvec::SmallVec<[Successor; 2]> = edges.iter().map(successor).collect();
         self.converter().create(NewOp::new(kind).operands(&operands).successors(&successors).attrs(attrs));
     }

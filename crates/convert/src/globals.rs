@@ -50,6 +50,12 @@ impl<'a> Globals<'a> {
         }
     }
 
+    /// Declares a variable before a function, under the first free name that starts like the wanted one.
+    pub fn add_variable(&mut self, module: &mut Body, function: Op, wanted: &str, attrs: &[NamedAttr]) -> Str {
+        let place = Place { before: Some(function), origin: module.origin(function) };
+        self.add(module, &place, op::GlobalVariable, wanted, attrs)
+    }
+
     fn declare(&mut self, module: &mut Body, global: Global, ty: Type, origin: Origin) -> Str {
         let (context, typed) = (self.context, NamedAttr::new(names::TYPE, Attr::of_type(ty)));
         let place = Place { before: module.top_ops().next(), origin };
@@ -60,22 +66,39 @@ impl<'a> Globals<'a> {
                 if let Some(&known) = self.built_ins.get(&built_in.value) {
                     return known;
                 }
-                let name = self.add(module, &place, op::GlobalVariable, &format!("__builtin__{spelling}__"), &[typed, built_in]);
+                let name = self.add(
+                    module,
+                    &place,
+                    op::GlobalVariable,
+                    &format!("__builtin__{spelling}__"),
+                    &[typed, built_in],
+                );
                 *self.built_ins.entry(built_in.value).or_insert(name)
             }
-            Global::Workgroup => {
-                self.add(module, &place, op::GlobalVariable, &format!("__workgroup_mem__{}", self.variable_count), &[typed])
-            }
+            Global::Workgroup => self.add(
+                module,
+                &place,
+                op::GlobalVariable,
+                &format!("__workgroup_mem__{}", self.variable_count),
+                &[typed],
+            ),
             Global::Format(text) => {
                 let name = format!("printfMsg{}", self.format_count);
                 self.format_count += 1;
                 let mut letters = Vec::new();
                 for (index, &byte) in context.bytes(text).iter().chain(&[0]).enumerate() {
                     let value = [NamedAttr::new(names::DEFAULT_VALUE, context.scalar(Type::I8, byte.into()))];
-                    letters.push(Attr::symbol(self.add(module, &place, op::SpecConstant, &format!("{name}_sc{index}"), &value)));
+                    letters.push(Attr::symbol(self.add(
+                        module,
+                        &place,
+                        op::SpecConstant,
+                        &format!("{name}_sc{index}"),
+                        &value,
+                    )));
                 }
                 let array = Attr::of_type(context.pointee(ty).map_or(ty, |pointer| pointer.0));
-                let parts = [NamedAttr::new(names::TYPE, array), NamedAttr::new(names::CONSTITUENTS, context.array(&letters))];
+                let parts =
+                    [NamedAttr::new(names::TYPE, array), NamedAttr::new(names::CONSTITUENTS, context.array(&letters))];
                 let whole = self.add(module, &place, op::SpecConstantComposite, &format!("{name}_scc"), &parts);
                 let initializer = NamedAttr::new(names::INITIALIZER, Attr::symbol(whole));
                 let attrs = [typed, initializer, NamedAttr::new(context.string("Constant"), Attr::UNIT)];

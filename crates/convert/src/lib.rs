@@ -7,7 +7,7 @@
 //! This crate is a part of `spirula`, whose API is the stable one.
 
 mod bodies;
-//mod compile;
+mod compile;
 mod device;
 mod emit;
 mod globals;
@@ -16,5 +16,5 @@ mod patterns;
 mod state;
 mod types;
 
-//pub use compile::{CompileOptions, Platform, compile, has_kernels};
+pub use compile::{CompileOptions, Platform, compile, has_kernels};
 pub use passes::PASSES;

@@ -117,7 +117,8 @@ impl<'a> ToSpirv<'a> {
         }
         // What these need follows from their kinds and their types alone.
         let kind = body.kind(op);
-        let is_plain = body.attrs(op).is_empty() || matches!(kind, op::Constant | op::CompositeExtract | op::AddressOf | op::Variable);
+        let is_plain = body.attrs(op).is_empty()
+            || matches!(kind, op::Constant | op::CompositeExtract | op::AddressOf | op::Variable);
         if !is_plain || !self.is_allowed_kind[kind] {
             self.types.device.require(NeedFinder::new(self.types.context).of_op(body, op))?;
             self.is_allowed_kind[kind] |= is_plain;

@@ -8,9 +8,7 @@ use spirula_ir::availability::NeedFinder;
 use spirula_ir::builtin::shaped::MemRef;
 use spirula_ir::gpu::{MatrixUse, MmaMatrix};
 use spirula_ir::grammar::{EnumKind, dim, image_format, scope, storage_class};
-use spirula_ir::{
-    Container, Context, ImageType, Member, Signedness, StructBody, Type, TypeClass, TypeKind,
-};
+use spirula_ir::{Container, Context, ImageType, Member, Signedness, StructBody, Type, TypeClass, TypeKind};
 use spirula_rewrite::conversion::{Rewritten, refuse};
 
 #[derive(Clone, Copy)]
@@ -149,7 +147,10 @@ impl TypeConverter<'_> {
         };
         let is_laid_out = matches!(
             storage,
-            storage_class::StorageBuffer | storage_class::Uniform | storage_class::PushConstant | storage_class::PhysicalStorageBuffer
+            storage_class::StorageBuffer
+                | storage_class::Uniform
+                | storage_class::PushConstant
+                | storage_class::PhysicalStorageBuffer
         );
         let stride = if is_laid_out { stored_bits as u32 / 8 } else { 0 };
         let array = if memref.has_static_shape() {
@@ -164,14 +165,16 @@ impl TypeConverter<'_> {
         } else {
             context.intern_type(TypeKind::RuntimeArray { element: stored, stride, extra: None })
         };
-        Ok(context.pointer_type(if self.device.is_opencl() { array } else { wrapped(context, array, is_laid_out) }, storage))
+        Ok(context
+            .pointer_type(if self.device.is_opencl() { array } else { wrapped(context, array, is_laid_out) }, storage))
     }
 
     /// How many elements lie from the start of the buffer to the end of a memref of static shape.
     fn extent(self, memref: MemRef<'_>) -> Option<u64> {
         let layout = memref.strides(self.context)?;
         let known = |number: i64| u64::try_from(number).ok();
-        let mut spans = memref.shape?.iter().zip(layout.strides).map(|(&size, stride)| known(size)?.checked_mul(known(stride)?));
+        let mut spans =
+            memref.shape?.iter().zip(layout.strides).map(|(&size, stride)| known(size)?.checked_mul(known(stride)?));
         let longest = spans.try_fold(u64::from(memref.rank() == 0), |longest, span| Some(longest.max(span?)))?;
         longest.checked_add(known(layout.offset)?)
     }
@@ -189,7 +192,8 @@ impl TypeConverter<'_> {
         };
         let dim = *[dim::Dim1D, dim::Dim2D, dim::Dim3D].get(memref.rank().checked_sub(1)?)?;
         // Whether it holds depths is unknown, and it is read through a sampler.
-        let image = ImageType { element: memref.element, dim, depth: 2, arrayed: 0, multisampled: 0, sampled: 1, format };
+        let image =
+            ImageType { element: memref.element, dim, depth: 2, arrayed: 0, multisampled: 0, sampled: 1, format };
         let sampled = context.intern_type(TypeKind::SampledImage(context.intern_type(TypeKind::Image(image))));
         Some(context.pointer_type(sampled, storage_class::UniformConstant))
     }

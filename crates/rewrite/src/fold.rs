@@ -1,11 +1,13 @@
 //! Folds: an op becomes a value that is already there, or a constant.
 
 use crate::editor::Editor;
+use crate::source_folds;
 use smallvec::SmallVec;
 use spirula_analysis::constants::lanes::{self, Lanes};
 use spirula_analysis::constants::{element_of, scalar};
-use crate::source_folds;
-use spirula_ir::{Attr, AttrKind, Dialect, OpView, Op, OpKind, Traits, Type, TypeClass, Value, builtin, names, op, rules};
+use spirula_ir::{
+    Attr, AttrKind, Dialect, Op, OpKind, OpView, Traits, Type, TypeClass, Value, builtin, names, op, rules,
+};
 
 /// How many inserts an extract looks through. It keeps long chains linear.
 const INSERTS: usize = 512;

@@ -6,9 +6,7 @@ use crate::editor::Editor;
 use crate::environment::Environment;
 use crate::{dead_code, fold, merge_blocks, source_folds, unreachable};
 use spirula_analysis::effects;
-use spirula_ir::{
-    Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, builtin, grow_stack, names, op,
-};
+use spirula_ir::{Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, builtin, grow_stack, names, op};
 
 /// Rewrites an op, and says whether it did.
 pub type Patterns<'a> = &'a (dyn Fn(&mut Editor, Op) -> bool + Sync);

@@ -12,7 +12,7 @@ use std::cell::LazyCell;
 /// Where a module is to run. It is parsed from `vulkan1.0` to `vulkan1.4`, `spv1.0` to `spv1.6`, or a
 /// `#spirv.target_env` or `#spirv.vce` attribute.
 #[derive(Clone, Debug)]
-pub struct TargetEnv(Environment);
+pub struct TargetEnv(pub(crate) Environment);
 
 impl std::str::FromStr for TargetEnv {
     type Err = Error;

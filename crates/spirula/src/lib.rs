@@ -28,6 +28,8 @@ pub mod availability;
 pub mod builder;
 #[cfg(feature = "check")]
 mod check;
+#[cfg(feature = "compile")]
+mod compile;
 #[cfg(feature = "decode")]
 mod decode;
 #[cfg(feature = "encode")]
@@ -64,6 +66,8 @@ mod verify;
 
 #[cfg(feature = "check")]
 pub use check::{CheckOptions, TargetEnv};
+#[cfg(feature = "compile")]
+pub use compile::{CompileOptions, Optimization};
 #[cfg(feature = "decode")]
 pub use decode::DecodeOptions;
 #[cfg(feature = "encode")]

@@ -32,12 +32,21 @@ fn serialize(context: &Context, outer: &mut Body, module: Op, format: Option<Att
         _ if targets.iter().any(|&target| context.fields(target, Record::TargetEnv).is_none()) => {
             Err(Diagnostic::new(origin, "only a #spirv.target_env can be serialized for"))
         }
-        [only] => spirula_encode::encode(context, &inner, only, &spirula_encode::Options { debug_info: false, mlir_compatible: true, ..Default::default() }),
+        [only] => spirula_encode::encode(
+            context,
+            &inner,
+            only,
+            &spirula_encode::Options { debug_info: false, mlir_compatible: true, ..Default::default() },
+        ),
         _ => Err(Diagnostic::new(origin, "the module must hold exactly one 'spirv.module'")),
     }?;
     let bytes = context.string_attr(words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>());
-    let objects: Vec<_> = targets.iter().map(|&target| context.record(Record::GpuObject, &[Some(target), None, format, Some(bytes)])).collect();
-    let kept = outer.attrs(module).iter().copied().filter(|entry| [names::SYM_NAME, OFFLOADING_HANDLER].contains(&entry.name));
+    let objects: Vec<_> = targets
+        .iter()
+        .map(|&target| context.record(Record::GpuObject, &[Some(target), None, format, Some(bytes)]))
+        .collect();
+    let kept =
+        outer.attrs(module).iter().copied().filter(|entry| [names::SYM_NAME, OFFLOADING_HANDLER].contains(&entry.name));
     let attrs: Vec<_> = kept.chain([NamedAttr::new(OBJECTS, context.array(&objects))]).collect();
     let binary = outer.create(NewOp::new(gpu::Binary).attrs(&attrs).at(origin));
     outer.insert_before(module, binary);

@@ -6,14 +6,20 @@ use crate::bodies::{attached_target, convert_module, convert_ops};
 use crate::device::Device;
 use crate::state::{Scope, Sources, ToSpirv};
 use crate::types::{TypeConverter, TypeOptions};
-use spirula_ir::{Attr, Body, Context, NamedAttr, NewOp, Op, Traits, Type, builtin, func, gpu, grow_stack, names, symbols};
+use spirula_ir::{
+    Attr, Body, Context, NamedAttr, NewOp, Op, Traits, Type, builtin, func, gpu, grow_stack, names, symbols,
+};
 use spirula_passes::{Outcome, Pass, PassOptions, Target};
 use spirula_rewrite::conversion::reconcile_casts;
 
 type Created = Result<Box<dyn Pass>, String>;
 
-const OF_KERNELS: Sources =
-    Sources::GPU.union(Sources::ARITH).union(Sources::MEMREF).union(Sources::FUNC).union(Sources::VECTOR).union(Sources::SCF);
+const OF_KERNELS: Sources = Sources::GPU
+    .union(Sources::ARITH)
+    .union(Sources::MEMREF)
+    .union(Sources::FUNC)
+    .union(Sources::VECTOR)
+    .union(Sources::SCF);
 
 /// The options that a pass takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +51,10 @@ fn convert(target: &mut Target, options: TypeOptions, scope: Scope) -> Outcome {
     if !target.kind.is(Traits::FUNCTION) {
         return convert_module(types, scope, target.body);
     }
-    match convert_ops(&mut ToSpirv::new(types, scope), target.body, false)?.iter().find(|it| target.body.block_of(it.address).is_some()) {
+    match convert_ops(&mut ToSpirv::new(types, scope), target.body, false)?
+        .iter()
+        .find(|it| target.body.block_of(it.address).is_some())
+    {
         Some(_) => Err(target.error("this function needs a global variable, so the pass must run on its module")),
         None => Ok(()),
     }
@@ -58,14 +67,16 @@ pub fn dialect_pass(given: &mut PassOptions, takes: Sources, known: Options) -> 
 }
 
 pub fn gpu_pass(given: &mut PassOptions) -> Created {
-    let (options, scope) = (type_options(given, Options::Index)?, Scope { takes: OF_KERNELS, must_take: Sources::all() });
+    let (options, scope) =
+        (type_options(given, Options::Index)?, Scope { takes: OF_KERNELS, must_take: Sources::all() });
     let copier = KernelCopier { options, scope, nests: None };
     Ok(Box::new(move |target: &mut Target| copier.run(target.context, target.around.target_env, target.body)))
 }
 
 pub fn all_in_one_pass(given: &mut PassOptions) -> Created {
     let mut flag = |name, default| given.flag(name).map(|given| given.unwrap_or(default));
-    let unrolling = Unrolling { signatures: flag("run-signature-conversion", true)?, bodies: flag("run-vector-unrolling", true)? };
+    let unrolling =
+        Unrolling { signatures: flag("run-signature-conversion", true)?, bodies: flag("run-vector-unrolling", true)? };
     let (copies_modules, nests) = (flag("convert-gpu-modules", false)?, Some(flag("nest-in-gpu-module", false)?));
     let takes = OF_KERNELS | Sources::INDEX | Sources::UB | Sources::ROUNDED_DIVISIONS;
     let (options, scope) = (TypeOptions::default(), Scope { takes, must_take: Sources::empty() });
@@ -95,7 +106,9 @@ impl KernelCopier {
             let target_env = outer.attr(op, names::SPIRV_TARGET_ENV).or(target_env);
             match outer.kind(op) {
                 gpu::Module => self.copy(context, attached_target(context, outer, op).or(target_env), outer, op)?,
-                builtin::Module if let Some(inner) = outer.nested_mut(op) => grow_stack(|| self.run(context, target_env, inner))?,
+                builtin::Module if let Some(inner) = outer.nested_mut(op) => {
+                    grow_stack(|| self.run(context, target_env, inner))?
+                }
                 _ => {}
             }
         }

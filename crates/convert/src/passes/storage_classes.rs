@@ -64,7 +64,11 @@ impl Mapper<'_> {
             let ty = self.map(body.type_of(value));
             body.set_type(value, ty);
         }
-        for op in body.walk(Body::ROOT).filter(|&op| body.attrs(op).iter().any(|it| it.value.as_type().is_some()) || body.nested(op).is_some()).collect::<Vec<_>>() {
+        for op in body
+            .walk(Body::ROOT)
+            .filter(|&op| body.attrs(op).iter().any(|it| it.value.as_type().is_some()) || body.nested(op).is_some())
+            .collect::<Vec<_>>()
+        {
             let attrs: Vec<_> = body.attrs(op).iter().map(|&entry| self.map_attr(entry)).collect();
             body.set_attrs(op, &attrs);
             body.nested_mut(op).into_iter().for_each(|nested| grow_stack(|| self.map_body(nested)));
@@ -78,13 +82,19 @@ pub fn map_spaces(context: &Context, body: &mut Body, is_opencl: bool) {
 }
 
 fn require_mapped(context: &Context, body: &Body) -> Outcome {
-    let is_unmapped = |ty: Type| context.memref(ty).is_some_and(|it| it.space.and_then(|space| space.as_enum(EnumKind::StorageClass)).is_none());
+    let is_unmapped = |ty: Type| {
+        context.memref(ty).is_some_and(|it| it.space.and_then(|space| space.as_enum(EnumKind::StorageClass)).is_none())
+    };
     for op in body.walk(Body::ROOT) {
         let values = body.operands(op).iter().copied().chain(body.results(op)).map(|value| body.type_of(value));
         let named = body.attrs(op).iter().filter_map(|entry| entry.value.as_type());
-        let in_signatures = named.clone().filter_map(|ty| context.signature(ty)).flat_map(|(inputs, results)| inputs.iter().chain(results));
+        let in_signatures = named
+            .clone()
+            .filter_map(|ty| context.signature(ty))
+            .flat_map(|(inputs, results)| inputs.iter().chain(results));
         if values.chain(named).chain(in_signatures.copied()).any(is_unmapped) {
-            let message = format!("'{}' op failed to legalize memory space: it has no storage class", body.op_name(context, op));
+            let message =
+                format!("'{}' op failed to legalize memory space: it has no storage class", body.op_name(context, op));
             return Err(Diagnostic::new(body.origin(op), message));
         }
         body.nested(op).map_or(Ok(()), |nested| grow_stack(|| require_mapped(context, nested)))?;

@@ -7,8 +7,8 @@
 use spirula_ir::builtin::shaped::Sizes;
 use spirula_ir::vector::attributes::{KIND, OFFSETS, PERMUTATION, SIZES, STATIC_POSITION, STRIDES};
 use spirula_ir::{
-    Attr, Body, Context, Dialect, Enumeration, Map, NamedAttr, NewOp, Op, OpView, Type, Value, arith, func, limits, names,
-    vector,
+    Attr, Body, Context, Dialect, Enumeration, Map, NamedAttr, NewOp, Op, OpView, Type, Value, arith, func, limits,
+    names, vector,
 };
 use spirula_passes::{Outcome, Pass, Target};
 use spirula_rewrite::source_folds::combiner;
@@ -27,12 +27,18 @@ impl Pass for Unrolling {
         }
         let (context, signature) = (target.context, target.attr(names::FUNCTION_TYPE).and_then(Attr::as_type));
         let splits_signature = self.signatures && target.kind == func::Func && target.body.entry().is_some();
-        let mut splitter = Splitter { context, editor: Editor::new(target.around, target.body), pieces: Map::default(), splits_returns: splits_signature };
+        let mut splitter = Splitter {
+            context,
+            editor: Editor::new(target.around, target.body),
+            pieces: Map::default(),
+            splits_returns: splits_signature,
+        };
         let signature = signature.filter(|_| splits_signature).map(|signature| splitter.split_signature(signature));
         for op in splitter.editor.body.walk(Body::ROOT).collect::<Vec<_>>() {
             splitter.split(op, self.bodies);
         }
-        if let Some(signature) = signature.filter(|&new| target.attr(names::FUNCTION_TYPE) != Some(Attr::of_type(new))) {
+        if let Some(signature) = signature.filter(|&new| target.attr(names::FUNCTION_TYPE) != Some(Attr::of_type(new)))
+        {
             target.set_attr(names::FUNCTION_TYPE, Attr::of_type(signature));
             target.attrs.retain(|entry| entry.name != names::ARG_ATTRS && entry.name != names::RES_ATTRS);
         }
@@ -54,7 +60,12 @@ impl Division {
         let sizes = context.vector_sizes(ty)?;
         let (last, total) = (*sizes.last()?, context.element_count(ty).filter(|&total| total <= limits::VECTOR_LANES)?);
         let length = [4, 3, 2, 1].into_iter().find(|length| last % length == 0)? as usize;
-        Some(Self { sizes, piece: context.vector_type(context.scalar_of(ty), length as u32), length, count: total as usize / length })
+        Some(Self {
+            sizes,
+            piece: context.vector_type(context.scalar_of(ty), length as u32),
+            length,
+            count: total as usize / length,
+        })
     }
 
     fn of_foreign(context: &Context, ty: Type) -> Option<Self> {
@@ -104,7 +115,13 @@ impl Splitter<'_> {
         let sizes: Sizes = std::iter::repeat_n(1, rank - 1).chain([division.length as i64]).collect();
         let offsets = self.numbers(OFFSETS, division.position(index * division.length));
         let attrs = [offsets, self.numbers(SIZES, sizes.iter().copied()), self.numbers(STRIDES, vec![1; rank])];
-        let slice = self.editor.build_with(at, vector::ExtractStridedSlice, &[whole], &attrs, self.context.vector_with_sizes(element, &sizes));
+        let slice = self.editor.build_with(
+            at,
+            vector::ExtractStridedSlice,
+            &[whole],
+            &attrs,
+            self.context.vector_with_sizes(element, &sizes),
+        );
         if rank == 1 { slice } else { self.extract(at, slice, &vec![0; rank - 1], division.piece) }
     }
 
@@ -127,7 +144,9 @@ impl Splitter<'_> {
 
     fn split_signature(&mut self, signature: Type) -> Type {
         let (context, body) = (self.context, &*self.editor.body);
-        let (Some((inputs, results)), Some(entry), Some(start)) = (context.signature(signature), body.entry(), body.top_ops().next()) else {
+        let (Some((inputs, results)), Some(entry), Some(start)) =
+            (context.signature(signature), body.entry(), body.top_ops().next())
+        else {
             return signature;
         };
         let parts = |&ty: &Type| Division::of_foreign(context, ty).map_or(vec![ty], |it| vec![it.piece; it.count]);
@@ -154,13 +173,16 @@ impl Splitter<'_> {
             let mut split = Vec::new();
             for operand in operands {
                 match Division::of_foreign(context, self.editor.body.type_of(operand)) {
-                    Some(division) => split.extend((0..division.count).map(|index| self.piece(op, operand, &division, index))),
+                    Some(division) => {
+                        split.extend((0..division.count).map(|index| self.piece(op, operand, &division, index)))
+                    }
                     None => split.push(operand),
                 }
             }
             return self.editor.set_operands(op, &split);
         }
-        let is_elementwise = matches!(kind.dialect(), Dialect::Arith | Dialect::Math) || matches!(kind, vector::Fma | vector::Broadcast);
+        let is_elementwise =
+            matches!(kind.dialect(), Dialect::Arith | Dialect::Math) || matches!(kind, vector::Fma | vector::Broadcast);
         let new = match kind {
             vector::Extract => self.split_extract(op, &operands, ty),
             _ if !splits_arithmetic || operands.is_empty() || view.body.results(op).len() != 1 => None,
@@ -181,11 +203,16 @@ impl Splitter<'_> {
 
     fn split_elementwise(&mut self, op: Op, operands: &[Value], ty: Type) -> Option<Value> {
         let division = Division::of_foreign(self.context, ty)?;
-        let divisions: Vec<_> = operands.iter().map(|&operand| Division::of(self.context, self.editor.body.type_of(operand))).collect();
-        let is_alike = |&operand: &Value| self.context.vector_sizes(self.editor.body.type_of(operand)).is_none_or(|sizes| sizes == division.sizes);
+        let divisions: Vec<_> =
+            operands.iter().map(|&operand| Division::of(self.context, self.editor.body.type_of(operand))).collect();
+        let is_alike = |&operand: &Value| {
+            self.context.vector_sizes(self.editor.body.type_of(operand)).is_none_or(|sizes| sizes == division.sizes)
+        };
         operands.iter().all(is_alike).then_some(())?;
         let piece_at = |index: usize| {
-            let part = |(&operand, own): (&Value, &Option<Division>)| own.as_ref().map_or(operand, |own| self.piece(op, operand, own, index));
+            let part = |(&operand, own): (&Value, &Option<Division>)| {
+                own.as_ref().map_or(operand, |own| self.piece(op, operand, own, index))
+            };
             let parts: Vec<_> = operands.iter().zip(&divisions).map(part).collect();
             self.repeat(op, &parts, division.piece)
         };
@@ -194,7 +221,8 @@ impl Splitter<'_> {
     }
 
     fn split_extract(&mut self, op: Op, operands: &[Value], ty: Type) -> Option<Value> {
-        let (source, position) = (operands[0], OpView::new(self.context, self.editor.body, op).integers(STATIC_POSITION));
+        let (source, position) =
+            (operands[0], OpView::new(self.context, self.editor.body, op).integers(STATIC_POSITION));
         let is_known = self.pieces.contains_key(&source) && position.iter().all(|&index| index >= 0);
         let division = Division::of(self.context, self.editor.body.type_of(source)).filter(|_| is_known)?;
         let first = division.flat(position.iter().copied());
@@ -218,12 +246,16 @@ impl Splitter<'_> {
     }
 
     fn split_transpose(&mut self, op: Op, source: Value, ty: Type) -> Option<Value> {
-        let (from, to) = (Division::of(self.context, self.editor.body.type_of(source))?, Division::of_foreign(self.context, ty)?);
+        let (from, to) =
+            (Division::of(self.context, self.editor.body.type_of(source))?, Division::of_foreign(self.context, ty)?);
         let permutation = OpView::new(self.context, self.editor.body, op).integers(PERMUTATION);
         let piece_at = |index: usize| {
             let element_at = |flat: usize| {
                 let mut position = from.sizes.clone();
-                permutation.iter().zip(to.position(flat)).for_each(|(&dimension, index)| position[dimension as usize] = index);
+                permutation
+                    .iter()
+                    .zip(to.position(flat))
+                    .for_each(|(&dimension, index)| position[dimension as usize] = index);
                 self.element(op, source, &from, from.flat(position))
             };
             let elements: Vec<_> = (index * to.length..(index + 1) * to.length).map(element_at).collect();

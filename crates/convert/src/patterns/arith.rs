@@ -6,7 +6,9 @@ use crate::state::{Converter, Sources};
 use smallvec::SmallVec;
 use spirula_analysis::constants::lanes;
 use spirula_ir::arith::attributes::{FASTMATH, OVERFLOW_FLAGS, fast_math, overflow};
-use spirula_ir::{Attr, Dialect, Enumeration, NamedAttr, Op, OpKind, StructBody, Traits, Type, TypeKind, Value, arith, index, op};
+use spirula_ir::{
+    Attr, Dialect, Enumeration, NamedAttr, Op, OpKind, StructBody, Traits, Type, TypeKind, Value, arith, index, op,
+};
 use spirula_rewrite::conversion::{Refusal, Rewritten, refuse};
 use spirula_rewrite::source_folds::counterpart;
 
@@ -28,12 +30,17 @@ pub fn for_device(converter: &Converter<'_, '_>, kind: OpKind) -> OpKind {
 
 pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
     let (kind, operands, ty) = (converter.body.kind(op), converter.operands(op)?, converter.result_type(op)?);
-    let takes_rounded = kind.dialect() == Dialect::Index || converter.conversion.scope.takes.contains(Sources::ROUNDED_DIVISIONS);
+    let takes_rounded =
+        kind.dialect() == Dialect::Index || converter.conversion.scope.takes.contains(Sources::ROUNDED_DIVISIONS);
     let value = match (kind, &operands[..]) {
-        (arith::AddUIExtended | arith::MulSIExtended | arith::MulUIExtended, _) => return extended(converter, op, &operands),
+        (arith::AddUIExtended | arith::MulSIExtended | arith::MulUIExtended, _) => {
+            return extended(converter, op, &operands);
+        }
         (index::SizeOf, _) => converter.int(ty, lanes::width(converter.context, ty).into()),
         (arith::Select, _) => converter.build(op::Select, &operands, ty),
-        (arith::MaximumF | arith::MinimumF | arith::MaxNumF | arith::MinNumF, &[x, y]) => float_extreme(converter, op, x, y),
+        (arith::MaximumF | arith::MinimumF | arith::MaxNumF | arith::MinNumF, &[x, y]) => {
+            float_extreme(converter, op, x, y)
+        }
         (arith::RemSI, &[x, y]) => divisions::signed_remainder(converter, for_device(converter, op::GLSAbs), x, y),
         (_, &[x, y]) if takes_rounded && let Some(quotient) = divisions::rounded(converter, kind, x, y) => quotient,
         _ => with_counterpart(converter, op, &operands, ty)?,
@@ -60,8 +67,11 @@ fn with_counterpart(converter: &mut Converter<'_, '_>, op: Op, operands: &[Value
         _ => {}
     }
     let promises = [(overflow::NO_SIGNED_WRAP, "no_signed_wrap"), (overflow::NO_UNSIGNED_WRAP, "no_unsigned_wrap")];
-    let kept = promises.into_iter().filter(|promise| wraps & promise.0 != 0 && converter.conversion.types.device.has_wrap_decorations());
-    let attrs: SmallVec<[NamedAttr; 2]> = kept.map(|(_, name)| NamedAttr::new(context.string(name), Attr::UNIT)).collect();
+    let kept = promises
+        .into_iter()
+        .filter(|promise| wraps & promise.0 != 0 && converter.conversion.types.device.has_wrap_decorations());
+    let attrs: SmallVec<[NamedAttr; 2]> =
+        kept.map(|(_, name)| NamedAttr::new(context.string(name), Attr::UNIT)).collect();
     Ok(converter.build_with(for_device(converter, kind), operands, &attrs, ty))
 }
 
@@ -97,7 +107,8 @@ fn test_order(converter: &mut Converter<'_, '_>, op: Op, wants_order: bool, oper
 /// GLSL's minimum and maximum may give anything for a NaN, and OpenCL's give the other operand.
 fn float_extreme(converter: &mut Converter<'_, '_>, op: Op, x: Value, y: Value) -> Value {
     let kind = converter.body.kind(op);
-    let plain = for_device(converter, if matches!(kind, arith::MaximumF | arith::MaxNumF) { op::GLFMax } else { op::GLFMin });
+    let plain =
+        for_device(converter, if matches!(kind, arith::MaximumF | arith::MaxNumF) { op::GLFMax } else { op::GLFMin });
     let (extreme, keeps_nan) = (converter.apply(plain, &[x, y]), matches!(kind, arith::MaximumF | arith::MinimumF));
     if is_free_of_nans(converter, op) || !keeps_nan && converter.conversion.types.device.is_opencl() {
         return extreme;

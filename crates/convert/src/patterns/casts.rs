@@ -8,13 +8,13 @@ use spirula_ir::{Attr, Enumeration, NamedAttr, Op, OpKind, Type, Value, arith, o
 use spirula_rewrite::conversion::{Rewritten, refuse};
 
 /// Fills the bits above `width` with copies of the sign, or with zeros.
-pub fn extend_within(converter: &mut Converter<'_, '_>, value: Value, width: u32, is_signed: bool) -> Value {
-    let ty = converter.type_of(value);
+pub fn extend_within<'a, 'b>(converter: &mut impl Emit<'a, 'b>, value: Value, width: u32, is_signed: bool) -> Value {
+    let (ty, context) = (converter.value_type(value), converter.context());
     if !is_signed {
         let mask = converter.int(ty, lanes::ones(width) as i64);
         return converter.apply(op::BitwiseAnd, &[value, mask]);
     }
-    let spare = converter.int(ty, (lanes::width(converter.context, ty) - width).into());
+    let spare = converter.int(ty, (lanes::width(context, ty) - width).into());
     let raised = converter.apply(op::ShiftLeftLogical, &[value, spare]);
     converter.apply(op::ShiftRightArithmetic, &[raised, spare])
 }
@@ -53,21 +53,30 @@ pub fn cast(converter: &mut Converter<'_, '_>, op: Op, kind: OpKind, mut value: 
     };
     match kind {
         op::Bitcast if is_emulated && from != to && converter.type_of(value) != ty => {
-            return refuse("the bits of {} are not kept as they are on this target", &[if from_width < held { from } else { to }]);
+            return refuse(
+                "the bits of {} are not kept as they are on this target",
+                &[if from_width < held { from } else { to }],
+            );
         }
         op::Bitcast => {}
         _ if is_float_in_integer(from, converter.type_of(value)) || is_float_in_integer(to, ty) => {
             return refuse("an 8-bit float is held as its bits alone", &[]);
         }
         _ if source == arith::TruncI && held == wanted => return Ok(extend_within(converter, value, to_width, false)),
-        op::SConvert | op::UConvert | op::ConvertSToF | op::ConvertUToF if from_width < held && source != arith::TruncI => {
+        op::SConvert | op::UConvert | op::ConvertSToF | op::ConvertUToF
+            if from_width < held && source != arith::TruncI =>
+        {
             value = extend_within(converter, value, from_width, is_signed);
         }
         _ => {}
     }
-    let Some(rounding) = rounding.filter(|_| converter.type_of(value) != ty) else { return Ok(converter.cast(kind, value, ty)) };
+    let Some(rounding) = rounding.filter(|_| converter.type_of(value) != ty) else {
+        return Ok(converter.cast(kind, value, ty));
+    };
     let modes = [fp_rounding_mode::RTE, fp_rounding_mode::RTN, fp_rounding_mode::RTP, fp_rounding_mode::RTZ];
-    let Some(&mode) = modes.get(rounding as usize) else { return refuse("SPIR-V cannot round ties away from zero", &[]) };
+    let Some(&mode) = modes.get(rounding as usize) else {
+        return refuse("SPIR-V cannot round ties away from zero", &[]);
+    };
     let mode = NamedAttr::new(context.string("fp_rounding_mode"), Attr::enumerant(EnumKind::FPRoundingMode, mode));
     Ok(converter.build_with(kind, &[value], &[mode], ty))
 }

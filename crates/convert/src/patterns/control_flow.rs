@@ -6,7 +6,7 @@ use crate::emit::{Emit, enumerant};
 use crate::state::{Converter, PendingYield};
 use smallvec::SmallVec;
 use spirula_ir::grammar::EnumKind;
-use spirula_ir::{Block, NamedAttr, NewOp, Op, OpKind, Type, Value, cf, func, names, op, scf, ub};
+use spirula_ir::{Block, NamedAttr, NewOp, Op, OpKind, Type, Value, builtin, cf, func, names, op, scf, ub};
 use spirula_rewrite::conversion::{Point, Refusal, Rewritten, refuse};
 use spirula_rewrite::source_folds::integer_of;
 
@@ -22,7 +22,8 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
                 return refuse("a SPIR-V function has one result at most", &[]);
             }
             let operands = converter.operands(op)?;
-            let call = converter.create(NewOp::new(op::FunctionCall).operands(&operands).results(&results).attrs(&attrs));
+            let call =
+                converter.create(NewOp::new(op::FunctionCall).operands(&operands).results(&results).attrs(&attrs));
             converter.replace_by(op, call);
             Ok(())
         }
@@ -47,9 +48,28 @@ pub fn leave_function(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
 
 fn branch(converter: &mut Converter<'_, '_>, op: Op, kind: OpKind) -> Rewritten {
     let (operands, successors) = (converter.operands(op)?, converter.body.successors(op).to_vec());
-    successors.iter().try_for_each(|successor| converter.convert_arguments(successor.block))?;
+    successors.iter().try_for_each(|successor| convert_arguments(converter, successor.block))?;
     converter.create(NewOp::new(kind).operands(&operands).successors(&successors));
     converter.erase(op);
+    Ok(())
+}
+
+/// Unlike the driver's own way, this leaves a cast back for each argument, used or not, as MLIR does.
+fn convert_arguments(converter: &mut Converter<'_, '_>, block: Block) -> Rewritten {
+    let (mut arguments, start) = (Values::from(converter.body.arguments(block)), converter.start_of(block));
+    let types: Types =
+        arguments.iter().map(|&old| converter.convert_type(converter.type_of(old))).collect::<Rewritten<_>>()?;
+    for (argument, ty) in arguments.iter_mut().zip(types) {
+        let (old, old_type) = (*argument, converter.type_of(*argument));
+        if old_type != ty {
+            converter.commit();
+            *argument = converter.body.placeholder(ty);
+            let back =
+                converter.at(start, |converter| converter.build(builtin::UnrealizedCast, &[*argument], old_type));
+            converter.replace_value(old, back);
+        }
+    }
+    converter.body.set_arguments(block, &arguments);
     Ok(())
 }
 
@@ -63,7 +83,12 @@ fn result_variables(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Valu
 }
 
 /// Builds an empty construct but for its merge, and replaces the op's results by loads after it.
-fn construct<const BLOCKS: usize>(converter: &mut Converter<'_, '_>, op: Op, kind: OpKind, variables: &[Value]) -> [Block; BLOCKS] {
+fn construct<const BLOCKS: usize>(
+    converter: &mut Converter<'_, '_>,
+    op: Op,
+    kind: OpKind,
+    variables: &[Value],
+) -> [Block; BLOCKS] {
     let control: NamedAttr = match kind {
         op::Loop => enumerant(names::LOOP_CONTROL, EnumKind::LoopControl, 0),
         _ => enumerant(names::SELECTION_CONTROL, EnumKind::SelectionControl, 0),
@@ -79,7 +104,14 @@ fn construct<const BLOCKS: usize>(converter: &mut Converter<'_, '_>, op: Op, kin
 }
 
 /// Moves the ops of one of the op's regions into a block. Their terminator is converted when its turn comes.
-fn adopt(converter: &mut Converter<'_, '_>, op: Op, region: usize, block: Block, arguments: &[Value], pending: PendingYield) {
+fn adopt(
+    converter: &mut Converter<'_, '_>,
+    op: Op,
+    region: usize,
+    block: Block,
+    arguments: &[Value],
+    pending: PendingYield,
+) {
     let old = converter.body.blocks(converter.body.regions(op)[region])[0];
     converter.conversion.yields.extend(converter.body.last_op(old).map(|terminator| (terminator, pending)));
     converter.at(Point::End(block), |converter| converter.inline_block(old, arguments));
@@ -103,7 +135,13 @@ fn selection(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
         converter.branch(op::BranchConditional, &[condition], &[(then, &[]), (otherwise, &[])], &[]);
     });
     for (region, block) in [then, otherwise].into_iter().enumerate().filter(|&(_, block)| block != merge) {
-        let pending = PendingYield { variables: variables.clone(), target: merge, passes_operands: false, counter: None, exit: merge };
+        let pending = PendingYield {
+            variables: variables.clone(),
+            target: merge,
+            passes_operands: false,
+            counter: None,
+            exit: merge,
+        };
         adopt(converter, op, region, block, &[], pending);
     }
     Ok(())
@@ -112,7 +150,8 @@ fn selection(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
 fn counted_loop(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
     let is_unsigned = converter.body.attr(op, scf::attributes::UNSIGNED_CMP).is_some();
     let bound = |index: usize| integer_of(converter.context, converter.body, converter.body.operands(op)[index]);
-    let is_known_to_run = bound(0).zip(bound(1)).is_some_and(|(lower, upper)| lower < upper && !(is_unsigned && lower < 0));
+    let is_known_to_run =
+        bound(0).zip(bound(1)).is_some_and(|(lower, upper)| lower < upper && !(is_unsigned && lower < 0));
     let (operands, variables) = (converter.operands(op)?, result_variables(converter, op)?);
     let (upper, step, initial) = (operands[1], operands[2], &operands[3..]);
     if !is_known_to_run {
@@ -126,7 +165,13 @@ fn counted_loop(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
         let goes_on = converter.test(if is_unsigned { op::ULessThan } else { op::SLessThan }, &[arguments[0], upper]);
         converter.branch(op::BranchConditional, &[goes_on], &[(body, &[]), (merge, &[])], &[]);
     });
-    let pending = PendingYield { variables, target: header, passes_operands: true, counter: Some([arguments[0], step]), exit: merge };
+    let pending = PendingYield {
+        variables,
+        target: header,
+        passes_operands: true,
+        counter: Some([arguments[0], step]),
+        exit: merge,
+    };
     adopt(converter, op, 0, body, &arguments, pending);
     Ok(())
 }
@@ -136,7 +181,8 @@ fn open_loop(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
     let variables = result_variables(converter, op)?;
     let [entry, header, body, merge] = construct(converter, op, op::Loop, &variables);
     converter.at(Point::End(entry), |converter| converter.branch(op::Branch, &[], &[(header, &initial)], &[]));
-    let leading_to = |target, variables| PendingYield { variables, target, passes_operands: true, counter: None, exit: merge };
+    let leading_to =
+        |target, variables| PendingYield { variables, target, passes_operands: true, counter: None, exit: merge };
     let arguments = arguments_like(converter, header, &initial);
     adopt(converter, op, 0, header, &arguments, leading_to(body, variables));
     let arguments: Values = types.into_iter().map(|ty| converter.body.add_argument(body, ty)).collect();

@@ -76,7 +76,8 @@ pub fn shuffle_kind(mode: &str) -> OpKind {
 }
 
 fn shuffle(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<[Value; 2]> {
-    let ([value, offset, width], size) = (converter.operand_array(op)?, converter.conversion.types.device.subgroup_size);
+    let ([value, offset, width], size) =
+        (converter.operand_array(op)?, converter.conversion.types.device.subgroup_size);
     if converter.known(width) != Some(size.into()) {
         return refuse(format!("its width must be the constant {size}, the target's subgroup size"), &[]);
     }
@@ -135,9 +136,18 @@ pub fn reduction_kinds(context: &Context, name: &str, ty: Type) -> Option<(OpKin
     Some((of_some, Some(of_all)))
 }
 
-pub fn reduce_in<'a, 'b>(out: &mut impl Emit<'a, 'b>, scope: u32, kind: OpKind, value: Value, cluster: Option<u32>) -> Value {
+pub fn reduce_in<'a, 'b>(
+    out: &mut impl Emit<'a, 'b>,
+    scope: u32,
+    kind: OpKind,
+    value: Value,
+    cluster: Option<u32>,
+) -> Value {
     let operation = cluster.map_or(group_operation::Reduce, |_| group_operation::ClusteredReduce);
-    let attrs = [enumerant(names::EXECUTION_SCOPE, EnumKind::Scope, scope), enumerant(names::GROUP_OPERATION, EnumKind::GroupOperation, operation)];
+    let attrs = [
+        enumerant(names::EXECUTION_SCOPE, EnumKind::Scope, scope),
+        enumerant(names::GROUP_OPERATION, EnumKind::GroupOperation, operation),
+    ];
     let operands: Vec<_> = [value].into_iter().chain(cluster.map(|size| out.int(Type::I32, size.into()))).collect();
     let ty = out.value_type(value);
     out.converter().build_with(kind, &operands, &attrs, ty)

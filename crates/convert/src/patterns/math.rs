@@ -61,7 +61,8 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
             converter.apply(log, &[sum])
         }
         (math::Log2 | math::Log10, Some(log)) => {
-            let factor = converter.float(ty, if kind == math::Log2 { std::f64::consts::LOG2_E } else { std::f64::consts::LOG10_E });
+            let factor = converter
+                .float(ty, if kind == math::Log2 { std::f64::consts::LOG2_E } else { std::f64::consts::LOG10_E });
             let natural = converter.apply(log, &[x]);
             converter.apply(op::FMul, &[natural, factor])
         }
@@ -69,7 +70,9 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
         (math::CopySign, None) => copy_sign(converter, x, operands[1]),
         (math::PowF, None) => power(converter, x, operands[1]),
         (math::Round, None) => round(converter, x),
-        (math::CountLeadingZeros, None) if converter.view(op).width(converter.view(op).result) == 32 => leading_zeros(converter, x),
+        (math::CountLeadingZeros, None) if converter.view(op).width(converter.view(op).result) == 32 => {
+            leading_zeros(converter, x)
+        }
         _ => return Err(Refusal::NoPattern),
     })
 }
@@ -78,7 +81,8 @@ fn copy_sign(converter: &mut Converter<'_, '_>, magnitude: Value, sign: Value) -
     let (context, ty) = (converter.context, converter.type_of(magnitude));
     let width = lanes::width(context, ty);
     let (integer, sign_bit) = (context.int_type(width, Signedness::Signless), 1u64 << (width - 1));
-    let (integers, mut masks) = (context.with_scalar(ty, integer), [sign_bit, sign_bit - 1].map(|bits| converter.int(integer, bits as i64)));
+    let (integers, mut masks) =
+        (context.with_scalar(ty, integer), [sign_bit, sign_bit - 1].map(|bits| converter.int(integer, bits as i64)));
     if let Some(count) = context.element_count(ty) {
         masks = masks.map(|mask| converter.build(op::CompositeConstruct, &vec![mask; count as usize], integers));
     }

@@ -44,7 +44,9 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Option<Va
         let (stride, layout) = layout_of(&converter.view(op));
         let stride = converter.int(spirula_ir::Type::I32, stride);
         if kind == gpu::MatrixStore {
-            converter.create(NewOp::new(op::KHRCooperativeMatrixStore).operands(&[pointer, operands[0], stride]).attrs(&[layout]));
+            converter.create(
+                NewOp::new(op::KHRCooperativeMatrixStore).operands(&[pointer, operands[0], stride]).attrs(&[layout]),
+            );
             return Ok(None);
         }
         let ty = converter.result_type(op)?;
@@ -56,17 +58,22 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Option<Va
         _ => refuse("it needs one index, which is a constant", &[]),
     };
     Ok(Some(match kind {
-        gpu::MatrixCompute if [A_TRANSPOSE, B_TRANSPOSE].iter().any(|&name| converter.body.attr(op, name).is_some()) => {
+        gpu::MatrixCompute
+            if [A_TRANSPOSE, B_TRANSPOSE].iter().any(|&name| converter.body.attr(op, name).is_some()) =>
+        {
             return refuse("SPIR-V transposes a matrix only as it is loaded", &[]);
         }
         gpu::MatrixCompute => converter.build(op::KHRCooperativeMatrixMulAdd, &operands, ty),
         gpu::MatrixConstant => converter.build(op::CompositeConstruct, &operands, ty),
         gpu::MatrixExtract => place(converter, &operands[1..]).map(|index| converter.extract(operands[0], index))?,
-        gpu::MatrixInsert => place(converter, &operands[2..]).map(|index| converter.insert(operands[0], operands[1], index))?,
+        gpu::MatrixInsert => {
+            place(converter, &operands[2..]).map(|index| converter.insert(operands[0], operands[1], index))?
+        }
         gpu::MatrixElementwise => {
             let (kind, body) = (elementwise(&converter.view(op))?, &*converter.body);
             let splat = |side: usize| {
-                let construct = body.defining_op(*operands.get(side)?).filter(|&it| body.kind(it) == op::CompositeConstruct)?;
+                let construct =
+                    body.defining_op(*operands.get(side)?).filter(|&it| body.kind(it) == op::CompositeConstruct)?;
                 Some([*operands.get(1 - side)?, body.operands(construct)[0]])
             };
             match splat(0).or_else(|| splat(1)).filter(|_| kind == op::FMul) {

@@ -32,7 +32,9 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
             let pointer = allocated(converter, converter.view(op).result, storage_class::Function)?;
             Some(converter.variable(converter.context.pointee(pointer).map_or(pointer, |found| found.0)))
         }
-        memref::Dealloc => allocated(converter, converter.view(op).operand_type(0), storage_class::Workgroup).map(|_| None)?,
+        memref::Dealloc => {
+            allocated(converter, converter.view(op).operand_type(0), storage_class::Workgroup).map(|_| None)?
+        }
         memref::Cast | memref::ReinterpretCast => Some(reinterpret(converter, op)?),
         memref::MemorySpaceCast => Some(change_space(converter, op)?),
         memref::ExtractAlignedPointerAsIndex => {
@@ -56,7 +58,10 @@ fn allocated(converter: &mut Converter<'_, '_>, ty: Type, storage: u32) -> Rewri
         Some(memref) if memref.has_static_shape() && holds_numbers(memref) && storage_of(context, ty)? == storage => {
             converter.convert_type(ty)
         }
-        _ => refuse(format!("it takes a static size and the storage class {}", EnumKind::StorageClass.describe(storage)), &[]),
+        _ => refuse(
+            format!("it takes a static size and the storage class {}", EnumKind::StorageClass.describe(storage)),
+            &[],
+        ),
     }
 }
 
@@ -89,13 +94,20 @@ fn path_to(converter: &mut Converter<'_, '_>, memref: Type, indices: &[Value]) -
 fn follow(converter: &mut Converter<'_, '_>, base: Value, path: &[Value]) -> Value {
     let (target, _) = converter.target_of(base);
     match path {
-        &[index] if !matches!(converter.context[target], TypeKind::Array { .. }) => converter.apply(op::PtrAccessChain, &[base, index]),
+        &[index] if !matches!(converter.context[target], TypeKind::Array { .. }) => {
+            converter.apply(op::PtrAccessChain, &[base, index])
+        }
         _ => converter.access(base, path),
     }
 }
 
 /// A pointer to the element that an op reads or writes. Its memref is operand `position`, and the indices follow.
-pub fn element_pointer(converter: &mut Converter<'_, '_>, op: Op, operands: &[Value], position: usize) -> Rewritten<Value> {
+pub fn element_pointer(
+    converter: &mut Converter<'_, '_>,
+    op: Op,
+    operands: &[Value],
+    position: usize,
+) -> Rewritten<Value> {
     let path = path_to(converter, converter.view(op).operand_type(position), &operands[position + 1..])?;
     Ok(follow(converter, operands[position], &path))
 }
@@ -107,9 +119,12 @@ pub fn access_attrs(converter: &mut Converter<'_, '_>, op: Op, pointer: Value) -
     if alignment.is_none() && storage == storage_class::PhysicalStorageBuffer {
         alignment = context.bit_width(element).map(|width| u64::from(width / 8));
     }
-    let Ok(alignment) = alignment.map(u32::try_from).transpose() else { return refuse("its alignment is too large", &[]) };
+    let Ok(alignment) = alignment.map(u32::try_from).transpose() else {
+        return refuse("its alignment is too large", &[]);
+    };
     let is_nontemporal = converter.body.attr(op, NONTEMPORAL) == Some(Attr::bool(true));
-    let access = alignment.map_or(0, |_| memory_access::Aligned) | if is_nontemporal { memory_access::Nontemporal } else { 0 };
+    let access =
+        alignment.map_or(0, |_| memory_access::Aligned) | if is_nontemporal { memory_access::Nontemporal } else { 0 };
     let access = (access != 0).then(|| enumerant(names::MEMORY_ACCESS, EnumKind::MemoryAccess, access));
     Ok(access.into_iter().chain(alignment.map(|bytes| NamedAttr::new(names::ALIGNMENT, Attr::i32(bytes)))).collect())
 }
@@ -124,7 +139,9 @@ fn packing(converter: &mut Converter<'_, '_>, memref: Type, base: Value) -> Rewr
     let width = if element == Type::I1 { 8 } else { lanes::width(context, element) };
     match width < lanes::width(context, stored) {
         false => Ok(None),
-        true if is_signless(context, element) && !converter.conversion.types.device.is_opencl() => Ok(Some((width, stored))),
+        true if is_signless(context, element) && !converter.conversion.types.device.is_opencl() => {
+            Ok(Some((width, stored)))
+        }
         true => refuse("the target cannot keep {} in this storage class", &[element]),
     }
 }
@@ -161,7 +178,8 @@ fn load(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
     let pointer = word_pointer(converter, operands[0], &path, width);
     let attrs = access_attrs(converter, op, pointer)?;
     let (word, first) = (converter.load(pointer, &attrs), first_bit(converter, path[1], width));
-    let (lowered, mask) = (converter.folded(op::ShiftRightArithmetic, word, first), converter.int(word_type, lanes::ones(width) as i64));
+    let (lowered, mask) =
+        (converter.folded(op::ShiftRightArithmetic, word, first), converter.int(word_type, lanes::ones(width) as i64));
     let value = converter.folded(op::BitwiseAnd, lowered, mask);
     Ok(super::casts::extend_within(converter, value, width, true))
 }
@@ -203,7 +221,8 @@ fn store(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
         let widened = converter.cast(op::UConvert, value, word_type);
         converter.folded(op::BitwiseAnd, widened, mask)
     };
-    let (value, pointer) = (converter.folded(op::ShiftLeftLogical, value, first), word_pointer(converter, operands[1], &path, width));
+    let (value, pointer) =
+        (converter.folded(op::ShiftLeftLogical, value, first), word_pointer(converter, operands[1], &path, width));
     converter.atomic(op::AtomicAnd, pointer, other_bits, scope, memory_semantics::AcquireRelease);
     converter.atomic(op::AtomicOr, pointer, value, scope, memory_semantics::AcquireRelease);
     Ok(())
@@ -226,10 +245,12 @@ pub fn integer_atomic(kind: &str) -> Option<OpKind> {
 }
 
 fn atomic(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
-    let (memref, name) = (converter.view(op).operand_type(1), converter.view(op).case_name(KIND, Enumeration::AtomicKind));
+    let (memref, name) =
+        (converter.view(op).operand_type(1), converter.view(op).case_name(KIND, Enumeration::AtomicKind));
     // MLIR leaves the last two to other lowerings.
     let kind = integer_atomic(name).filter(|&kind| !matches!(kind, op::AtomicXor | op::AtomicExchange));
-    let (kind, scope, operands) = (kind.ok_or(Refusal::NoPattern)?, atomic_scope(converter, memref)?, converter.operands(op)?);
+    let (kind, scope, operands) =
+        (kind.ok_or(Refusal::NoPattern)?, atomic_scope(converter, memref)?, converter.operands(op)?);
     if packing(converter, memref, operands[1])?.is_some() {
         return refuse("its integers share their words on this target", &[]);
     }
@@ -242,7 +263,9 @@ fn fetch(converter: &mut Converter<'_, '_>, memref: Type, operands: &[Value]) ->
     let (context, indices) = (converter.context, &operands[1..]);
     let order = match context.memref(memref).and_then(|memref| memref.layout) {
         None => Some((0..indices.len()).collect()),
-        Some(layout) => context.affine_map(layout).and_then(|map| map.projection(context)?.into_iter().collect::<Option<Vec<_>>>()),
+        Some(layout) => {
+            context.affine_map(layout).and_then(|map| map.projection(context)?.into_iter().collect::<Option<Vec<_>>>())
+        }
     };
     let Some(order) = order.filter(|order| order.len() == indices.len()) else {
         return refuse("the layout of an image must be a permutation", &[]);
@@ -253,7 +276,11 @@ fn fetch(converter: &mut Converter<'_, '_>, memref: Type, operands: &[Value]) ->
     let coordinates: Vec<_> = order.into_iter().rev().map(|dimension| indices[dimension]).collect();
     let place = match coordinates[..] {
         [only] => only,
-        _ => converter.build(op::CompositeConstruct, &coordinates, context.vector_type(converter.type_of(indices[0]), indices.len() as u32)),
+        _ => converter.build(
+            op::CompositeConstruct,
+            &coordinates,
+            context.vector_type(converter.type_of(indices[0]), indices.len() as u32),
+        ),
     };
     let texel = converter.build(op::ImageFetch, &[image, place], context.vector_type(context.scalar_of(memref), 4));
     Ok(converter.extract(texel, 0))
@@ -279,7 +306,8 @@ fn change_space(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
     }
     let ([pointer], ty) = (converter.operand_array(op)?, converter.result_type(op)?);
     let (target, _) = converter.target_of(pointer);
-    let generic = converter.cast(op::PtrCastToGeneric, pointer, converter.context.pointer_type(target, storage_class::Generic));
+    let generic =
+        converter.cast(op::PtrCastToGeneric, pointer, converter.context.pointer_type(target, storage_class::Generic));
     Ok(converter.cast(op::GenericCastToPtr, generic, ty))
 }
 
@@ -292,7 +320,8 @@ pub fn tensor_element(converter: &mut Converter<'_, '_>, op: Op, operands: &[Val
     }
     let variable = converter.variable(converter.type_of(operands[0]));
     converter.store(variable, operands[0], &[]);
-    let index = linearize(converter, &operands[1..], &Strides::row_major(&context.sizes_of(tensor).unwrap_or_default()));
+    let index =
+        linearize(converter, &operands[1..], &Strides::row_major(&context.sizes_of(tensor).unwrap_or_default()));
     let pointer = converter.access(variable, &[index]);
     Ok(converter.load(pointer, &[]))
 }

@@ -4,8 +4,8 @@
 //! same. Where MLIR's result is wrong they differ, and `docs/compatibility.md` says how.
 
 mod arith;
-mod casts;
-mod constants;
+pub mod casts;
+pub mod constants;
 mod control_flow;
 pub mod divisions;
 pub mod gpu;
@@ -69,7 +69,9 @@ impl Conversion for ToSpirv<'_> {
             return Err(Refusal::NoPattern);
         }
         let value = match kind.dialect() {
-            _ if source_folds::is_source_constant(kind) || kind == complex::Constant => constants::constant(converter, op)?,
+            _ if source_folds::is_source_constant(kind) || kind == complex::Constant => {
+                constants::constant(converter, op)?
+            }
             Dialect::Arith | Dialect::Index => return arith::convert(converter, op),
             Dialect::Math => math::convert(converter, op)?,
             Dialect::Func | Dialect::Scf | Dialect::Cf => return control_flow::convert(converter, op),
@@ -86,7 +88,8 @@ impl Conversion for ToSpirv<'_> {
     /// Narrows an integer that was loaded as part of a word, if the device has its type.
     fn convert_back(converter: &mut Rewriter<'_, Self>, value: Value, ty: Type) -> Option<Value> {
         let (context, wide) = (converter.context, converter.type_of(value));
-        let (TypeKind::Int { width: from, .. }, TypeKind::Int { width, signedness }) = (&context[wide], &context[ty]) else {
+        let (TypeKind::Int { width: from, .. }, TypeKind::Int { width, signedness }) = (&context[wide], &context[ty])
+        else {
             return None;
         };
         if ty == Type::I1 {

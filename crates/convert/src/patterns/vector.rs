@@ -23,7 +23,12 @@ fn construct(converter: &mut Converter<'_, '_>, lanes: &[Value], ty: Type) -> Va
 }
 
 /// Picks lanes from two vectors, which are numbered in a row. -1 leaves a lane undefined.
-fn shuffle(converter: &mut Converter<'_, '_>, sources: [Value; 2], picks: impl Iterator<Item = i64>, ty: Type) -> Value {
+fn shuffle(
+    converter: &mut Converter<'_, '_>,
+    sources: [Value; 2],
+    picks: impl Iterator<Item = i64>,
+    ty: Type,
+) -> Value {
     let [first, second] = sources.map(|source| length(converter, converter.type_of(source)));
     if first > 1 && second > 1 && length(converter, ty) > 1 {
         let components = converter.context.i32_array(&picks.map(|pick| pick as u32).collect::<Vec<_>>());
@@ -45,7 +50,9 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
         converter.erase(op);
         return Ok(());
     }
-    let ty = converter.result_type(op).map_err(|refusal| if converter.body.result(op).is_some() { refusal } else { Refusal::NoPattern })?;
+    let ty = converter
+        .result_type(op)
+        .map_err(|refusal| if converter.body.result(op).is_some() { refusal } else { Refusal::NoPattern })?;
     let count = length(converter, ty) as i64;
     let offset = converter.view(op).items(OFFSETS).first().and_then(|&offset| context.int_value(offset)).unwrap_or(0);
     let value = match (kind, &operands[..]) {
@@ -70,14 +77,18 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten {
         (vector::InsertStridedSlice, &[part, whole]) => match length(converter, converter.type_of(part)) as i64 {
             1 => converter.insert(part, whole, offset as usize),
             size => {
-                let picks = (0..count).map(|index| if (offset..offset + size).contains(&index) { count + index - offset } else { index });
+                let picks = (0..count)
+                    .map(|index| if (offset..offset + size).contains(&index) { count + index - offset } else { index });
                 shuffle(converter, [whole, part], picks, ty)
             }
         },
         (vector::Shuffle, &[x, y]) => shuffle(converter, [x, y], converter.view(op).integers(MASK).into_iter(), ty),
-        (vector::Interleave, &[x, y]) => shuffle(converter, [x, y], (0..count).map(|index| index % 2 * (count / 2) + index / 2), ty),
+        (vector::Interleave, &[x, y]) => {
+            shuffle(converter, [x, y], (0..count).map(|index| index % 2 * (count / 2) + index / 2), ty)
+        }
         (vector::Deinterleave, &[source]) => {
-            let halves = [0, 1].map(|first| shuffle(converter, [source; 2], (0..count).map(|index| 2 * index + first), ty));
+            let halves =
+                [0, 1].map(|first| shuffle(converter, [source; 2], (0..count).map(|index| 2 * index + first), ty));
             converter.replace(op, &halves);
             return Ok(());
         }
@@ -145,12 +156,21 @@ fn at_position(converter: &mut Converter<'_, '_>, op: Op, operands: &[Value], ty
     })
 }
 
-fn reduce(converter: &mut Converter<'_, '_>, op: Op, source: Value, start: Option<Value>, ty: Type) -> Rewritten<Value> {
+fn reduce(
+    converter: &mut Converter<'_, '_>,
+    op: Op,
+    source: Value,
+    start: Option<Value>,
+    ty: Type,
+) -> Rewritten<Value> {
     let (vector, of_floats) = (converter.type_of(source), is_float(converter.context, ty));
     let kind = match converter.view(op).case_name(KIND, Enumeration::Combining) {
         _ if ty == Type::I1 => return refuse("SPIR-V has no arithmetic on booleans", &[]),
         "add" if of_floats && vector != ty => {
-            let product = converter.body.defining_op(converter.body.operands(op)[0]).filter(|&it| converter.body.kind(it) == arith::MulF);
+            let product = converter
+                .body
+                .defining_op(converter.body.operands(op)[0])
+                .filter(|&it| converter.body.kind(it) == arith::MulF);
             let factors = match product {
                 Some(product) => converter.operand_array(product)?,
                 None => [source, converter.float(vector, 1.0)],

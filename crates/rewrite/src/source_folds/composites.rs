@@ -12,7 +12,9 @@ pub(super) fn fold(op: &OpView<'_>) -> Option<Folded> {
     let (context, &first) = (op.context, op.operands.first()?);
     let keeps_type = op.type_of(first) == op.result;
     match op.kind {
-        vector::BitCast | vector::ShapeCast | vector::Broadcast | vector::ExtractStridedSlice if keeps_type => same(first),
+        vector::BitCast | vector::ShapeCast | vector::Broadcast | vector::ExtractStridedSlice if keeps_type => {
+            same(first)
+        }
         vector::InsertStridedSlice | memref::Cast | memref::MemorySpaceCast | tensor::Cast if keeps_type => same(first),
         vector::Transpose if op.integers(PERMUTATION).is_sorted() => same(first),
         vector::ShapeCast | vector::BitCast if let Some(inner) = defined_by(op, first, op.kind) => {
@@ -24,12 +26,15 @@ pub(super) fn fold(op: &OpView<'_>) -> Option<Folded> {
         vector::Extract => fix_position(op, 1).or_else(|| extract(op, first)),
         vector::Insert if keeps_type => same(first),
         vector::Insert => fix_position(op, 2).or_else(|| insert_constant(op)),
-        vector::FromElements => giving(op, &op.operands.iter().map(|&it| splat_of(op, it)).collect::<Option<Vec<_>>>()?),
+        vector::FromElements => {
+            giving(op, &op.operands.iter().map(|&it| splat_of(op, it)).collect::<Option<Vec<_>>>()?)
+        }
         vector::ToElements => Some(Folded::Values(defined_by(op, first, vector::FromElements)?.operands.into())),
         vector::Shuffle => {
             let (mask, count) = (op.integers(MASK), *context.vector_sizes(op.type_of(first))?.first()?);
             let whole = |(&source, start): (&Value, i64)| {
-                let is_whole = op.type_of(source) == op.result && mask.iter().copied().eq(start..start + mask.len() as i64);
+                let is_whole =
+                    op.type_of(source) == op.result && mask.iter().copied().eq(start..start + mask.len() as i64);
                 same(source).filter(|_| is_whole)
             };
             op.operands.iter().zip([0, count]).find_map(whole)
@@ -46,7 +51,8 @@ pub(super) fn fold(op: &OpView<'_>) -> Option<Folded> {
         }
         complex::Create => {
             let whole = defined_by(op, first, complex::Re)?.operands[0];
-            same(whole).filter(|_| defined_by(op, op.operands[1], complex::Im).is_some_and(|it| it.operands[0] == whole))
+            same(whole)
+                .filter(|_| defined_by(op, op.operands[1], complex::Im).is_some_and(|it| it.operands[0] == whole))
         }
         memref::Dim | tensor::Dim => {
             let dimension = usize::try_from(integer_of(context, op.body, op.operands[1])?).ok()?;
@@ -83,7 +89,9 @@ fn fix_position(op: &OpView<'_>, start: usize) -> Option<Folded> {
 /// The place of an element among all, in row-major order.
 fn flat_index(op: &OpView<'_>, composite: Value, position: &[i64]) -> Option<usize> {
     let sizes = op.context.sizes_of(op.type_of(composite)).filter(|sizes| sizes.len() == position.len())?;
-    let step = |flat: i64, (&index, size): (&i64, i64)| (0..size).contains(&index).then(|| flat.checked_mul(size)?.checked_add(index))?;
+    let step = |flat: i64, (&index, size): (&i64, i64)| {
+        (0..size).contains(&index).then(|| flat.checked_mul(size)?.checked_add(index))?
+    };
     position.iter().zip(sizes).try_fold(0, step).map(|flat| flat as usize)
 }
 
@@ -99,7 +107,9 @@ fn extract(op: &OpView<'_>, mut source: Value) -> Option<Folded> {
     let position = op.integers(STATIC_POSITION);
     if op.type_of(source) == op.result {
         return same(source);
-    } else if let Some(broadcast) = defined_by(op, source, vector::Broadcast).filter(|it| it.operand_type(0) == op.result) {
+    } else if let Some(broadcast) =
+        defined_by(op, source, vector::Broadcast).filter(|it| it.operand_type(0) == op.result)
+    {
         return same(broadcast.operands[0]);
     } else if let Some(elements) = defined_by(op, source, vector::FromElements) {
         return same(*elements.operands.get(flat_index(op, source, &position)?)?);

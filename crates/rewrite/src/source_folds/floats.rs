@@ -24,7 +24,9 @@ pub(super) fn fold(op: &OpView<'_>) -> Option<Folded> {
         arith::MinimumF if is(f64::INFINITY) => return same(x),
         arith::MaximumF | arith::MinimumF | arith::MaxNumF | arith::MinNumF if op.operands[1] == x => return same(x),
         arith::NegF if let Some(inner) = defined_by(op, x, arith::NegF) => return same(inner.operands[0]),
-        arith::TruncF if let Some(inner) = defined_by(op, x, arith::ExtF).filter(|it| it.operand_type(0) == op.result) => {
+        arith::TruncF
+            if let Some(inner) = defined_by(op, x, arith::ExtF).filter(|it| it.operand_type(0) == op.result) =>
+        {
             return same(inner.operands[0]);
         }
         _ => {}

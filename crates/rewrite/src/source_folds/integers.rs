@@ -28,7 +28,8 @@ pub(super) fn fold(op: &OpView<'_>) -> Option<Folded> {
 
 fn lane(source: &OpView<'_>, x: u64, y: u64, width: u32) -> Option<u64> {
     let (left, right) = (i128::from(signed(x, width)), i128::from(signed(y, width)));
-    let floor = |left: i128| Some(left.checked_div(right)? - i128::from(left % right != 0 && (left < 0) != (right < 0)));
+    let floor =
+        |left: i128| Some(left.checked_div(right)? - i128::from(left % right != 0 && (left < 0) != (right < 0)));
     let fitting = |value: i128| (i128::from(signed(value as u64, width)) == value).then_some(value as u64);
     let bits = match (source.kind, counterpart(source)) {
         (arith::CeilDivUI | index::CeilDivU, _) => (y != 0).then(|| x.div_ceil(y))?,

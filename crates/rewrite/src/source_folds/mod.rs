@@ -46,7 +46,8 @@ pub fn constant_op(folded: OpKind, value: Attr, ty: Type) -> (OpKind, [NamedAttr
 
 fn commute(op: &OpView<'_>) -> Option<Folded> {
     let &[x, y] = op.operands else { return None };
-    let swaps = op.kind.is(Traits::COMMUTATIVE) && constant_of(op.body, x).is_some() && constant_of(op.body, y).is_none();
+    let swaps =
+        op.kind.is(Traits::COMMUTATIVE) && constant_of(op.body, x).is_some() && constant_of(op.body, y).is_none();
     swaps.then(|| Folded::Edited(smallvec![y, x], None))
 }
 

@@ -64,6 +64,11 @@ pub fn read_valid(input: &Input) -> Result<Module> {
     module.and_then(|module| module.verify().map(|()| module)).shown_in(input)
 }
 
+/// Compiles a module that holds kernels, for the verbs that work on SPIR-V. Any other stays as it is.
+pub fn compiled(module: Module, input: &Input) -> Result<Module> {
+    if module.is_source() { module.compile(&Default::default()).shown_in(input) } else { Ok(module) }
+}
+
 /// Lets go of a module without freeing it piece by piece, which takes long and is of no use just before exit.
 pub fn abandon(module: Module) {
     std::mem::forget(module);

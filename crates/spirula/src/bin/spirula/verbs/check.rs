@@ -33,8 +33,18 @@ fn examine(file: &Found, options: &CheckOptions) -> Result<(Input, Vec<Error>)> 
     let input = file.open()?;
     // Whoever is given a .spv file expects a binary.
     let read = if output::is_named_as_binary(&file.path) { Module::decode } else { Module::read };
-    let errors = read(&input, &Default::default()).map_or_else(|error| vec![error], |module| module.check(options));
+    let errors = read(&input, &Default::default()).map_or_else(|error| vec![error], |module| faults(&module, options));
     Ok((input, errors))
+}
+
+/// Kernels are checked by compiling them.
+fn faults(module: &Module, options: &CheckOptions) -> Vec<Error> {
+    let (faults, mut compiling) = (module.check(options), spirula::CompileOptions::default());
+    if !faults.is_empty() || !module.is_source() {
+        return faults;
+    }
+    compiling.target_env = options.target_env.clone();
+    module.compile(&compiling).err().iter().flat_map(Error::all).cloned().collect()
 }
 
 fn located(position: Option<Position>, message: &str) -> Value {

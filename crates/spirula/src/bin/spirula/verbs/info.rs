@@ -18,7 +18,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result {
     let input = input::open(&args.input)?;
-    let info = input::read(&input)?.info().shown_in(&input)?;
+    let info = input::compiled(input::read(&input)?, &input)?.info().shown_in(&input)?;
     let text = match args.format {
         Format::Text => info.to_string(),
         Format::Json => info.to_json() + "\n",

@@ -24,6 +24,7 @@ const EXAMPLES: &[(&str, &[&str])] = &[
             "--target-env '#spirv.vce<v1.3, [Shader, Float16], []>' --format json shaders/",
         ],
     ),
+    ("compile", &["kernel.mlir -o kernel.spv", "--kernel saxpy --workgroup-size 64 -O kernels.mlir -o saxpy.spv"]),
     ("info", &["shader.spv", "--format json shader.spv | jq '.bindings[] | [.set, .binding, .descriptor_type]'"]),
     ("diff", &["before.spv after.spv", "--ignore-debug shader.mlir stripped.spv"]),
     ("view", &["shader.spv -o shader.html", "--format dot shader.spv | dot -Tsvg -o shader.svg"]),

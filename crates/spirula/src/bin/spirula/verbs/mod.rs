@@ -1,6 +1,7 @@
 //! The verbs. Each is a file or a folder here, with its flags and a `run` that calls the library.
 
 mod check;
+mod compile;
 mod diff;
 pub mod drop_in;
 mod export;
@@ -23,6 +24,8 @@ pub enum Verb {
     Import(batch::Files),
     /// Verify MLIR text and turn it into a SPIR-V binary
     Export(batch::Files),
+    /// Compile the kernels of a gpu.module into a binary for Vulkan
+    Compile(compile::Args),
     /// Run passes, with the flags of mlir-opt
     #[command(args_override_self = true)]
     Opt(opt::Args),
@@ -54,6 +57,7 @@ pub fn run(verb: Verb, pass_flags: &[String], program: fn() -> Command) -> Resul
     match verb {
         Verb::Import(args) => import::run(&args),
         Verb::Export(args) => export::run(&args),
+        Verb::Compile(args) => compile::run(&args),
         Verb::Opt(args) => opt::run(&args, pass_flags),
         Verb::Link(args) => link::run(&args),
         Verb::Llvm(args) => llvm::run(&args),

@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result {
     let input = input::open(&args.input)?;
-    let view = input::read(&input)?.view().map_err(|fault| {
+    let view = input::compiled(input::read(&input)?, &input)?.view().map_err(|fault| {
         Failure::Message(format!("cannot show {}: {}", quoted(input.name()), printable(fault.message())))
     })?;
     let file_name = args.input.file_name().filter(|&name| name != "-");

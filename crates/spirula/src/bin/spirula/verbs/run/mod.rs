@@ -98,7 +98,9 @@ pub fn run(args: &Args) -> Result {
     let expected: Vec<Array> = args.expect.iter().map(|(_, source)| Array::open(source)).collect::<Result<_>>()?;
     let outputs: Vec<Output> = args.out.iter().map(|(_, path)| Output::open(Some(path))).collect::<Result<_>>()?;
     let push = args.push.as_deref().map(Array::open).transpose()?;
-    let outcome = input::read_valid(&input)?.dispatch(dispatch(args, push.as_ref(), &mut buffers)).shown_in(&input)?;
+    let outcome = input::compiled(input::read_valid(&input)?, &input)?
+        .dispatch(dispatch(args, push.as_ref(), &mut buffers))
+        .shown_in(&input)?;
     if args.repeat.is_some() {
         report::show(&format!("dispatch: {:.6} s\n", outcome.time.as_secs_f64()));
     }

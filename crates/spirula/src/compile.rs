@@ -1,0 +1,72 @@
+//! Compiling kernels, as `spirula compile` does it.
+
+use crate::{Error, ErrorKind, Module, TargetEnv};
+use spirula_convert::Platform;
+use spirula_inspect::environment::Environment;
+
+/// What to optimize for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Optimization {
+    /// Constants are folded and unused code goes, and no more.
+    #[default]
+    None,
+    /// As `-O`.
+    Speed,
+    /// As `-Os`.
+    Size,
+}
+
+/// How to compile. `docs/compiling.md` has the details.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CompileOptions {
+    /// Without one, the target is the text's `spirv.target_env`, or else Vulkan 1.2.
+    pub target_env: Option<TargetEnv>,
+    /// The workgroup size of the kernels that state none.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The one kernel to compile, if not all.
+    pub kernel: Option<String>,
+    /// What to optimize for.
+    pub optimization: Optimization,
+}
+
+impl Module {
+    /// Whether this holds kernels to [`compile`](Self::compile), and no `spirv.module` yet.
+    pub fn is_source(&self) -> bool {
+        let mut has_spirv = false;
+        spirula_inspect::for_each_module(&self.ir.top, &mut |_, _| has_spirv = true);
+        !has_spirv && spirula_convert::has_kernels(&self.ir)
+    }
+
+    /// Compiles each kernel of each `gpu.module` into an entry point of one valid module for Vulkan.
+    ///
+    /// ```
+    /// let text = "gpu.module @kernels {
+    ///   gpu.func @fill(%out: memref<?xindex>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+    ///     %i = gpu.global_id x
+    ///     memref.store %i, %out[%i] : memref<?xindex>
+    ///     gpu.return
+    ///   }
+    /// }";
+    /// let compiled = spirula::Module::from_text(text, &Default::default())?.compile(&Default::default())?;
+    /// assert!(compiled.to_text(&Default::default()).contains(r#"spirv.EntryPoint "GLCompute" @fill"#));
+    /// # Ok::<(), spirula::Error>(())
+    /// ```
+    pub fn compile(&self, options: &CompileOptions) -> Result<Self, Error> {
+        self.verify()?;
+        let platform = options.target_env.as_ref().map(|target| match &target.0 {
+            Environment::Vulkan(_, version) | Environment::Spirv(version) => Platform::Vulkan(*version),
+            Environment::Listed(triple) => Platform::Listed(triple.clone()),
+        });
+        let (workgroup_size, kernel) = (options.workgroup_size, options.kernel.clone());
+        let optimizes = options.optimization != Optimization::None;
+        let compiled = spirula_convert::compile(
+            &self.ir,
+            &spirula_convert::CompileOptions { platform, workgroup_size, kernel, optimizes },
+        );
+        let compiled = Self::new(compiled.map_err(|fault| self.error(ErrorKind::Pass, *fault))?, self.source.clone());
+        let mut faults = compiled.check(&crate::CheckOptions { target_env: options.target_env.clone() }).into_iter();
+        faults.next().map_or(Ok(compiled), |first| Err(first.with_others(faults.collect())))
+    }
+}
