@@ -1,4 +1,4 @@
-//! What both fuzz targets share with their short run in the tests.
+//! What the fuzz targets share with their short run in the tests.
 
 #[path = "../../crates/spirula/tests/properties/damage.rs"]
 pub mod damage;

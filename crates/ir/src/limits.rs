@@ -60,3 +60,11 @@ pub const VECTOR_LANES: u64 = 1 << 14;
 
 /// How many ops a kernel may gain by inlining and unrolling, beyond [`INLINING_FACTOR`] times those of its module.
 pub const KERNEL_OPS: usize = 1 << 20;
+/// How many elements a tensor of a graph may have.
+pub const TENSOR_ELEMENTS: usize = 1 << 29;
+/// How many dimensions it may have: TOSA's own limit when no level is chosen.
+pub const TENSOR_RANK: usize = 32;
+/// How many products one element of a convolution or a matrix product may sum when a graph is run.
+pub const SUMMED_PRODUCTS: usize = 1 << 24;
+/// How many times over the parts of a `.vgf` or a `.tosa` file may be read, where several tables share them.
+pub const FLATBUFFER_REREADS: usize = 16;

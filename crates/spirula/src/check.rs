@@ -62,6 +62,8 @@ impl Module {
         let mut faults = spirula_verify::verify(&self.ir, &crate::verify::options(true));
         match self.known.binary.as_ref().and_then(|binary| spirula_decode::words(binary.bytes()).ok()) {
             _ if !faults.is_empty() => {}
+            #[cfg(feature = "graph")]
+            _ if let Some(file) = &self.known.vgf => faults = crate::graph::reports::faults_in_vgf(file.bytes()),
             Some(words) => {
                 faults.extend(spirula_validate::validate(&words, Default::default()).into_iter().map(Into::into))
             }
@@ -71,6 +73,11 @@ impl Module {
                     faults.extend(faults_when_written(&self.ir.context, parent, root));
                 }
             }),
+        }
+        // For a binary and a target, the verdict is that of SPIR-V's own specification, which leaves TOSA's rules out.
+        #[cfg(feature = "graph")]
+        if faults.is_empty() && (self.known.binary.is_none() || options.target_env.is_none()) {
+            faults = crate::graph::reports::faults(self);
         }
         faults.extend(environment::check(&self.ir, options.target_env.as_ref().map(|target| &target.0)));
         faults.sort_by_key(|fault| fault.origin.offset());

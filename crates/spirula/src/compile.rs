@@ -25,7 +25,7 @@ pub struct CompileOptions {
     pub target_env: Option<TargetEnv>,
     /// The workgroup size of the kernels that state none.
     pub workgroup_size: Option<[u32; 3]>,
-    /// The one kernel to compile, if not all.
+    /// The one kernel or graph to compile, if not all.
     pub kernel: Option<String>,
     /// What to optimize for.
     pub optimization: Optimization,
@@ -39,7 +39,8 @@ impl Module {
         !has_spirv && spirula_convert::has_kernels(&self.ir)
     }
 
-    /// Compiles each kernel of each `gpu.module` into an entry point of one valid module for Vulkan.
+    /// Compiles each kernel of each `gpu.module` into an entry point of one valid module for Vulkan. With the
+    /// feature `graph`, it compiles each function of `tosa` ops into a graph in the same way.
     ///
     /// ```
     /// let text = "gpu.module @kernels {
@@ -55,6 +56,10 @@ impl Module {
     /// ```
     pub fn compile(&self, options: &CompileOptions) -> Result<Self, Error> {
         self.verify()?;
+        #[cfg(feature = "graph")]
+        if self.compiles_graphs(options)? {
+            return self.compile_graphs(options);
+        }
         let platform = options.target_env.as_ref().map(|target| match &target.0 {
             Environment::Vulkan(_, version) | Environment::Spirv(version) => Platform::Vulkan(*version),
             Environment::Listed(triple) => Platform::Listed(triple.clone()),

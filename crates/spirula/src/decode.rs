@@ -42,8 +42,13 @@ impl Module {
         Ok(module)
     }
 
-    /// The same as [`Self::from_binary`], for an input that has a name.
+    /// The same as [`Self::from_binary`], for an input that has a name. With the feature `graph`, it also reads a
+    /// `.vgf` or a `.tosa` file.
     pub fn decode(input: &Input, options: &DecodeOptions) -> Result<Self, Error> {
+        #[cfg(feature = "graph")]
+        if let Some(model) = crate::graph::files::read(input) {
+            return model;
+        }
         let mut module = decode(input.bytes(), options, Source::Input(input.clone()))?;
         module.known.binary = Some(input.clone());
         Ok(module)

@@ -53,6 +53,13 @@ impl Input {
         spirula_grammar::words::is_binary(self.bytes())
     }
 
+    fn is_model_file(&self) -> bool {
+        #[cfg(feature = "graph")]
+        return spirula_graph::vgf::is_vgf(self.bytes()) || spirula_graph::tosa_file::is_tosa_file(self.bytes());
+        #[cfg(not(feature = "graph"))]
+        false
+    }
+
     fn lines(&self) -> &Lines {
         self.0.lines.get_or_init(|| Lines::new(self.bytes()))
     }
@@ -86,7 +93,7 @@ impl Input {
                 let quoted = offset.map(|offset| excerpt(self.bytes(), offset)).unwrap_or_default();
                 format!("{name}:{line}:{column}: {severity}: {message}\n{quoted}")
             }
-            _ if self.is_binary() => format!("{name}: {severity}: {message}\n"),
+            _ if self.is_binary() || self.is_model_file() => format!("{name}: {severity}: {message}\n"),
             _ => format!("{name}:1:1: {severity}: {message}\n"),
         }
     }

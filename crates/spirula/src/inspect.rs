@@ -5,18 +5,35 @@ use spirula_inspect::compare;
 use std::fmt::{self, Display};
 
 /// A module's interface and needs. It displays as the tables of `spirula info`.
-pub struct Info(spirula_inspect::reflect::Reflection);
+pub struct Info {
+    /// `None` for a model of `tosa` ops, which has no interface yet.
+    reflection: Option<spirula_inspect::reflect::Reflection>,
+    /// The operators of its graphs, as tables and as JSON.
+    costs: (String, Vec<serde_json::Value>),
+}
+
+#[derive(serde::Serialize)]
+struct InfoJson<'a> {
+    #[serde(flatten)]
+    reflection: Option<&'a spirula_inspect::reflect::Reflection>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    graph_costs: &'a [serde_json::Value],
+}
 
 impl Info {
     /// What `spirula info --format json` prints.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(&self.0).expect("a reflection holds only structs, lists, numbers and strings")
+        let json = InfoJson { reflection: self.reflection.as_ref(), graph_costs: &self.costs.1 };
+        serde_json::to_string_pretty(&json).expect("a reflection holds only structs, lists, numbers and strings")
     }
 }
 
 impl Display for Info {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(&self.0, out)
+        match &self.reflection {
+            Some(reflection) => write!(out, "{reflection}{}", self.costs.0),
+            None => out.write_str(self.costs.0.trim_start()),
+        }
     }
 }
 
@@ -76,7 +93,12 @@ impl fmt::Debug for View {
 impl Module {
     /// Describes the module, which need not be valid. It fails where [`Self::reflect`] does.
     pub fn info(&self) -> Result<Info, Error> {
-        self.full_reflection().map(Info)
+        #[cfg(feature = "graph")]
+        let costs = crate::graph::reports::costs(self);
+        #[cfg(not(feature = "graph"))]
+        let costs = (String::new(), Vec::new());
+        let is_model = !costs.1.is_empty() && self.spirv_module().is_err();
+        Ok(Info { reflection: (!is_model).then(|| self.full_reflection()).transpose()?, costs })
     }
 
     /// Lays the module out to be read. It need not be valid.

@@ -16,7 +16,7 @@
 //! # Ok::<(), spirula::Error>(())
 //! ```
 //!
-//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm`, `reflect`, `check`, `inspect` and
+//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm`, `reflect`, `check`, `inspect`, `graph` and
 //! `run`. The default, `cli`, is all of them and the program, which is built on this API. Nothing here panics on bad
 //! input: it gives an [`Error`] that says where the fault is. `docs/library.md` is the guide.
 
@@ -37,6 +37,8 @@ mod encode;
 mod error;
 #[cfg(feature = "passes")]
 mod function_editor;
+#[cfg(feature = "graph")]
+pub mod graph;
 mod input;
 #[cfg(feature = "inspect")]
 mod inspect;

@@ -23,13 +23,16 @@ pub(crate) struct Known {
     pub verifies: OnceLock<()>,
     /// The binary that it was read from, which can break rules that the IR cannot show.
     pub binary: Option<Input>,
+    /// The VGF that it was read from, whose binaries can do so too.
+    pub vgf: Option<Input>,
     pub owners: OnceLock<Owners>,
 }
 
 impl Clone for Module {
     fn clone(&self) -> Self {
-        let Known { verifies, binary, .. } = &self.known;
-        let known = Known { verifies: verifies.clone(), binary: binary.clone(), owners: OnceLock::new() };
+        let Known { verifies, binary, vgf, .. } = &self.known;
+        let known =
+            Known { verifies: verifies.clone(), binary: binary.clone(), vgf: vgf.clone(), owners: OnceLock::new() };
         Self { ir: self.ir.clone(), source: self.source.clone(), known }
     }
 }

@@ -13,6 +13,8 @@ fn registry() -> Vec<Registration> {
         PASSES,
         #[cfg(feature = "compile")]
         spirula_convert::PASSES,
+        #[cfg(feature = "graph")]
+        &[spirula_graph::TOSA_TO_SPIRV_TOSA],
         #[cfg(feature = "llvm")]
         &[spirula_llvm::CONVERT_TO_LLVM],
     ]

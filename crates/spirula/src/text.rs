@@ -80,8 +80,13 @@ impl Module {
         parse(text, 0..text.len(), options, None, Source::Text(Lines::new(text)))
     }
 
-    /// The same as [`Self::from_text`], for an input that has a name.
+    /// The same as [`Self::from_text`], for an input that has a name. With the feature `graph`, it also reads a
+    /// `.tosa` or a `.vgf` file.
     pub fn parse(input: &Input, options: &ParseOptions) -> Result<Self, Error> {
+        #[cfg(feature = "graph")]
+        if let Some(model) = crate::graph::files::read(input) {
+            return model;
+        }
         parse(input.bytes(), 0..input.bytes().len(), options, None, Source::Input(input.clone()))
     }
 

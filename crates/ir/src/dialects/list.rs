@@ -21,6 +21,8 @@ macro_rules! with_dialects {
             #[cfg(feature = "all-dialects")] Vector vector,
             #[cfg(feature = "all-dialects")] Func func,
             #[cfg(feature = "all-dialects")] Llvm llvm,
+            #[cfg(feature = "all-dialects")] Quant quant,
+            #[cfg(feature = "all-dialects")] Tosa tosa,
         }
     };
 }

@@ -29,10 +29,14 @@ pub mod math;
 #[cfg(feature = "all-dialects")]
 pub mod memref;
 #[cfg(feature = "all-dialects")]
+pub mod quant;
+#[cfg(feature = "all-dialects")]
 pub mod scf;
 pub mod spirv;
 #[cfg(feature = "all-dialects")]
 pub mod tensor;
+#[cfg(feature = "all-dialects")]
+pub mod tosa;
 #[cfg(feature = "all-dialects")]
 pub mod ub;
 #[cfg(feature = "all-dialects")]

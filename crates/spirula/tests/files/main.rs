@@ -79,7 +79,11 @@ fn every_custom_form_round_trips() -> Result<(), Failed> {
         printed.lines().filter_map(|line| line[after_results(line)..].trim().split([' ', '(']).next()).collect();
     let is_printed = |kind: OpKind| {
         let short = kind.name().strip_prefix("builtin.").or(kind.name().strip_prefix("func."));
-        names.iter().any(|&name| name == kind.name() || Some(name) == short && kind != func::Func)
+        // Its custom form is that of later versions, which is only read.
+        let quoted = (kind == spirula_ir::tosa::Const).then_some("\"tosa.const\"");
+        names
+            .iter()
+            .any(|&name| name == kind.name() || Some(name) == quoted || Some(name) == short && kind != func::Func)
     };
     let untested: Vec<_> =
         OpKind::all().filter(|&kind| kind.def().shape.syntax != Syntax::Generic && !is_printed(kind)).collect();

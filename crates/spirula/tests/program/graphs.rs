@@ -29,3 +29,32 @@ fn the_example_network_keeps_its_ops_and_their_attributes() {
     folder.output(&["export", "net.mlir", "-o", "again.spv"]);
     assert_eq!(String::from_utf8(folder.output(&["import", "again.spv"])).unwrap(), text);
 }
+
+#[test]
+fn a_constant_that_the_module_lacks_comes_from_a_file() {
+    let folder = Folder::new();
+    let text = r#"!t = !spirv.arm.tensor<2xi32>
+        spirv.module Logical Vulkan { spirv.ARM.Graph @main(%x: !t) -> !t {
+          %c = spirv.ARM.GraphConstant {graph_constant_id = 5 : i32} : !t
+          %0 = "spirv.Tosa.Sub"(%x, %c) : (!t, !t) -> !t
+          spirv.ARM.GraphOutputs %0 : !t
+        } }"#;
+    folder.write("sub.mlir", text);
+    folder.write("c.bin", [1i32, -2].map(i32::to_le_bytes).concat());
+    let run = ["run", "sub.mlir", "--arg", "0=zeros:8", "--constant", "5=c.bin"];
+    assert_eq!(folder.output(&run), b"result 0, 2xi32: -1 2\n");
+    folder.fails(&run[..4], "add --constant 5=FILE");
+    folder.fails(&[&run[..], &["--expect", "0=c.bin"]].concat(), "element 1 is 2, expected -2");
+    folder.fails(&[&run[..], &["--out", "1=y.npy"]].concat(), "no result '1'");
+}
+
+#[test]
+fn an_input_of_another_type_is_refused() {
+    let folder = Folder::with_examples();
+    folder.output(&["run", "examples/edges.tosa", "--arg", "0=examples/stripes.npy", "--out", "1=class.npy"]);
+    folder.fails(
+        &["run", "examples/edges.tosa", "--arg", "0=class.npy"],
+        "must be 1x8x8x1xf32, but 'class.npy' holds 1x1x1xi32",
+    );
+    folder.fails(&["run", "examples/edges.tosa"], "add --arg 0=FILE");
+}

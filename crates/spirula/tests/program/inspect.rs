@@ -111,7 +111,7 @@ fn check_searches_folders_and_goes_on_after_errors() {
     folder.write("deep/3.mlir", "spirv.nonsense");
     let done = folder.run(&["check", ".", "absent.spv"]);
     assert_eq!((done.status.code(), &*done.stdout), (Some(1), &b"14 files checked: 3 errors in 3 files\n"[..]));
-    folder.fails(&["check", "deep/empty"], "no .spv or .mlir files");
+    folder.fails(&["check", "deep/empty"], "no .spv or .mlir or .vgf or .tosa files");
 }
 
 #[test]

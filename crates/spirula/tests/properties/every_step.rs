@@ -62,3 +62,20 @@ pub fn use_in_every_way(original: Module) -> bool {
     _ = original.into_llvm_ir();
     true
 }
+
+/// Reads a `.vgf` or a `.tosa` file, checks it, saves it and runs it on zeros. True if all of that succeeds.
+pub fn use_as_model(bytes: &[u8]) -> bool {
+    let used = || {
+        let module = Module::read(&spirula::Input::new("model", bytes.to_vec()), &Default::default()).ok()?;
+        module.check(&Default::default());
+        let graph = module.graph(None).ok()?;
+        module.compile_to_vgf(&Default::default()).ok()?;
+        let size = |ty: &spirula::graph::TensorType| {
+            Some(ty.shape.iter().product::<usize>() * ty.element.bytes()).filter(|&size| size < 1 << 16)
+        };
+        graph.outputs().iter().try_for_each(|ty| size(ty).map(drop))?;
+        let zeros = |ty| size(&ty).and_then(|size| spirula::graph::Tensor::new(ty, vec![0; size]).ok());
+        graph.run(&graph.inputs().into_iter().map(zeros).collect::<Option<Vec<_>>>()?).ok()
+    };
+    used().is_some()
+}

@@ -6,6 +6,7 @@ mod binary;
 mod control_flow;
 mod damage;
 mod every_step;
+mod graphs;
 mod random;
 mod types;
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Binaries, texts, and folders to search for .spv and .mlir files
+    /// Binaries, texts, and folders to search for .spv, .mlir, .vgf and .tosa files
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
     /// vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or a #spirv.target_env
@@ -84,7 +84,8 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 pub fn run(args: &Args) -> Result {
-    let found: Vec<_> = args.inputs.iter().flat_map(|path| files::search(path, &["spv", "mlir"])).collect();
+    let found: Vec<_> =
+        args.inputs.iter().flat_map(|path| files::search(path, &["spv", "mlir", "vgf", "tosa"])).collect();
     let mut options = CheckOptions::default();
     options.target_env = args.target_env.clone();
     let findings = files::map(&found, |_, file| check(file, &options, args.format));

@@ -1,4 +1,4 @@
-//! `spirula compile`: kernels to a binary.
+//! `spirula compile`: kernels or graphs to a binary.
 
 use crate::io::input;
 use crate::io::output::{self, Output};
@@ -8,9 +8,9 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The MLIR text, or - for standard input
+    /// The MLIR text or .tosa file, or - for standard input
     input: PathBuf,
-    /// The file to write: a binary if its name ends in .spv, else text [default: standard output]
+    /// The file to write: a binary if its name ends in .spv, a graph with its weights if in .vgf, else text [default: standard output]
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// vulkan1.1 to vulkan1.4, or a #spirv.target_env [default: that of the text, else vulkan1.2]
@@ -19,7 +19,7 @@ pub struct Args {
     /// The workgroup size of the kernels that state none
     #[arg(long, value_name = "X,Y,Z", value_parser = workgroup_size)]
     workgroup_size: Option<[u32; 3]>,
-    /// Compile this kernel alone
+    /// Compile this kernel or graph alone
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
     /// Optimize for speed, or with -Os for size
@@ -48,6 +48,11 @@ pub fn run(args: &Args) -> Result {
         (true, true) => Optimization::Size,
     };
     let module = input::read(&source)?;
+    if args.output.as_deref().and_then(|path| path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("vgf")) {
+        let file = module.compile_to_vgf(&options).shown_in(&source)?;
+        input::abandon(module);
+        return Output::save(args.output.as_deref(), &file);
+    }
     let (compiled, mut printing) = (module.compile(&options).shown_in(&source)?, PrintOptions::default());
     printing.locations = false;
     let mut output = Output::open(args.output.as_deref())?;

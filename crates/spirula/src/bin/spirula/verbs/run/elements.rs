@@ -31,7 +31,7 @@ impl Element {
     }
 
     /// An element as a number, and exactly as text.
-    fn read(self, bytes: &[u8]) -> (f64, String) {
+    pub fn read(self, bytes: &[u8]) -> (f64, String) {
         let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let signed = (bits as i64) << (64 - 8 * self.size) >> (64 - 8 * self.size);
         match (self.kind, self.size) {

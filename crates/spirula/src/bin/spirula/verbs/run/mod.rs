@@ -2,6 +2,7 @@
 
 mod arrays;
 mod elements;
+mod graph;
 mod npy;
 
 use crate::io::{input, output::Output};
@@ -37,17 +38,26 @@ pub struct Args {
     #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(bound))]
     buffer: Vec<(Slot, PathBuf)>,
     /// Where to save a buffer afterwards; as a NumPy array if the name ends in .npy
-    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(bound))]
-    out: Vec<(Slot, PathBuf)>,
+    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(result))]
+    out: Vec<(String, PathBuf)>,
     /// What a buffer must hold afterwards
-    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(bound))]
-    expect: Vec<(Slot, PathBuf)>,
+    #[arg(long, value_name = "SET.BINDING=FILE", value_parser = OsStringValueParser::new().try_map(result))]
+    expect: Vec<(String, PathBuf)>,
     /// How far an element may be from what is expected: absolute below 1, and relative above
     #[arg(long, default_value_t = 0.0)]
     tolerance: f64,
     /// The element type of raw data, for --expect and for .npy output [default: f32 with a tolerance, else u32]
     #[arg(long = "type", value_name = "TYPE", value_parser = Element::parse)]
     element: Option<Element>,
+    /// Input N of a graph: a raw or .npy file. For --out and --expect, N is a graph's result
+    #[arg(long, value_name = "N=FILE", value_parser = OsStringValueParser::new().try_map(keyed))]
+    arg: Vec<(String, PathBuf)>,
+    /// A graph constant that the module does not hold
+    #[arg(long, value_name = "ID=FILE", value_parser = OsStringValueParser::new().try_map(keyed))]
+    constant: Vec<(String, PathBuf)>,
+    /// Save the result of each of a graph's operators in this folder
+    #[arg(long, value_name = "DIR")]
+    dump_tensors: Option<PathBuf>,
     /// Dispatch this many times, and print the fastest time to standard error
     #[arg(long, value_name = "N")]
     repeat: Option<u32>,
@@ -68,6 +78,37 @@ fn bound(text: OsString) -> Result<(Slot, PathBuf), String> {
     Ok((key.to_string_lossy().parse().map_err(|error| format!("before the =: {error}"))?, file.into()))
 }
 
+fn keyed(text: OsString) -> Result<(String, PathBuf), &'static str> {
+    text.split_once("=").map(|(key, file)| (key.to_string_lossy().into(), file.into())).ok_or("expected an =")
+}
+
+/// The key is a slot, or the number of a graph's result.
+fn result(text: OsString) -> Result<(String, PathBuf), String> {
+    let (key, file) = keyed(text.clone())?;
+    if key.parse::<u32>().is_ok() { Ok((key, file)) } else { bound(text).map(|_| (key, file)) }
+}
+
+fn slots(files: &[(String, PathBuf)]) -> Result<Vec<(Slot, &PathBuf)>> {
+    let slot = |key: &str| key.parse().map_err(|error| Failure::Usage(format!("before the =: {error}")));
+    files.iter().map(|(key, file)| Ok((slot(key)?, file))).collect()
+}
+
+fn graph_request(args: &Args) -> Result<graph::Request<'_>> {
+    if args.push.is_some() || !args.spec.is_empty() || !args.buffer.is_empty() {
+        return Err(Failure::Message("--buffer, --push and --spec are for kernels; a graph takes --arg".into()));
+    }
+    Ok(graph::Request {
+        name: args.entry.as_deref(),
+        inputs: args.arg.clone(),
+        constants: args.constant.clone(),
+        outputs: args.out.clone(),
+        expected: args.expect.clone(),
+        tolerance: args.tolerance,
+        dump_folder: args.dump_tensors.as_deref(),
+        repeat: args.repeat,
+    })
+}
+
 fn open_buffers(args: &Args) -> Result<BTreeMap<Slot, Array>> {
     let mut buffers = BTreeMap::new();
     for (slot, source) in &args.buffer {
@@ -75,7 +116,7 @@ fn open_buffers(args: &Args) -> Result<BTreeMap<Slot, Array>> {
             return Err(Failure::Message(format!("--buffer gives {slot} twice")));
         }
     }
-    match args.out.iter().chain(&args.expect).find(|(slot, _)| !buffers.contains_key(slot)) {
+    match slots(&args.out)?.iter().chain(&slots(&args.expect)?).find(|(slot, _)| !buffers.contains_key(slot)) {
         Some((slot, _)) => Err(Failure::Message(format!("{slot} is asked for, and no --buffer gives it"))),
         None => Ok(buffers),
     }
@@ -94,26 +135,33 @@ fn dispatch<'a>(args: &Args, push: Option<&'a Array>, buffers: &'a mut BTreeMap<
 }
 
 pub fn run(args: &Args) -> Result {
-    let (input, mut buffers) = (input::open(&args.input)?, open_buffers(args)?);
+    let input = input::open(&args.input)?;
+    let module = input::read_valid(&input)?;
+    if graph::is_meant(&module, args.entry.as_deref()) {
+        return graph::run(&input, &module, &graph_request(args)?);
+    }
+    if !args.arg.is_empty() || !args.constant.is_empty() || args.dump_tensors.is_some() {
+        return Err(Failure::Message("--arg, --constant and --dump-tensors are for graphs".into()));
+    }
+    let mut buffers = open_buffers(args)?;
     let expected: Vec<Array> = args.expect.iter().map(|(_, source)| Array::open(source)).collect::<Result<_>>()?;
     let outputs: Vec<Output> = args.out.iter().map(|(_, path)| Output::open(Some(path))).collect::<Result<_>>()?;
     let push = args.push.as_deref().map(Array::open).transpose()?;
-    let outcome = input::compiled(input::read_valid(&input)?, &input)?
-        .dispatch(dispatch(args, push.as_ref(), &mut buffers))
-        .shown_in(&input)?;
+    let outcome =
+        input::compiled(module, &input)?.dispatch(dispatch(args, push.as_ref(), &mut buffers)).shown_in(&input)?;
     if args.repeat.is_some() {
         report::show(&format!("dispatch: {:.6} s\n", outcome.time.as_secs_f64()));
     }
 
     let raw = args.element.unwrap_or(if args.tolerance > 0.0 { Element::F32 } else { Element::U32 });
     let mut differences = Vec::new();
-    for ((slot, source), expected) in args.expect.iter().zip(expected) {
+    for ((slot, source), expected) in slots(&args.expect)?.iter().zip(expected) {
         let (got, source) = (&buffers[slot], report::quoted(source));
         let element = expected.layout.as_ref().or(got.layout.as_ref()).map_or(raw, |layout| layout.element);
         let difference = Layout::flat(element, got.bytes.len()).difference(&got.bytes, &expected.bytes, args.tolerance);
         differences.extend(difference.map(|how| format!("{slot} is not as in {source}: {how}")));
     }
-    for ((slot, path), output) in args.out.iter().zip(outputs) {
+    for ((slot, path), output) in slots(&args.out)?.iter().zip(outputs) {
         let Array { bytes, layout } = &buffers[slot];
         arrays::save(bytes, &layout.clone().unwrap_or_else(|| Layout::flat(raw, bytes.len())), path, output)?;
     }
