@@ -21,7 +21,8 @@ use lower::{Flavor, Result, lower_module};
 use spirula_analysis::constants::is_specialized;
 use spirula_ir::{Attr, Body, Diagnostic, Dialect, Module, NamedAttr, builtin, names, op};
 use spirula_passes::{
-    Environment, Outcome, Pass, PassOptions, Registration, Target, fold_once, freeze_operations, freeze_spec_constants,
+    Environment, Message, Outcome, Pass, PassOptions, Registration, Target, fold_once, freeze_operations,
+    freeze_spec_constants,
 };
 use std::time::Duration;
 
@@ -33,12 +34,17 @@ pub const CONVERT_TO_LLVM: Registration = Registration {
 };
 
 fn create_pass(options: &mut PassOptions) -> std::result::Result<Box<dyn Pass>, String> {
-    let opencl = match options.text("client-api") {
-        Some("OpenCL") => true,
-        None | Some("Unknown" | "Metal" | "Vulkan" | "WebGPU") => false,
+    let unmapped = |client| format!("{client} has no address space mapping, so all pointers are in address space 0");
+    let (opencl, warning) = match options.text("client-api") {
+        Some("OpenCL") => (true, None),
+        None | Some("Unknown") => (false, None),
+        Some(client @ ("Metal" | "Vulkan" | "WebGPU")) => (false, Some(unmapped(client))),
         Some(other) => return Err(format!("client-api is Unknown, Metal, OpenCL, Vulkan or WebGPU, not '{other}'")),
     };
-    Ok(Box::new(move |target: &mut Target| convert(target, Flavor::Mlir { opencl })))
+    Ok(Box::new(move |target: &mut Target| {
+        target.messages.extend(warning.clone().map(|text| Message::Warning(target.origin, text)));
+        convert(target, Flavor::Mlir { opencl })
+    }))
 }
 
 /// The LLVM dialect has no specialization constants, so they take their defaults.

@@ -50,6 +50,8 @@ pub enum Message {
     Output(String),
     /// What the pass did or left undone, for standard error.
     Remark(String),
+    /// That the result may not be what the user meant, for standard error.
+    Warning(Origin, String),
 }
 
 /// The module, function or graph that a pass runs on. Its kind, origin and attributes are written back afterwards.

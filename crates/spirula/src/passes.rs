@@ -1,7 +1,7 @@
 //! Lists of passes, a user's own among them, and running them on a module.
 
 use crate::function_editor::FunctionEditor;
-use crate::{Error, ErrorKind, Module};
+use crate::{Error, ErrorKind, Module, Position};
 use spirula_ir::Traits;
 use spirula_passes::rewrite::Editor;
 use spirula_passes::{Event, Message, PASSES, Pipeline, Registration, Target};
@@ -137,6 +137,9 @@ pub enum PassEvent<'a> {
     Output(String),
     /// What a pass did or left undone.
     Remark(String),
+    /// A `message` that the result may not be what was meant, about the op at a `position`.
+    #[non_exhaustive]
+    Warning { position: Option<Position>, message: String },
 }
 
 /// A module between two passes.
@@ -163,7 +166,8 @@ impl Module {
     pub fn run(&mut self, passes: &Passes) -> Result<Vec<String>, Error> {
         let mut said = Vec::new();
         self.run_observed(passes, |event| {
-            if let PassEvent::Output(text) | PassEvent::Remark(text) = event {
+            if let PassEvent::Output(text) | PassEvent::Remark(text) | PassEvent::Warning { message: text, .. } = event
+            {
                 said.push(text);
             }
         })?;
@@ -173,12 +177,16 @@ impl Module {
     /// The same as [`Self::run`], and tells `observe` of each step as it happens.
     pub fn run_observed(&mut self, passes: &Passes, mut observe: impl FnMut(PassEvent<'_>)) -> Result<(), Error> {
         self.verify()?;
+        let source = self.source.clone();
         let outcome = passes.0.run(self.ir_mut(), Some(&crate::verify::options(false)), &mut |event| {
             observe(match event {
                 Event::Before { pass, module } => PassEvent::Before { pass, module: Snapshot(module) },
                 Event::After { pass, module, time } => PassEvent::After { pass, module: Snapshot(module), time },
                 Event::Message(Message::Output(line)) => PassEvent::Output(line),
                 Event::Message(Message::Remark(remark)) => PassEvent::Remark(remark),
+                Event::Message(Message::Warning(origin, message)) => {
+                    PassEvent::Warning { position: source.position(origin), message }
+                }
             })
         });
         self.refuse(ErrorKind::Pass, outcome.err().unwrap_or_default())?;

@@ -1,4 +1,4 @@
-//! `--verify-diagnostics`: comparing errors with the `expected-…` comments of the input.
+//! `--verify-diagnostics`: comparing errors and warnings with the `expected-…` comments of the input.
 
 use crate::report;
 use regex_lite::Regex;
@@ -8,12 +8,18 @@ use std::sync::LazyLock;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Mode {
-    /// Each error must be expected on its line. Other wording is only a warning, since MLIR's differs
+    /// Each error and warning must be expected on its line. Other wording is only a warning, since MLIR's differs
     All,
-    /// The same, but errors that are not expected are ignored
+    /// The same, but those that are not expected are ignored
     OnlyExpected,
     /// The wording must match too, and so must the notes
     Strict,
+}
+
+/// What a pass has warned of.
+pub struct Warning {
+    pub position: Option<Position>,
+    pub message: String,
 }
 
 struct Expectation {
@@ -79,34 +85,42 @@ fn expectations(input: &Input, part: Range<usize>) -> Result<Vec<Expectation>, E
     Ok(all)
 }
 
-/// Where the errors of a part differ from what its comments expect.
-pub fn differences(input: &Input, part: Range<usize>, mode: Mode, errors: &[Error]) -> Vec<Error> {
+/// Where the errors and warnings of a part differ from what its comments expect.
+pub fn differences(
+    input: &Input,
+    part: Range<usize>,
+    mode: Mode,
+    errors: &[Error],
+    warnings: &[Warning],
+) -> Vec<Error> {
     let (mut expected, mut differences) = match expectations(input, part) {
         Ok(expected) => (expected, Vec::new()),
         Err(error) => return vec![error],
     };
-    for error in errors {
+    let warned = warnings.iter().map(|warning| ("warning", warning.position, &*warning.message));
+    let failed = errors.iter().flat_map(|error| {
         let notes =
             error.notes().iter().filter(|_| mode == Mode::Strict).map(|note| ("note", note.position, &*note.message));
-        for (severity, position, message) in [("error", error.position(), error.message())].into_iter().chain(notes) {
-            let line = position.and_then(line_of);
-            let (mut is_expected, mut has_wording) = (false, false);
-            for candidate in
-                expected.iter_mut().filter(|candidate| candidate.line == line && candidate.severity == severity)
-            {
-                let is_same = candidate.wording.is_match(message);
-                candidate.is_met |= is_same || mode != Mode::Strict;
-                (is_expected, has_wording) = (true, has_wording || is_same);
-            }
-            if is_expected && !has_wording && mode != Mode::Strict {
-                report::show(&input.render_message(
-                    "warning",
-                    position,
-                    &format!("the expected error is worded otherwise: {message}"),
-                ));
-            } else if !has_wording && mode != Mode::OnlyExpected {
-                differences.push(fault(position, format!("unexpected {severity}: {message}")));
-            }
+        [("error", error.position(), error.message())].into_iter().chain(notes)
+    });
+    for (severity, position, message) in warned.chain(failed) {
+        let line = position.and_then(line_of);
+        let (mut is_expected, mut has_wording) = (false, false);
+        for candidate in
+            expected.iter_mut().filter(|candidate| candidate.line == line && candidate.severity == severity)
+        {
+            let is_same = candidate.wording.is_match(message);
+            candidate.is_met |= is_same || mode != Mode::Strict;
+            (is_expected, has_wording) = (true, has_wording || is_same);
+        }
+        if is_expected && !has_wording && mode != Mode::Strict {
+            report::show(&input.render_message(
+                "warning",
+                position,
+                &format!("the expected {severity} is worded otherwise: {message}"),
+            ));
+        } else if !has_wording && mode != Mode::OnlyExpected {
+            differences.push(fault(position, format!("unexpected {severity}: {message}")));
         }
     }
     // A note belongs to MLIR's wording of an error, so it counts as met when an error is.

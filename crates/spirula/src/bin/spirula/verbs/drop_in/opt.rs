@@ -69,7 +69,7 @@ fn is_same(one: &str, other: &str) -> bool {
 pub fn run(args: &Args, pass_flags: &[String]) -> Result {
     let own_flags = || <Args as clap::Args>::augment_args(clap::Command::new("opt"));
     let (common, pipeline) = (&args.common, Pipeline::new(&args.passes, pass_flags, own_flags)?);
-    split::run(common, SPLIT_MARKER, |input, part, output| {
+    split::run(common, SPLIT_MARKER, |input, part, output, warnings| {
         let mut module = match input.is_binary() {
             true => args.decode(input)?,
             false => internal::parse_part(input, part, &common.parse_options(), common.mlir_print_debuginfo)?,
@@ -78,7 +78,7 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
         if args.verify_roundtrip {
             verify_round_trip(&module, common)?;
         }
-        pipeline.run(&mut module, output, &common.print_options())?;
+        pipeline.run(&mut module, output, warnings, &common.print_options())?;
         match args.form() {
             Form::Spirv => output.write_binary(&module.to_words(&Default::default())?)?,
             Form::Text => output.write_text(&module, &common.print_options()).and_then(|()| output.write(b"\n"))?,

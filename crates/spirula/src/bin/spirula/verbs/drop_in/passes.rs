@@ -1,5 +1,6 @@
 //! The pass flags of `opt`.
 
+use super::expectations::Warning;
 use super::split::Stop;
 use crate::io::output::Output;
 use crate::report::{self, Failure, Result};
@@ -64,7 +65,13 @@ impl<'a> Pipeline<'a> {
         Ok(Self { args, passes })
     }
 
-    pub fn run(&self, module: &mut Module, output: &mut Output, printing: &PrintOptions) -> Result<(), Stop> {
+    pub fn run(
+        &self,
+        module: &mut Module,
+        output: &mut Output,
+        warnings: &mut Vec<Warning>,
+        printing: &PrintOptions,
+    ) -> Result<(), Stop> {
         let (mut lines, mut times) = (String::new(), String::new());
         let dump = |when: &str, pass: &str, module: Snapshot| {
             report::show(&format!("// -----// IR Dump {when} {pass} //----- //\n{}\n", module.to_text(printing)));
@@ -81,6 +88,7 @@ impl<'a> Pipeline<'a> {
             }
             PassEvent::Output(line) => lines += &(line + "\n"),
             PassEvent::Remark(remark) => report::show(&format!("remark: {}\n", printable(&remark))),
+            PassEvent::Warning { position, message, .. } => warnings.push(Warning { position, message }),
             _ => {}
         });
         if self.args.mlir_timing {

@@ -1,6 +1,6 @@
 //! Running `opt` or `translate` on each part of an input.
 
-use super::expectations;
+use super::expectations::{self, Warning};
 use super::flags::Common;
 use crate::io::{input, output::Output};
 use crate::report::{self, Failure, Result};
@@ -57,7 +57,7 @@ fn parts(input: &Input, marker: Option<&str>) -> Vec<Range<usize>> {
 pub fn run(
     flags: &Common,
     default_marker: &str,
-    mut convert: impl FnMut(&Input, Range<usize>, &mut Output) -> Result<Module, Stop>,
+    mut convert: impl FnMut(&Input, Range<usize>, &mut Output, &mut Vec<Warning>) -> Result<Module, Stop>,
 ) -> Result {
     let (input, mut output) = (input::open(&flags.input)?, Output::open(flags.output.as_deref())?);
     let (mut has_failed, mut last_module) = (false, None);
@@ -67,14 +67,18 @@ pub fn run(
             output.write(format!("{marker}\n").as_bytes())?;
         }
         drop(last_module.take());
-        let mut errors = Vec::new();
-        match convert(&input, part.clone(), &mut output) {
+        let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+        match convert(&input, part.clone(), &mut output, &mut warnings) {
             Ok(module) => last_module = Some(module),
             Err(Stop::Fault(error)) => errors.extend(error.all().cloned()),
             Err(Stop::Failure(failure)) => return Err(failure),
         }
         if let Some(mode) = flags.verify_diagnostics.filter(|_| !input.is_binary()) {
-            errors = expectations::differences(&input, part, mode, &errors);
+            errors = expectations::differences(&input, part, mode, &errors, &warnings);
+        } else {
+            for Warning { position, message } in warnings {
+                report::show(&input.render_message("warning", position, &message));
+            }
         }
         report::show_errors(&input, &errors, |error| render(&input, error));
         has_failed |= !errors.is_empty();

@@ -67,5 +67,5 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    split::run(&args.common, "", |input, part, output| args.convert(input, part, output))
+    split::run(&args.common, "", |input, part, output, _| args.convert(input, part, output))
 }
