@@ -108,11 +108,15 @@ impl ControlFlow {
     }
 
     /// The blocks that control can pass to from a terminator, where these exits are in reach.
-    #[inline]
+    #[inline(always)]
     pub fn targets(body: &Body, terminator: Op, exits: ExitTargets) -> impl Iterator<Item = Block> {
         let kind = body.kind(terminator);
         let count = if kind.is(Traits::ONE_EDGE) { 1 } else { usize::MAX };
-        body.successors(terminator).iter().take(count).map(|to| to.block).chain(exits.of(kind))
+        body.successors(terminator)
+            .iter()
+            .take(count)
+            .map(|to| to.block)
+            .chain(kind.is(Traits::EXIT).then(|| exits.of(kind)).flatten())
     }
 
     fn add_region(&mut self, body: &Body, region: Region, exits: ExitTargets, from: Segment) {
@@ -136,7 +140,7 @@ impl ControlFlow {
                 (self.first_ops[segment], self.regions[segment]) = (body.next_op(op), number);
             }
             if let Some(last) = body.last_op(block) {
-                self.edges.extend(Self::targets(body, last, exits).map(|target| (segment, Segment::of_block(target))));
+                Self::targets(body, last, exits).for_each(|to| self.edges.push((segment, Segment::of_block(to))));
             }
         }
         self.region_ends[number as usize] = self.region_ends.len() as u32;

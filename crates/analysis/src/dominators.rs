@@ -1,10 +1,15 @@
-//! Dominance in any directed graph, by Lengauer and Tarjan's algorithm, without recursion.
+//! Dominance in any directed graph, without recursion.
+//!
+//! The edges of structured code come in an order in which one pass finds the tree. Any other graph takes Lengauer and
+//! Tarjan's algorithm.
 
 use crate::graph::Graph;
 use spirula_ir::Key;
 use std::marker::PhantomData;
 
 const NONE: u32 = u32::MAX;
+/// How many steps up the tree the one pass may take for each edge, on average. It keeps the time linear.
+const STEPS_PER_EDGE: usize = 8;
 
 /// The dominator tree of a graph whose entry is node 0.
 pub struct Dominators<Node = u32> {
@@ -43,6 +48,44 @@ impl Forest {
 
 impl<Node: Key> Dominators<Node> {
     pub fn new(nodes: usize, edges: &[(Node, Node)]) -> Self {
+        Self::in_one_pass(nodes, edges).unwrap_or_else(|| Self::of_any_graph(nodes, edges))
+    }
+
+    /// Works if the edges into each node come before those out of it, but for edges that lead back to a dominator.
+    /// Those change nothing, and the rest make a node's dominator the nearest one that its predecessors share.
+    fn in_one_pass(nodes: usize, edges: &[(Node, Node)]) -> Option<Self> {
+        // Nodes are numbered as they are reached, so a dominator has a lower number.
+        let (mut numbers, mut is_left) = (vec![NONE; nodes], vec![false; nodes]);
+        let (mut order, mut immediate) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
+        (*numbers.first_mut()?, is_left[0]) = (0, true);
+        order.push(0);
+        immediate.push(0);
+        let (mut late_edges, mut steps) = (Vec::new(), STEPS_PER_EDGE * edges.len());
+        for &(from, to) in edges {
+            is_left[from.index()] = true;
+            match (numbers[from.index()], numbers[to.index()]) {
+                (NONE, _) => {}
+                _ if is_left[to.index()] => late_edges.push((from, to)),
+                (parent, NONE) => {
+                    numbers[to.index()] = order.len() as u32;
+                    order.push(to.index() as u32);
+                    immediate.push(parent);
+                }
+                (mut one, number) => {
+                    let mut other = immediate[number as usize];
+                    while one != other {
+                        (one, other) = (immediate[one.max(other) as usize], one.min(other));
+                        steps = steps.checked_sub(1)?;
+                    }
+                    immediate[number as usize] = one;
+                }
+            }
+        }
+        let tree = Self::from_tree(nodes, &order, &immediate);
+        late_edges.iter().all(|&(from, to)| tree.dominates(to, from)).then_some(tree)
+    }
+
+    fn of_any_graph(nodes: usize, edges: &[(Node, Node)]) -> Self {
         let edges = edges.iter().map(|&(from, to)| (from.index() as u32, to.index() as u32));
         let forward = Graph::new(nodes, edges.clone());
         let backward = Graph::new(nodes, edges.map(|(from, to)| (to, from)));
@@ -165,14 +208,22 @@ mod tests {
             state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             (state >> 33) as u32 % limit
         };
-        for _ in 0..500 {
+        let mut in_one_pass = 0;
+        for round in 0..2000 {
             let nodes = 1 + random(10);
-            let edges: Vec<_> = (0..random(20)).map(|_| (random(nodes), random(nodes))).collect();
+            let mut edges: Vec<_> = (0..random(20)).map(|_| (random(nodes), random(nodes))).collect();
+            // Half of the graphs lead mostly forward, in order, as structured code does.
+            if round % 2 == 0 {
+                edges.iter_mut().skip(2).for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
+                edges.sort_by_key(|edge| edge.0);
+            }
+            in_one_pass += usize::from(Dominators::in_one_pass(nodes as usize, &edges).is_some());
             let tree = Dominators::new(nodes as usize, &edges);
             for (a, b) in (0..nodes).flat_map(|a| (0..nodes).map(move |b| (a, b))) {
                 let expected = reaches(&edges, b, None) && !reaches(&edges, b, Some(a));
                 assert_eq!(tree.dominates(a, b), expected, "{a} over {b} in {edges:?}");
             }
         }
+        assert!((500..1800).contains(&in_one_pass), "both ways must be tested, but one pass did {in_one_pass}");
     }
 }

@@ -38,6 +38,11 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn literal(&self, inst: Inst<'_>, ty: Type) -> Result<Attr> {
         let words = &inst.words[2..];
+        match (ty, words) {
+            (Type::F32, &[bits]) => return Ok(Attr::f32(f32::from_bits(bits))),
+            (Type::I32, &[bits]) => return Ok(Attr::i32(bits)),
+            _ => {}
+        }
         match (self.context.bit_width(ty), words) {
             (Some(2..=32), &[low]) => Ok(self.context.scalar(ty, low.into())),
             (Some(33..=64), &[low, high]) => Ok(self.context.scalar(ty, u64::from(high) << 32 | u64::from(low))),

@@ -163,7 +163,7 @@ impl<F: Ids> Cursor<'_, '_, F> {
 }
 
 impl<'a> Reader<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, inst: Inst<'a>) -> Result<Resolved<'a>> {
         if !matches!(inst.opcode, ExtInst | ExtInstWithForwardRefsKHR) {
             return Ok(Resolved { inst, row: Some(inst.row()), set: None, operands: inst.operands() });

@@ -75,6 +75,15 @@ impl Writer<'_> {
     /// The id of a constant that is shared with every equal one.
     #[inline]
     pub fn constant_id(&mut self, ty: Type, value: Attr) -> Result<u32> {
+        match value.small_scalar() {
+            Some((own @ (Type::F32 | Type::I32 | Type::SI32), word)) if own == ty => {
+                self.type_id(ty).map(|type_id| self.word_id(type_id, word))
+            }
+            _ => self.other_constant_id(ty, value),
+        }
+    }
+
+    fn other_constant_id(&mut self, ty: Type, value: Attr) -> Result<u32> {
         match self.context.attr(value) {
             AttrKind::Int { ty: own, bits } | AttrKind::Float { ty: own, bits } if own == ty => {
                 self.scalar_id(ty, bits)

@@ -266,7 +266,7 @@ impl Attr {
 }
 
 impl Context {
-    #[inline]
+    #[inline(always)]
     pub fn attr(&self, attr: Attr) -> AttrKind<'_> {
         let (tag, middle, payload) = attr.unpack();
         match tag {
@@ -281,8 +281,12 @@ impl Context {
                 let dialect = Dialect::ALL[middle as usize >> 8];
                 AttrKind::Case(Enumeration { dialect, position: middle as u8 }, payload)
             }
-            _ => self.attributes.get(payload).stored.view(),
+            _ => self.stored(payload),
         }
+    }
+
+    fn stored(&self, index: u32) -> AttrKind<'_> {
+        self.attributes.get(index).stored.view()
     }
 
     fn entry_for(&self, stored: Stored) -> AttrEntry {
@@ -345,7 +349,13 @@ impl Context {
     }
 
     pub fn array(&self, items: &[Attr]) -> Attr {
-        self.store(AttrKind::Array(items), || Stored::Array(items.into()))
+        let store = || self.store(AttrKind::Array(items), || Stored::Array(items.into()));
+        match items {
+            [only] if let Some(slot) = only.as_i32().and_then(|index| self.single_indices.get(index as usize)) => {
+                *slot.get_or_init(store)
+            }
+            _ => store(),
+        }
     }
 
     /// An array of `i32`.

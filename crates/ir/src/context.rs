@@ -5,8 +5,8 @@ use crate::interner::Interner;
 use crate::types::TypeEntry;
 use crate::{Attr, Set, Type, names};
 use std::borrow::Cow;
-use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::{OnceLock, RwLock};
 
 /// An interned string of bytes. SPIR-V's and MLIR's strings need not be UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,8 @@ pub struct Context {
     strings: Interner<Box<[u8]>>,
     pub(crate) types: Interner<TypeEntry>,
     pub(crate) attributes: Interner<AttrEntry>,
+    /// The arrays of one small `i32`, by that number. Most lists of indices are such, and threads would fight for their lock.
+    pub(crate) single_indices: [OnceLock<Attr>; 16],
     pub(crate) types_have_symbols: AtomicBool,
     /// Large constants that are known to suit a type, so that each further use costs nothing.
     pub(crate) sound_constants: RwLock<Set<(Attr, Type)>>,
@@ -35,6 +37,7 @@ impl Clone for Context {
             strings: self.strings.clone(),
             types: self.types.clone(),
             attributes: self.attributes.clone(),
+            single_indices: Default::default(),
             types_have_symbols: self.types_have_symbols().into(),
             sound_constants: RwLock::default(),
         }
@@ -47,6 +50,7 @@ impl Context {
             strings: Interner::new(),
             types: Interner::new(),
             attributes: Interner::new(),
+            single_indices: Default::default(),
             types_have_symbols: AtomicBool::new(false),
             sound_constants: RwLock::default(),
         };
@@ -67,6 +71,13 @@ impl Context {
             Some(text) => text.as_bytes(),
             None => self.strings.get(string.0 - names::COUNT as u32),
         }
+    }
+
+    /// Every string, type and attribute that has been interned, as an attribute. No output may depend on their order.
+    pub fn interned(&self) -> impl Iterator<Item = Attr> {
+        let strings = self.strings.iter().map(|(index, _)| Attr::string(Str(names::COUNT as u32 + index)));
+        let types = self.types.iter().map(|(index, _)| Attr::of_type(Type::from_index(index)));
+        self.attributes.iter().map(|(index, _)| Attr::stored(index)).chain(types).chain(strings)
     }
 
     /// The string as text for a message, with invalid UTF-8 replaced.

@@ -2,13 +2,36 @@
 
 use hashbrown::HashTable;
 use std::hash::{BuildHasher, Hash};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 const SHARDS: usize = 16;
+/// How many values lie in a plain array. Those that come first are read most, and finding one there takes half the steps.
+const HEAD: usize = 64;
+
+/// A list that threads append to, whose items never move.
+struct Values<T> {
+    head: Box<[OnceLock<T>; HEAD]>,
+    tail: boxcar::Vec<T>,
+    count: AtomicUsize,
+}
+
+impl<T> Values<T> {
+    fn push(&self, value: T) -> usize {
+        let index = self.count.fetch_add(1, Ordering::Relaxed);
+        match self.head.get(index) {
+            Some(slot) => {
+                slot.get_or_init(|| value);
+                index
+            }
+            None => HEAD + self.tail.push(value),
+        }
+    }
+}
 
 /// Hands out one index per distinct value. Indices depend on thread timing, so they must never order output.
 pub(crate) struct Interner<T> {
-    values: boxcar::Vec<T>,
+    values: Values<T>,
     /// Each entry is an index and half of its value's hash, so that growing a table reads no value.
     shards: [Mutex<HashTable<(u32, u32)>>; SHARDS],
     hasher: foldhash::fast::RandomState,
@@ -19,7 +42,9 @@ impl<T: Clone> Clone for Interner<T> {
         // With every shard locked, no value is half added.
         let tables = self.shards.each_ref().map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner));
         let shards = tables.each_ref().map(|table| Mutex::new(HashTable::clone(table)));
-        Self { values: self.values.clone(), shards, hasher: self.hasher.clone() }
+        let values =
+            Values { head: self.values.head.clone(), tail: self.values.tail.clone(), count: self.len().into() };
+        Self { values, shards, hasher: self.hasher.clone() }
     }
 }
 
@@ -29,16 +54,27 @@ fn spread(hash: u32) -> u64 {
 
 impl<T> Interner<T> {
     pub fn new() -> Self {
-        Self { values: boxcar::Vec::new(), shards: Default::default(), hasher: Default::default() }
+        let head = Box::new([const { OnceLock::new() }; HEAD]);
+        let values = Values { head, tail: boxcar::Vec::new(), count: AtomicUsize::new(0) };
+        Self { values, shards: Default::default(), hasher: Default::default() }
     }
 
     #[inline]
     pub fn get(&self, index: u32) -> &T {
-        &self.values[index as usize]
+        match self.values.head.get(index as usize).and_then(OnceLock::get) {
+            Some(value) => value,
+            None => &self.values.tail[(index as usize).wrapping_sub(HEAD)],
+        }
+    }
+
+    /// The values so far, with their indices.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        let head = (0..).zip(&*self.values.head).filter_map(|(index, slot)| Some((index, slot.get()?)));
+        head.chain(self.values.tail.iter().map(|(index, value)| ((HEAD + index) as u32, value)))
     }
 
     pub fn len(&self) -> usize {
-        self.values.count()
+        self.values.count.load(Ordering::Relaxed)
     }
 
     /// The index of the value that `matches` the key, which `make` creates if there is none.

@@ -24,6 +24,7 @@ pub struct ExitTargets(pub(crate) [Option<(OpKind, Block)>; 3]);
 
 impl ExitTargets {
     /// The targets inside the regions of `op`. Only a construct can be left by an exit.
+    #[inline]
     pub fn enter(self, body: &Body, op: Op) -> Self {
         body.kind(op).dialect().exit_targets(body, op, self)
     }

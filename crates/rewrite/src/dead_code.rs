@@ -8,10 +8,11 @@ use spirula_analysis::Incoming;
 use spirula_analysis::effects;
 use spirula_ir::{Block, Body, SideTable, Successor, Value, ValueDef, builtin};
 
-/// Whether any block that branches lead to has arguments.
-pub(crate) fn has_phis(body: &Body) -> bool {
-    let has_arguments = |block: Block| !body.arguments(block).is_empty() && body.region_of(block).is_some();
-    (0..body.block_count()).map(Block::from_index).any(|block| has_arguments(block) && Some(block) != body.entry())
+/// The arguments of the blocks that branches may lead to.
+pub(crate) fn phis(body: &Body) -> impl Iterator<Item = Value> {
+    let (blocks, entry) = ((0..body.block_count()).map(Block::from_index), body.entry());
+    let joins = blocks.filter(move |&block| body.region_of(block).is_some() && Some(block) != entry);
+    joins.flat_map(|block| body.arguments(block)).copied()
 }
 
 /// Takes the arguments that are not kept from their blocks, and from the branches that pass them.
@@ -41,12 +42,27 @@ pub(crate) fn drop_arguments(editor: &mut Editor, is_kept: impl Fn(Value) -> boo
     editor.recount();
 }
 
+/// `Some` if following the latest use of each value for a few steps leads to an op that must stay.
+fn is_plainly_needed(editor: &Editor, mut value: Value) -> Option<()> {
+    const STEPS: usize = 4;
+    let body = &*editor.body;
+    for _ in 0..STEPS {
+        // What a branch passes on is needed only if the argument that takes it is.
+        let user = editor.users(value).next().filter(|&user| body.successors(user).is_empty())?;
+        if !effects::is_removable(body, user) || !body.regions(user).is_empty() {
+            return Some(());
+        }
+        value = body.result(user)?;
+    }
+    None
+}
+
 pub(crate) fn erase(editor: &mut Editor) -> bool {
-    // Without phis, the driver has already erased all that is unused.
-    if !has_phis(editor.body) {
+    // The driver has already erased all that is unused, so only phis can keep anything alive in vain.
+    let body = &*editor.body;
+    if phis(body).all(|phi| is_plainly_needed(editor, phi).is_some()) {
         return false;
     }
-    let body = &*editor.body;
     let incoming = Incoming::new(body);
     let mut positions = SideTable::sized(body.value_count(), 0u32);
     let (mut pending, mut phis, mut removable) = (Vec::new(), Vec::new(), Vec::new());

@@ -144,7 +144,7 @@ fn merge(body: &mut Body, region: Region, groups: &[Vec<(Block, Inputs)>]) {
 }
 
 fn drop_redundant_arguments(editor: &mut Editor) -> bool {
-    if !dead_code::has_phis(editor.body) {
+    if dead_code::phis(editor.body).next().is_none() {
         return false;
     }
     let incoming = Incoming::new(editor.body);

@@ -16,6 +16,23 @@ pub fn append(out: &mut Vec<u8>, padded: &[u8], length: usize) {
     }
 }
 
+/// Appends text that has no padding. If it is as long as most names are, it goes as two blocks that overlap.
+#[inline(always)]
+pub fn append_name(out: &mut Vec<u8>, name: &[u8]) {
+    #[inline(always)]
+    fn in_two<const HALF: usize>(out: &mut Vec<u8>, name: &[u8]) {
+        let second = name.len() - HALF;
+        out.extend_from_slice(&name[..HALF]);
+        out.truncate(out.len() - HALF + second);
+        out.extend_from_slice(&name[second..][..HALF]);
+    }
+    match name.len() {
+        8..=16 => in_two::<8>(out, name),
+        17..=32 => in_two::<16>(out, name),
+        _ => out.extend_from_slice(name),
+    }
+}
+
 /// Appends a number in decimal.
 #[inline(always)]
 pub fn append_number(out: &mut Vec<u8>, mut number: u32) {

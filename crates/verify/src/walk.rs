@@ -33,23 +33,30 @@ pub(crate) fn check_isolated(options: &Options, scope: Scope<'_>, op: &OpView<'_
     {
         return errors.list;
     }
-    Walker::new(errors, inner, body, op, op.kind, Duty::All).run(op.kind)
+    <Walker>::new(errors, inner, body, op, op.kind).run(op.kind)
 }
 
 /// Verifies a top-level op whose regions are not isolated.
 pub(crate) fn check_as_if_in_module(options: &Options, scope: Scope<'_>, op: &OpView<'_>) -> Vec<Diagnostic> {
-    Walker::new(Errors { options, list: Vec::new() }, scope, op.body, op, builtin::Module, Duty::All)
-        .run(builtin::Module)
+    <Walker>::new(Errors { options, list: Vec::new() }, scope, op.body, op, builtin::Module).run(builtin::Module)
 }
 
-#[inline]
+#[inline(always)]
 fn check_alone(op: &OpView<'_>) -> Checked {
+    if !op.body.attrs(op.id).is_empty() {
+        check_dialect_attributes(op)?;
+    }
+    rules::check_alone(op)
+}
+
+#[inline(never)]
+fn check_dialect_attributes(op: &OpView<'_>) -> Checked {
     for &entry in op.body.attrs(op.id).iter().filter(|entry| entry.name.may_have_prefix()) {
         if let Some((dialect, _)) = Dialect::split(op.context.bytes(entry.name)) {
             dialect.check_attribute(op, entry)?;
         }
     }
-    rules::check_alone(op)
+    Ok(())
 }
 
 /// Checks an isolated op without what it holds.
@@ -80,35 +87,25 @@ fn wrong_parent(parents: &[OpKind]) -> Checked {
     fail(format!("it must stand directly in a {}", names.join(" or a ")))
 }
 
-/// What a walk checks. The two halves need nothing of each other, so threads can share a large function.
-#[derive(Clone, Copy, PartialEq)]
-enum Duty {
-    All,
-    /// That each value is defined before its use.
-    Uses,
-    /// Everything else.
-    Ops,
-}
-
 /// Whether a large function is valid, found on all cores. If it is not, one walk finds its errors in their order.
 fn passes_in_parallel<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body, function: &'a OpView<'a>) -> bool {
-    let passes = |duty: Duty, walk: &dyn Fn(&mut Walker<'a>) -> Walked| {
-        let mut walker = Walker::new(Errors { options, list: Vec::new() }, scope, body, function, function.kind, duty);
-        walk(&mut walker).is_ok() && walker.errors.list.is_empty() && walker.isolated.is_empty()
+    let (kind, errors) = (function.kind, || Errors { options, list: Vec::new() });
+    let uses = || {
+        let mut walker = Walker::<true, false>::new(errors(), scope, body, function, kind);
+        walker.check_body(kind).is_ok() && walker.is_done()
     };
-    let uses = |walker: &mut Walker<'a>| walker.check_body(function.kind);
     let ops = |blocks: &[Block]| {
-        passes(Duty::Ops, &|walker| {
-            walker.check_blocks(Body::ROOT, blocks, function.kind, ExitTargets::default(), None)
-        })
+        let mut walker = Walker::<false, true>::new(errors(), scope, body, function, kind);
+        walker.check_blocks(Body::ROOT, blocks, kind, ExitTargets::default(), None).is_ok() && walker.is_done()
     };
     let blocks = body.blocks(Body::ROOT);
     let batches = blocks.par_chunks(blocks.len() / (16 * rayon::current_num_threads()) + 1);
-    rayon::join(|| passes(Duty::Uses, &uses), || batches.all(ops)) == (true, true)
+    rayon::join(uses, || batches.all(ops)) == (true, true)
 }
 
-struct Walker<'a> {
-    duty: Duty,
+/// With `USES` it checks that each value is defined before its use, and with `OPS` everything else. The two halves need
+/// nothing of each other, so threads can share a large function.
+struct Walker<'a, const USES: bool = true, const OPS: bool = true> {
     body: &'a Body,
     /// The op that owns the body, in the body around it.
     owner: &'a OpView<'a>,
@@ -119,18 +116,11 @@ struct Walker<'a> {
     errors: Errors<'a>,
 }
 
-impl<'a> Walker<'a> {
-    fn new(
-        errors: Errors<'a>,
-        scope: Scope<'a>,
-        body: &'a Body,
-        owner: &'a OpView<'a>,
-        kind: OpKind,
-        duty: Duty,
-    ) -> Self {
-        let definitions = if duty == Duty::Ops { Definitions::new(&Body::new()) } else { Definitions::new(body) };
+impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
+    fn new(errors: Errors<'a>, scope: Scope<'a>, body: &'a Body, owner: &'a OpView<'a>, kind: OpKind) -> Self {
+        let definitions = if USES { Definitions::new(body) } else { Definitions::new(&Body::new()) };
         let around = Surroundings::new(owner.context, scope, kind);
-        Self { duty, body, owner, around, definitions, isolated: Vec::new(), errors }
+        Self { body, owner, around, definitions, isolated: Vec::new(), errors }
     }
 
     /// `kind` says which rules hold for the body's root region.
@@ -140,7 +130,12 @@ impl<'a> Walker<'a> {
         self.errors.list
     }
 
-    #[inline]
+    /// Whether it has found no error, and has nothing left to check.
+    fn is_done(&self) -> bool {
+        self.errors.list.is_empty() && self.isolated.is_empty()
+    }
+
+    #[inline(always)]
     fn view(&self, op: Op) -> OpView<'a> {
         OpView::new(self.around.context, self.body, op)
     }
@@ -189,15 +184,19 @@ impl<'a> Walker<'a> {
         for &block in blocks {
             (self.around.parent, self.around.exits) = (parent, exits);
             self.check_ops(block, within)?;
-            if self.duty == Duty::Uses {
+            if !OPS {
                 continue;
             }
-            match self.body.last_op(block).map(|last| self.view(last)) {
-                Some(last) if last.kind.is(Traits::TERMINATOR) || last.kind == builtin::Unregistered => {
-                    self.errors.note(&last, self.check_edges(region, &last))?;
+            match self.body.last_op(block).map(|last| (last, self.body.kind(last))) {
+                Some((last, kind)) if kind.is(Traits::TERMINATOR) || kind == builtin::Unregistered => {
+                    if let wrong @ Err(_) = self.check_edges(region, last) {
+                        self.errors.note(&self.view(last), wrong)?;
+                    }
                 }
                 _ if is_unknown || parent.is(Traits::SYMBOL_TABLE) => {}
-                Some(last) => self.errors.note(&last, fail("it ends its block, and is not a terminator"))?,
+                Some((last, _)) => {
+                    self.errors.note(&self.view(last), fail("it ends its block, and is not a terminator"))?
+                }
                 None => {
                     let empty = fail("one of its blocks is empty, and so has no terminator");
                     self.errors.note(&self.owner_of(region), empty)?;
@@ -210,14 +209,14 @@ impl<'a> Walker<'a> {
 
     #[inline]
     fn set_state(&mut self, region: Region, state: RegionState) {
-        if self.duty != Duty::Ops {
+        if USES {
             self.definitions.regions[region] = state;
         }
     }
 
     #[inline]
     fn define(&mut self, values: impl Iterator<Item = Value>, segment: Segment) {
-        if self.duty != Duty::Ops {
+        if USES {
             self.definitions.define(values, segment);
         }
     }
@@ -226,21 +225,25 @@ impl<'a> Walker<'a> {
     fn check_ops(&mut self, block: Block, within: Option<Segment>) -> Walked {
         let (body, mut segment) = (self.body, within.unwrap_or(Segment::of_block(block)));
         self.define(body.arguments(block).iter().copied(), segment);
-        for op in body.ops(block) {
-            let mut checked = if self.duty == Duty::Ops { Ok(()) } else { self.check_uses(op, segment) };
-            if self.duty != Duty::Uses && checked.is_ok() {
-                checked = self.check_op(&self.view(op));
+        let mut next = body.first_op(block);
+        while let Some(op) = next {
+            // All that the walk needs of the op is read at once.
+            let (results, (regions, successors)) = (body.results(op), body.region_and_successor_counts(op));
+            next = body.next_op(op);
+            let mut checked = if USES { self.check_uses(op, segment) } else { Ok(()) };
+            if OPS && checked.is_ok() {
+                checked = self.check_op(&self.view(op), successors, next.is_none());
             }
-            let is_sound = checked.is_ok() && self.duty != Duty::Uses;
+            let is_sound = checked.is_ok() && OPS;
             if checked.is_err() {
                 self.errors.note(&self.view(op), checked)?;
             }
-            if !body.regions(op).is_empty() {
+            if regions > 0 {
                 let after = Segment::after(body, op).filter(|_| within.is_none());
                 grow_stack(|| self.check_regions_of(&self.view(op), is_sound, after.is_none().then_some(segment)))?;
                 segment = after.unwrap_or(segment);
             }
-            self.define(body.results(op), segment);
+            self.define(results, segment);
         }
         Ok(())
     }
@@ -264,7 +267,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn check_op(&mut self, op: &OpView<'_>) -> Checked {
+    fn check_op(&mut self, op: &OpView<'_>, successors: usize, is_last: bool) -> Checked {
         let (body, def, parent) = (self.body, op.kind.def(), self.around.parent);
         if def.traits.intersects(Traits::IN_MODULE | Traits::SYMBOL) {
             let is_placed = parent.is(Traits::SYMBOL_TABLE)
@@ -282,8 +285,8 @@ impl<'a> Walker<'a> {
         check_alone(op)?;
         let is_in_function = self.around.scope.function.is_some();
         require(is_in_function || !def.traits.contains(Traits::IN_FUNCTION), "it must be inside a function", &[])?;
-        if def.traits.contains(Traits::TERMINATOR) || !body.successors(op.id).is_empty() {
-            require(body.next_op(op.id).is_none(), "it must be the last op of its block", &[])?;
+        if def.traits.contains(Traits::TERMINATOR) || successors > 0 {
+            require(is_last, "it must be the last op of its block", &[])?;
         }
         if def.traits.contains(Traits::EXIT) {
             let Some(target) = self.around.exits.of(op.kind) else {
@@ -295,19 +298,20 @@ impl<'a> Walker<'a> {
     }
 
     /// Checks where a terminator leads.
-    fn check_edges(&self, region: Region, op: &OpView<'a>) -> Checked {
-        let body = self.body;
-        for (index, (target, arguments)) in body.edges(op.id).enumerate() {
+    fn check_edges(&self, region: Region, op: Op) -> Checked {
+        let (body, kind) = (self.body, self.body.kind(op));
+        let types_of = |values: &'a [Value]| values.iter().map(|&value| body.type_of(value));
+        for (index, (target, arguments)) in body.edges(op).enumerate() {
             require(body.region_of(target) == Some(region), "it branches to a block of another region", &[])?;
             if body.blocks(region).first() == Some(&target) {
                 let violation = broken("", "nothing may branch to the first block of its region", &[]);
                 return Err(violation.blaming(&self.owner_of(region)));
             }
-            if index > 0 && op.kind.is(Traits::ONE_EDGE) {
+            if index > 0 && kind.is(Traits::ONE_EDGE) {
                 require(arguments.is_empty(), "only its first successor takes arguments", &[])?;
-            } else if op.kind != builtin::Unregistered {
-                let wanted = ("the target block", op.types_of(body.arguments(target)));
-                require_types(("block argument", op.types_of(arguments)), wanted)?;
+            } else if kind != builtin::Unregistered {
+                let wanted = ("the target block", types_of(body.arguments(target)));
+                require_types(("block argument", types_of(arguments)), wanted)?;
             }
         }
         Ok(())

@@ -13,7 +13,7 @@ use crate::reader::Reader;
 use smallvec::SmallVec;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{Instruction, InstructionSet, OperandKind};
-use spirula_ir::operands::Slot;
+use spirula_ir::operands::{Slot, are_all_values};
 use spirula_ir::{Attr, Body, NamedAttr, NewOp, Op, OpKind, Origin, Str, Traits, Type, Value, names, op, rules};
 
 /// How many other operations one may need, and still be repeated at each use. A chain can double at each step.
@@ -69,14 +69,15 @@ fn is_tosa_attribute(resolved: Resolved<'_>, name: Str) -> bool {
 
 impl<'a> FunctionReader<'a> {
     /// Appends an op that gives a module-level value again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn repeat(&mut self, kind: OpKind, attrs: &[NamedAttr], ty: Type, user: Inst<'_>) -> Value {
-        self.body.push(self.current, NewOp::new(kind).attrs(attrs).results(&[ty]).at(Origin::at(user.offset)));
+        self.body
+            .create_in(Some(self.current), NewOp::new(kind).attrs(attrs).results(&[ty]).at(Origin::at(user.offset)));
         Value::from_index(self.body.value_count() - 1)
     }
 
     /// The value for an id where the current block ends so far.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: u32, user: Inst<'_>) -> Result<Value> {
         let offset = self.reader.index.offset_of(id);
         if offset > self.routine.start && offset < self.routine.end
@@ -90,6 +91,7 @@ impl<'a> FunctionReader<'a> {
         self.other_value(id, user)
     }
 
+    #[inline(never)]
     fn other_value(&mut self, id: u32, user: Inst<'_>) -> Result<Value> {
         let (reader, definition) = (self.reader, self.reader.index.definition(id, user)?);
         let not_a_value =
@@ -149,6 +151,7 @@ impl<'a> FunctionReader<'a> {
     }
 
     /// Reads an instruction as its grammar op. The values that `earlier` pairs with ids are used again.
+    #[inline(never)]
     fn read_as_grammar_op(&mut self, resolved: Resolved<'a>, earlier: &[(u32, Value)]) -> Result<OpKind> {
         let (reader, constants, inst) = (self.reader, &mut self.constants, resolved.inst);
         // Debug instructions are mostly constants and other debug instructions, which read best in place.
@@ -182,7 +185,11 @@ impl<'a> FunctionReader<'a> {
     #[inline]
     fn read_as_mlir_op(&mut self, kind: OpKind, resolved: Resolved<'a>) -> Result<bool> {
         self.operands.clear();
-        if kind.is(Traits::GRAMMAR | Traits::IRREGULAR)
+        if are_all_values(kind, resolved.operands.len()) && resolved.inst.opcode != ExtInstWithForwardRefsKHR {
+            self.parts.attrs.clear();
+            self.parts.ids.clear();
+            resolved.operands.iter().for_each(|&id| self.parts.ids.push(id));
+        } else if kind.is(Traits::GRAMMAR | Traits::IRREGULAR)
             || !self.reader.read_as(kind, resolved, &mut self.parts, |_: &_, _| Ok(None))?
         {
             return Ok(false);
@@ -195,13 +202,13 @@ impl<'a> FunctionReader<'a> {
     }
 
     /// Makes an op of the operands and attributes that were just read, and of its result's annotations.
-    #[inline]
+    #[inline(always)]
     fn create(&mut self, new: NewOp<'_>, inst: Inst<'a>) -> Result<Op> {
         if let Some(id) = inst.result().filter(|&id| !self.reader.is_plain_value(id)) {
             let is_taken = |name| new.kind.def().is_inherent(name);
             self.reader.annotate_value(id, is_taken, &mut self.constants, &mut self.parts.attrs)?;
         }
-        Ok(self.body.create(new.operands(&self.operands).attrs(&self.parts.attrs)))
+        Ok(self.body.create_in(None, new.operands(&self.operands).attrs(&self.parts.attrs)))
     }
 
     /// Appends the op for an instruction, unless it is debug information that is not kept.

@@ -7,9 +7,9 @@ use super::{FunctionWriter, Scratch};
 use crate::Result;
 use crate::instruction::Order;
 use crate::writer::set_line;
-use spirula_ir::grammar::InstructionSet;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::operands::{Word, is_non_semantic};
+use spirula_ir::grammar::{Instruction, InstructionSet};
+use spirula_ir::operands::{Word, are_all_values, is_non_semantic};
 use spirula_ir::{Attr, Body, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
 
 /// A function with a constant of so many elements may well have more of them.
@@ -62,14 +62,19 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// The id for an operand, which must be defined by now. Only code that never runs can use a later value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self, value: Value) -> Result<u32> {
         match self.scratch.ids[value] {
-            0 if self.body.defining_op(value).is_some_and(|op| is_module_level(self.body.kind(op))) => {
-                self.first_id(value)
-            }
-            0 => self.undefined(self.body.type_of(value)),
+            0 => self.later_operand(value),
             id => Ok(id),
+        }
+    }
+
+    #[cold]
+    fn later_operand(&mut self, value: Value) -> Result<u32> {
+        match self.body.defining_op(value).is_some_and(|op| is_module_level(self.body.kind(op))) {
+            true => self.first_id(value),
+            false => self.undefined(self.body.type_of(value)),
         }
     }
 
@@ -183,6 +188,15 @@ impl FunctionWriter<'_, '_> {
         let (body, kind) = (self.body, self.body.kind(op));
         self.writer.origin = body.origin(op);
         match kind {
+            op::Constant
+                if let (&[NamedAttr { name: names::VALUE, value }], Some(result)) =
+                    (body.attrs(op), body.result(op))
+                    && value.small_scalar().is_some()
+                    && self.scratch.ids[result] == 0 =>
+            {
+                self.scratch.ids[result] = self.writer.constant_id(body.type_of(result), value)?;
+                Ok(())
+            }
             _ if is_module_level(kind) => body.results(op).try_for_each(|value| self.id(value).map(drop)),
             op::ContinueTarget => Ok(()),
             op::ExtInst if self.is_unused_remark(op) && self.writer.names_lost_anchor(body, op) => Ok(()),
@@ -190,8 +204,49 @@ impl FunctionWriter<'_, '_> {
                 let id = self.id(value)?;
                 self.writer.annotate_op(id, body, op)
             }),
+            _ if let Some(instruction) = self.plain_instruction(op) => self.write_plain(op, instruction),
             _ => self.write_instruction(op),
         }
+    }
+
+    /// The instruction of an op that has nothing but values, and goes into the code of a block.
+    #[inline]
+    fn plain_instruction(&self, op: Op) -> Option<&'static Instruction> {
+        let (body, is_in_code) = (self.body, self.label != 0 && self.last_variable.is_none());
+        let is_plain =
+            is_in_code && body.attrs(op).is_empty() && are_all_values(body.kind(op), body.operands(op).len());
+        body.def(op).instruction.filter(|_| is_plain)
+    }
+
+    /// Writes what [`Self::write_instruction`] would, and takes ids in the same order.
+    #[inline]
+    fn write_plain(&mut self, op: Op, instruction: &Instruction) -> Result<()> {
+        let (body, result) = (self.body, self.body.result(op));
+        let set = instruction.set.map(|set| self.writer.set_id(set)).transpose()?;
+        let line = self.writer.line_of(body.origin(op))?;
+        set_line(&mut self.scratch.code, &mut self.line, line);
+        let start = self.scratch.code.len();
+        self.scratch.code.push(0);
+        if instruction.has_type {
+            let ty = self.writer.type_id(result.map_or(Type::VOID, |result| body.type_of(result)))?;
+            self.scratch.code.push(ty);
+        }
+        if instruction.has_result {
+            let id = self.define(result, &[]);
+            self.scratch.code.push(id);
+        }
+        if let Some(set) = set {
+            self.scratch.code.extend([set, instruction.opcode.into()]);
+        }
+        for &operand in body.operands(op) {
+            let id = self.operand(operand)?;
+            self.scratch.code.push(id);
+        }
+        let (opcode, words) =
+            (if set.is_some() { ExtInst } else { instruction.opcode }, &mut self.scratch.code[start..]);
+        words[0] = self.writer.first_word(opcode, words.len() - 1)?;
+        self.writer.trace(opcode, &words[1..]);
+        Ok(())
     }
 
     /// Whether an instruction of an unknown set is non-semantic, and nothing can need it.
@@ -201,6 +256,7 @@ impl FunctionWriter<'_, '_> {
             && is_non_semantic(self.writer.context, self.body, op)
     }
 
+    #[inline(never)]
     fn write_instruction(&mut self, op: Op) -> Result<()> {
         let body = self.body;
         let mut list = std::mem::take(&mut self.scratch.operands);

@@ -8,6 +8,7 @@ impl Body {
     #[inline]
     pub fn set_kind(&mut self, op: Op, kind: OpKind) {
         self.ops[op].kind = kind;
+        self.highest_kind = self.highest_kind.max(kind.0);
     }
 
     #[inline]
@@ -88,6 +89,7 @@ impl Body {
     pub fn set_successors(&mut self, op: Op, successors: &[Successor]) {
         let index = self.links_index(op);
         self.links[index].successors.replace(&mut self.successor_pool, successors);
+        self.links[index].forwarded = successors.iter().map(|successor| successor.argument_count).sum();
     }
 
     /// Makes these the op's regions.

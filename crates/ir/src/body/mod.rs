@@ -40,7 +40,7 @@ struct Span {
 }
 
 impl Span {
-    #[inline]
+    #[inline(always)]
     fn push<T: Copy>(pool: &mut Vec<T>, items: &[T]) -> Self {
         let start = pool.len() as u32;
         // Most lists have one or two items, for which a call to `memcpy` costs more than the copy.
@@ -91,6 +91,8 @@ const _: () = assert!(size_of::<OpData>() == 48);
 #[derive(Clone, Copy, Default)]
 struct Links {
     successors: Span,
+    /// How many operands are arguments of the successors.
+    forwarded: u32,
     regions: Span,
     /// One more than an index into `Body::nested`, or 0.
     nested: u32,
@@ -182,6 +184,7 @@ pub struct Body {
     region_pool: Vec<Region>,
     nested: Vec<(Op, Body)>,
     argument_origins: Option<Box<Map<Value, Origin>>>,
+    highest_kind: u16,
 }
 
 impl Default for Body {
@@ -209,6 +212,7 @@ impl Body {
             region_pool: Vec::new(),
             nested: Vec::new(),
             argument_origins: None,
+            highest_kind: 0,
         }
     }
 
@@ -244,6 +248,7 @@ impl Body {
         self.region_pool.clear();
         self.nested.clear();
         self.argument_origins = None;
+        self.highest_kind = 0;
     }
 
     /// Makes room for about this many more ops.
@@ -283,12 +288,39 @@ impl Body {
         self.regions.len()
     }
 
+    /// No op here, dead or not, has a higher [`OpKind::index`]. A dialect's ops are a range, so this can rule one out.
+    #[inline]
+    pub(crate) fn highest_kind(&self) -> usize {
+        self.highest_kind.into()
+    }
+
     /// Creates an op that is in no block yet.
     #[inline]
     pub fn create(&mut self, new: NewOp<'_>) -> Op {
+        self.create_in(None, new)
+    }
+
+    /// Creates an op at the end of a block.
+    #[inline]
+    pub fn push(&mut self, block: Block, new: NewOp<'_>) -> Op {
+        self.create_in(Some(block), new)
+    }
+
+    /// [`Self::create`] or [`Self::push`], always inlined. It is for the readers, which make nearly all ops in a few places.
+    #[inline(always)]
+    pub fn create_in(&mut self, block: Option<Block>, new: NewOp<'_>) -> Op {
         debug_assert!(new.attrs.len() <= crate::limits::ATTRIBUTES_PER_OP);
         let op = Op::from_index(self.ops.len());
         let results = self.create_values(new.results, op.index() as u32);
+        let previous = block.and_then(|block| {
+            let data = &mut self.blocks[block];
+            data.first.get_or_insert(op);
+            data.last.replace(op)
+        });
+        if let Some(previous) = previous {
+            self.ops[previous].next = Some(op);
+        }
+        self.highest_kind = self.highest_kind.max(new.kind.0);
         self.ops.push(OpData {
             kind: new.kind,
             attr_count: new.attrs.len() as u16,
@@ -297,8 +329,8 @@ impl Body {
             results,
             links: 0,
             origin: new.origin,
-            block: None,
-            previous: None,
+            block,
+            previous,
             next: None,
         });
         if !new.successors.is_empty() {
@@ -307,19 +339,12 @@ impl Body {
         op
     }
 
-    /// Creates an op at the end of a block.
-    #[inline]
-    pub fn push(&mut self, block: Block, new: NewOp<'_>) -> Op {
-        let op = self.create(new);
-        self.append(block, op);
-        op
-    }
-
-    #[inline]
+    #[inline(always)]
     fn create_values(&mut self, types: &[Type], def: u32) -> Span {
         let start = self.values.len() as u32;
-        for &ty in types {
-            self.values.push(ValueData { ty, def });
+        match *types {
+            [ty] => _ = self.values.push(ValueData { ty, def }),
+            _ => types.iter().for_each(|&ty| _ = self.values.push(ValueData { ty, def })),
         }
         Span { start, count: types.len() as u32 }
     }
@@ -353,9 +378,9 @@ impl Body {
     /// The operands that are not arguments of a successor.
     #[inline(always)]
     pub fn own_operands(&self, op: Op) -> &[Value] {
-        let forwarded: u32 = self.successors(op).iter().map(|successor| successor.argument_count).sum();
-        let all = self.operands(op);
-        &all[..all.len() - forwarded as usize]
+        let Span { start, count } = self.ops[op].operands;
+        let forwarded = self.links_of(op).map_or(0, |links| links.forwarded);
+        &self.value_pool[Span { start, count: count - forwarded }.range()]
     }
 
     #[inline]
@@ -401,6 +426,12 @@ impl Body {
     #[inline]
     fn links_of(&self, op: Op) -> Option<&Links> {
         self.links.get((self.ops[op].links as usize).wrapping_sub(1))
+    }
+
+    /// The lengths of [`Self::regions`] and [`Self::successors`], which take less to find than the lists do.
+    #[inline]
+    pub fn region_and_successor_counts(&self, op: Op) -> (usize, usize) {
+        self.links_of(op).map_or((0, 0), |links| (links.regions.count as usize, links.successors.count as usize))
     }
 
     #[inline]

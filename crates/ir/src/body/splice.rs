@@ -90,10 +90,12 @@ impl Body {
         }));
         self.links.extend(piece.links.iter().map(|links| Links {
             successors: links.successors.moved(self.successor_pool.len()),
+            forwarded: links.forwarded,
             regions: links.regions.moved(self.region_pool.len()),
             nested: ordinal(links.nested, self.nested.len()),
         }));
         self.value_pool.extend(piece.value_pool.iter().map(|&value| stand_ins[value].unwrap_or(new.value(value))));
+        self.highest_kind = self.highest_kind.max(piece.highest_kind);
         self.attr_pool.extend_from_slice(&piece.attr_pool);
         self.successor_pool
             .extend(piece.successor_pool.iter().map(|&edge| Successor { block: new.block(edge.block), ..edge }));

@@ -12,6 +12,7 @@
 mod arg;
 mod handles;
 mod op;
+pub(crate) mod outline;
 mod shape;
 
 pub use arg::{Arg, AttrClass, AttrTest, Derivation, Role, TypeTest};

@@ -4,6 +4,7 @@
 //! group, the length of the list tells the size of that group. With more, the op holds the size of every group in the
 //! attribute `operandSegmentSizes`, as in MLIR.
 
+use super::outline::Outline;
 use super::{Arg, OpKind, Role};
 use crate::{AttrKind, Context, NamedAttr, Type, names};
 use smallvec::SmallVec;
@@ -57,6 +58,7 @@ pub struct Shape<Args: ?Sized = [Arg]> {
     pub fixed_operands: u8,
     pub variable_groups: u8,
     pub has_defaults: bool,
+    pub(crate) outline: Option<Outline>,
     args: Args,
 }
 
@@ -111,6 +113,7 @@ impl<const ARGS: usize> ShapeOf<ARGS> {
             fixed_operands,
             variable_groups,
             has_defaults,
+            outline: Outline::of(&args),
             args,
         }
     }

@@ -2,6 +2,7 @@
 //! operand, result and attribute may be, and which types follow from others.
 
 use super::violation::{Checked, Violation, broken, fail, require, require_type, require_types};
+use crate::define::outline::{Outline, RESULT_SLOT, SLOTS};
 use crate::define::{Arg, AttrClass, Derivation, InferResults, Role, Shape};
 use crate::{Attr, AttrKind, Context, OpDef, OpView, Traits, Type, TypeClass, TypeKind, Value};
 use smallvec::SmallVec;
@@ -89,6 +90,7 @@ fn check_derived(context: &Context, arg: &Arg, derivation: Derivation, source: T
     }
 }
 
+#[inline(never)]
 fn check_same_shape(op: &OpView<'_>) -> Checked {
     let shape_of = |ty: Type| match op.context[ty] {
         TypeKind::CooperativeMatrix { rows, columns, .. } => (rows, Some(columns)),
@@ -99,6 +101,7 @@ fn check_same_shape(op: &OpView<'_>) -> Checked {
     })
 }
 
+#[inline(never)]
 fn check_inferred(op: &OpView<'_>, infer: InferResults) -> Checked {
     let operands: SmallVec<[Type; 4]> = op.operand_types().collect();
     match infer(op.context, &operands, op.body.attrs(op.id)) {
@@ -108,8 +111,55 @@ fn check_inferred(op: &OpView<'_>, infer: InferResults) -> Checked {
     }
 }
 
+/// A quick way to the answer of [`check_args`] for most ops that pass it. False decides nothing.
+#[inline(always)]
+fn fits_outline(op: &OpView<'_>, shape: &Shape, outline: &Outline) -> bool {
+    let &OpView { context, body, id, operands, .. } = op;
+    let (fixed, results) = (usize::from(shape.fixed_operands), body.results(id));
+    if !(fixed..=outline.most_operands as usize).contains(&operands.len())
+        || !(outline.fewest_results..=outline.most_results).contains(&(results.len() as u32))
+    {
+        return false;
+    }
+    let (mut types, mut last, mut changes) = ([Type::NONE; SLOTS], (Type::NONE, TypeClass::VOID), 0);
+    let mut fill = |slot: usize, value: Value| {
+        let ty = body.type_of(value);
+        if ty != last.0 || changes == 0 {
+            (last, changes) = ((ty, context.class_of(ty)), changes + 1);
+        }
+        types[slot % SLOTS] = ty;
+        outline.classes[slot % SLOTS].contains(last.1)
+    };
+    if !operands.iter().enumerate().all(|(index, &operand)| fill(index.min(fixed), operand))
+        || !results.into_iter().all(|result| fill(RESULT_SLOT, result))
+    {
+        return false;
+    }
+    let is_same = |slot: usize| types[slot % SLOTS] == types[outline.same_as[slot % SLOTS] as usize % SLOTS];
+    let mut fits = changes <= 1 || (0..fixed).all(is_same) && is_same(RESULT_SLOT);
+    let mut special = outline.special_args;
+    while special != 0 {
+        let (index, type_of) =
+            (special.trailing_zeros() as usize, |arg: usize| types[outline.slot_of_arg[arg] as usize]);
+        let arg = &shape.args()[index];
+        fits &= match arg.role {
+            Role::Attr(name, class) => {
+                op.attr(name).map_or(arg.is_variable(), |attr| is_of_class(context, attr, class))
+            }
+            _ => {
+                arg.test.is_none_or(|test| (test.holds)(context, type_of(index)))
+                    && arg
+                        .derived
+                        .is_none_or(|(how, source)| fits && how.gives(context, type_of(source), type_of(index)))
+            }
+        };
+        special &= special - 1;
+    }
+    fits
+}
+
 /// Checks each arg by itself, and then against the arg that its type follows from.
-#[inline]
+#[inline(never)]
 fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
     let &OpView { context, body, id, .. } = op;
     let mut segments = SmallVec::new().into_iter();
@@ -173,11 +223,14 @@ fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
 #[inline]
 pub(super) fn check(op: &OpView<'_>, def: &OpDef) -> Checked {
     let (&OpView { body, id, .. }, shape) = (op, def.shape);
-    check_args(op, shape)?;
-    let regions = body.regions(id).len() + usize::from(def.traits.contains(Traits::ISOLATED));
+    match &shape.outline {
+        Some(outline) if fits_outline(op, shape, outline) => debug_assert!(check_args(op, shape).is_ok()),
+        _ => check_args(op, shape)?,
+    }
+    let (regions, successors) = body.region_and_successor_counts(id);
+    let regions = regions + usize::from(def.traits.contains(Traits::ISOLATED));
     require(shape.regions.is_none_or(|wanted| wanted == regions), "the number of regions is wrong", &[])?;
-    let has_successors = shape.successors.is_none_or(|wanted| wanted == body.successors(id).len());
-    require(has_successors, "the number of successors is wrong", &[])?;
+    require(shape.successors.is_none_or(|wanted| wanted == successors), "the number of successors is wrong", &[])?;
     if let Some(infer) = shape.infer_results {
         check_inferred(op, infer)?;
     }

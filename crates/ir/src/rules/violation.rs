@@ -91,18 +91,26 @@ pub fn require_type(subject: &'static str, found: Type, wanted: Type) -> Checked
 }
 
 /// Requires that two lists of types are equal. `what` names an item of the first, and `whose` the second.
-#[inline]
+#[inline(always)]
 pub fn require_types(
     (what, found): (&str, impl ExactSizeIterator<Item = Type>),
     (whose, wanted): (&str, impl ExactSizeIterator<Item = Type>),
 ) -> Checked {
     if found.len() != wanted.len() {
-        return fail(format!("the {what} count is {}, but {whose} calls for {}", found.len(), wanted.len()));
+        return Err(wrong_count((what, found.len()), (whose, wanted.len())));
     }
     match found.zip(wanted).enumerate().find(|(_, pair)| pair.0 != pair.1) {
-        Some((index, (found, wanted))) => {
-            Err(broken("", format!("{what} {index} is {{}}, but {whose} calls for {{}}"), &[found, wanted]))
-        }
+        Some((index, (found, wanted))) => Err(wrong_item(index, (what, found), (whose, wanted))),
         None => Ok(()),
     }
+}
+
+#[cold]
+fn wrong_count((what, found): (&str, usize), (whose, wanted): (&str, usize)) -> Violation {
+    broken("", format!("the {what} count is {found}, but {whose} calls for {wanted}"), &[])
+}
+
+#[cold]
+fn wrong_item(index: usize, (what, found): (&str, Type), (whose, wanted): (&str, Type)) -> Violation {
+    broken("", format!("{what} {index} is {{}}, but {whose} calls for {{}}"), &[found, wanted])
 }

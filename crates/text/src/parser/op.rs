@@ -112,7 +112,7 @@ impl Parser<'_> {
         }
         let OpState { kind, ref operands, ref results, ref attrs, ref successors, .. } = *state;
         let origin = self.origin(state.position, state.loc);
-        let op = self.body.push(block, NewOp { kind, operands, results, attrs, successors, origin });
+        let op = self.body.create_in(Some(block), NewOp { kind, operands, results, attrs, successors, origin });
         if !state.regions.is_empty() {
             self.body.set_regions(op, &state.regions);
         }

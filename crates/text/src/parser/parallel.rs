@@ -20,6 +20,8 @@ pub(super) struct Ahead {
     may_run: bool,
     /// Whether a large function may be read in pieces.
     pub may_cut: bool,
+    /// No function's keyword stands from this offset on.
+    pub functions_end: usize,
     has_run: bool,
     /// The depth of regions that the functions were read at.
     depth: usize,
@@ -33,7 +35,7 @@ pub(super) fn keyword(kind: OpKind) -> Vec<u8> {
 
 impl Ahead {
     pub fn new(may_run: bool) -> Self {
-        Self { may_run, may_cut: may_run, has_run: false, depth: 0, functions: Vec::new() }
+        Self { may_run, may_cut: may_run, functions_end: usize::MAX, has_run: false, depth: 0, functions: Vec::new() }
     }
 
     pub fn note_threads(&mut self) {
@@ -61,12 +63,17 @@ impl<'a> Parser<'a> {
         false
     }
 
-    fn is_worth_reading_ahead(&self, kind: OpKind) -> bool {
+    fn is_worth_reading_ahead(&mut self, kind: OpKind) -> bool {
         let rest = self.rest();
+        if rest.len() <= 1 << 19 {
+            return false;
+        }
         // Looking for a second function costs less than starting threads that find none.
-        rest.len() > 1 << 19
-            && memchr::memmem::find(&rest[rest.len() / 16..], &keyword(kind)).is_some()
-            && parallel::is_worthwhile(rest.len() / BYTES_PER_OP)
+        if memchr::memmem::find(&rest[rest.len() / 16..], &keyword(kind)).is_none() {
+            self.ahead.functions_end = self.position + rest.len() / 16;
+            return false;
+        }
+        parallel::is_worthwhile(rest.len() / BYTES_PER_OP)
     }
 
     fn read_ahead(&mut self, kind: OpKind) {
@@ -79,7 +86,7 @@ impl<'a> Parser<'a> {
             functions.extend(found.into_iter().rev());
             self.late_locations.extend(late_locations);
         }
-        self.ahead = Ahead { may_run: false, may_cut: true, has_run: true, depth: self.region_depth, functions };
+        self.ahead = Ahead { may_cut: true, has_run: true, depth: self.region_depth, functions, ..Ahead::new(false) };
     }
 
     /// A parser that knows what this one knows of the file.

@@ -28,7 +28,8 @@ impl<'a> Parser<'a> {
         if rest.len() < 2 * SHORTEST || !self.ahead.may_cut {
             return Vec::new();
         }
-        let rest = &rest[..memchr::memmem::find(rest, &super::parallel::keyword(function)).unwrap_or(rest.len())];
+        let searched = &rest[..self.ahead.functions_end.saturating_sub(self.position).min(rest.len())];
+        let rest = &rest[..memchr::memmem::find(searched, &super::parallel::keyword(function)).unwrap_or(rest.len())];
         if rest.len() < 2 * SHORTEST {
             return Vec::new();
         }

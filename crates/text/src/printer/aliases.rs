@@ -64,6 +64,9 @@ impl Aliases {
             resources,
             depth,
         };
+        if !planner.may_find_any() {
+            return Self::default();
+        }
         planner.region(&module.top, Body::ROOT);
         while let Some(ty) = planner.postponed.pop() {
             planner.type_parts(ty);
@@ -81,6 +84,22 @@ impl Aliases {
 }
 
 impl Planner<'_> {
+    /// Whether anything in the context could get an alias. Most modules have no such thing, and far more ops than
+    /// types and attributes, so this spares a walk over all ops on one core.
+    fn may_find_any(&self) -> bool {
+        let mut sizes = Sizes::new(self.context);
+        let stands_out = |attr: Attr| match (self.context.attr(attr), sizes.of_attr(attr)) {
+            (AttrKind::Type(_), size) => size.is_cyclic || size.bytes > self.type_limit(),
+            (AttrKind::Record(Record::DenseResource, _), _) => true,
+            (kind, size) => size.bytes > LONG_ATTR || self.customary_stem(attr, kind).is_some(),
+        };
+        self.options.locations == Locations::All || self.context.interned().any(stands_out)
+    }
+
+    fn type_limit(&self) -> u32 {
+        if self.options.lossless { LONG_TYPE / 8 } else { LONG_TYPE }
+    }
+
     fn finish(mut self) -> Aliases {
         let (mut aliases, mut counts) = (Aliases { resources: self.resources, ..Aliases::default() }, Map::default());
         for attr in self.large {
@@ -199,9 +218,8 @@ impl Planner<'_> {
             this.context.for_each_type_part(ty, |part| this.ty(part), |_| {});
             this.context.for_each_type_part(ty, |_| {}, |part| _ = this.attr(part, true));
         });
-        let limit = if self.options.lossless { LONG_TYPE / 8 } else { LONG_TYPE };
         // The text of a graph's signature reads back as a function type.
-        if !matches!(self.context[ty], TypeKind::Graph { .. }) && self.sizes.exceeds(ty, limit) {
+        if !matches!(self.context[ty], TypeKind::Graph { .. }) && self.sizes.exceeds(ty, self.type_limit()) {
             self.large.push(Attr::of_type(ty));
         }
     }

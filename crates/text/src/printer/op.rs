@@ -18,7 +18,7 @@ fn is_shown(name: Str, placed: &[Str]) -> bool {
 }
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, value: Value) -> &mut Self {
         self.names.append_value(value, &mut self.out);
         self
@@ -106,14 +106,16 @@ impl Printer<'_> {
     fn op_in_custom_form(&mut self, op: Op) -> Option<()> {
         let (body, op) = (self.body, &OpView::new(self.context, self.body, op));
         let (def, shape) = (op.kind.def(), op.kind.def().shape);
-        let regions = body.regions(op.id).len() + usize::from(body.nested(op.id).is_some());
+        let (regions, successors) = body.region_and_successor_counts(op.id);
+        let regions = regions + usize::from(body.nested(op.id).is_some());
         let differs = |wanted: Option<usize>, count: usize| wanted.is_some_and(|wanted| wanted != count);
-        if differs(shape.regions, regions) || differs(shape.successors, body.successors(op.id).len()) {
+        if differs(shape.regions, regions) || differs(shape.successors, successors) {
             return None;
         }
         // A name with a second dot would read as one of another dialect without its own.
         let short = || def.name.split_once('.').map(|parts| parts.1).filter(|short| !short.contains('.'));
-        self.put(if self.default_dialect == Some(def.dialect) { short().unwrap_or(def.name) } else { def.name });
+        let name = if self.default_dialect == Some(def.dialect) { short().unwrap_or(def.name) } else { def.name };
+        crate::snippet::append_name(&mut self.out, name.as_bytes());
         match crate::format::of(op.kind) {
             Some(format) => self.formatted_op(format, op),
             None if matches!(shape.syntax, Syntax::Custom) => def.dialect.print_op(self, op),

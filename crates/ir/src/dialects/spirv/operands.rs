@@ -7,8 +7,9 @@
 //! `unit` takes the next SSA operand.
 
 use crate::define::{Arg, AttrClass, Role};
-use crate::{Attr, AttrKind, Body, Context, NamedAttr, Op, OpDef, Record, Str, Traits, Type, Value};
+use crate::{Attr, AttrKind, Body, Context, NamedAttr, Op, OpDef, OpKind, Record, Str, Traits, Type, Value};
 use spirula_grammar::{EnumKind, OperandKind, Quantifier};
+use std::sync::OnceLock;
 
 /// Where an op keeps one operand of its instruction.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +57,27 @@ pub fn slots(def: &'static OpDef) -> impl Iterator<Item = Slot> {
         let parameters = Str::from_grammar(operand.parameters_name);
         Slot { kind: operand.kind, quantifier: operand.quantifier, binding, name, parameters }
     })
+}
+
+/// Whether an instruction with this many operands has nothing but ids, which are the SSA operands of an op of this kind.
+/// Most are so, and the reader and the writer then need not go through the [`slots`].
+#[inline]
+pub fn are_all_values(kind: OpKind, count: usize) -> bool {
+    static COUNTS: [OnceLock<Option<(u8, bool)>>; OpKind::COUNT] = [const { OnceLock::new() }; OpKind::COUNT];
+    let counts = COUNTS[kind.index()].get_or_init(|| value_counts(kind.def()));
+    counts.is_some_and(|(required, takes_more)| count == required.into() || takes_more && count > required.into())
+}
+
+/// How many values an instruction needs if it needs nothing else, and whether any number of further ones may follow.
+fn value_counts(def: &'static OpDef) -> Option<(u8, bool)> {
+    def.instruction.filter(|_| !def.traits.intersects(Traits::IRREGULAR | Traits::GRAMMAR))?;
+    let are_values = |slot: &Slot, quantifier| {
+        matches!(slot.binding, Binding::Operand) && slot.kind == OperandKind::Id && slot.quantifier == quantifier
+    };
+    let required = slots(def).take_while(|slot| are_values(slot, Quantifier::One)).count();
+    let mut rest = slots(def).skip(required).peekable();
+    let takes_more = rest.next_if(|slot| are_values(slot, Quantifier::Many)).is_some();
+    rest.all(|slot| slot.quantifier == Quantifier::Optional).then_some((required as u8, takes_more))
 }
 
 /// One operand of an instruction, as an op gives it.

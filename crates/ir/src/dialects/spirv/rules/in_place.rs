@@ -11,10 +11,10 @@ pub fn check(op: &OpView<'_>, around: &mut Surroundings<'_>) -> Checked {
     if traits.contains(Traits::ISOLATED) {
         return if traits.contains(Traits::FUNCTION) { function::check_header(op) } else { Ok(()) };
     }
-    let is_in_graph = around.function_kind() == Some(op::GraphARM);
-    require(is_in_graph || !traits.contains(Traits::IN_GRAPH), "it must be inside a graph", &[])?;
+    let is_in_graph = || around.function_kind() == Some(op::GraphARM);
+    require(!traits.contains(Traits::IN_GRAPH) || is_in_graph(), "it must be inside a graph", &[])?;
     match op.kind {
-        op::Return | op::ReturnValue if is_in_graph => fail("a graph cannot return"),
+        op::Return | op::ReturnValue if is_in_graph() => fail("a graph cannot return"),
         op::Return | op::ReturnValue if around.function_kind() == Some(op::Func) => function::check_return(op, around),
         op::GraphOutputsARM => function::check_return(op, around),
         op::Merge => require(structured::is_construct(parent), "it must end a selection or a loop", &[]),
@@ -42,11 +42,11 @@ pub fn check(op: &OpView<'_>, around: &mut Surroundings<'_>) -> Checked {
         }
         _ => Ok(()),
     }?;
-    check_named_ids(op, around)
+    if op.body.attrs(op.id).is_empty() { Ok(()) } else { check_named_ids(op, around) }
 }
 
 /// Checks that each symbol is defined which an attribute names in place of an id.
-#[inline]
+#[inline(never)]
 fn check_named_ids(op: &OpView<'_>, around: &mut Surroundings<'_>) -> Checked {
     let context = op.context;
     for entry in op.body.attrs(op.id).iter().filter(|entry| context.has_symbols(entry.value)) {

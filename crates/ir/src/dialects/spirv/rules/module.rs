@@ -35,6 +35,10 @@ fn check_function(op: &OpView<'_>) -> Checked {
         op.attr(names::LINKAGE_ATTRIBUTES).and_then(|linkage| op.context.fields(linkage, Record::Linkage)?[1]);
     let is_imported = linkage == Some(Attr::enumerant(EnumKind::LinkageType, linkage_type::Import));
     require(is_imported || function.entry().is_some(), "a function without a body needs Import linkage", &[])?;
+    // The ops of this dialect come first.
+    if function.highest_kind() < crate::spirv::grammar_ops::COUNT {
+        return Ok(());
+    }
     function.blocks(Body::ROOT).iter().flat_map(|&block| function.ops(block)).try_for_each(|inner| {
         require_spirv(function, inner).map_err(|violation| violation.blaming(&OpView::new(op.context, function, inner)))
     })

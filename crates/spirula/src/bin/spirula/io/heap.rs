@@ -1,6 +1,6 @@
 //! Getting the allocator ready for a large input.
 //!
-//! A large module fills tens of megabytes, and taking those from the kernel 4 KB at a time costs a fifth of the run. So
+//! A large module fills tens of megabytes, and taking those from the kernel 4 KB at a time costs a seventh of the run. So
 //! glibc is told to keep what it has been given, and the kernel that the heap may have huge pages. Both are only advice.
 //! An allocator that always works so costs a small shader a quarter more time, and a large one up to twice the memory.
 
@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// From this size of input on, the gain is larger than the cost of a huge page that is only partly used.
 const LARGE_BYTES: usize = 1 << 20;
+/// The other threads have heaps of their own, which fill enough for that only if the module is about this large.
+const SHARED_MODULE_BYTES: usize = 32 << 20;
 /// The most that glibc agrees to take from a heap, rather than map apart.
 const LARGEST_BLOCK: i32 = 32 << 20;
 
@@ -29,8 +31,9 @@ fn grow() {
 }
 
 /// Does nothing for a small input, or a second time.
-pub fn expect_input(bytes: usize) {
+pub fn expect_input(input: &spirula::Input) {
     static IS_DONE: AtomicBool = AtomicBool::new(false);
+    let bytes = input.bytes().len();
     // Where many files share the threads, their heaps are in use already.
     if bytes < LARGE_BYTES || rayon::current_thread_index().is_some() || IS_DONE.swap(true, Ordering::Relaxed) {
         return;
@@ -41,7 +44,8 @@ pub fn expect_input(bytes: usize) {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * LARGEST_BLOCK);
     }
     grow();
-    if spirula::thread_count() > 1 {
+    let module_bytes = bytes.saturating_mul(if input.is_binary() { 8 } else { 2 });
+    if module_bytes >= SHARED_MODULE_BYTES && spirula::thread_count() > 1 {
         rayon::spawn_broadcast(|_| grow());
     }
 }

@@ -43,7 +43,7 @@ pub fn open(path: &Path) -> Result<Input> {
         }
         Ok(input) => {
             #[cfg(all(target_os = "linux", target_env = "gnu"))]
-            super::heap::expect_input(input.bytes().len());
+            super::heap::expect_input(&input);
             Ok(input)
         }
         Err(error) => Err(Failure::Message(format!("cannot read {}: {error}", quoted(&name)))),
