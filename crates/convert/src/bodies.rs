@@ -120,12 +120,7 @@ fn function_header(state: &mut ToSpirv<'_>, outer: &Body, function: Op) -> Rewri
     if results.len() > 1 {
         return refuse("a SPIR-V function has one result at most", &[]);
     }
-    let mut convert = |types: &[Type]| {
-        types
-            .iter()
-            .map(|&ty| state.convert(ty).and_then(|ty| state.require_type(ty).map(|()| ty)))
-            .collect::<Rewritten<Vec<_>>>()
-    };
+    let mut convert = |types: &[Type]| types.iter().map(|&ty| state.convert(ty)).collect::<Rewritten<Vec<_>>>();
     let signature = Attr::of_type(context.function_type(&convert(inputs)?, &convert(results)?));
     let is_kept = |entry: &NamedAttr| ![names::FUNCTION_TYPE, gpu::attributes::GPU_KERNEL].contains(&entry.name);
     let own = [

@@ -100,7 +100,9 @@ impl TypeConverter<'_> {
             _ => match context.vector_sizes(ty).as_deref() {
                 Some([] | [1]) => self.element(context.scalar_of(ty), storage),
                 Some(&[count @ (2 | 3 | 4 | 8 | 16)]) => {
-                    Ok(context.vector_type(self.element(context.scalar_of(ty), storage)?, count as u32))
+                    // The second round emulates the `i8` that an 8-bit float has become.
+                    let element = self.element(self.element(context.scalar_of(ty), storage)?, storage)?;
+                    Ok(context.vector_type(element, count as u32))
                 }
                 _ => has_no_counterpart(ty),
             },

@@ -16,7 +16,8 @@
 //! # Ok::<(), spirula::Error>(())
 //! ```
 //!
-//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm`, `reflect`, `check`, `inspect`, `graph` and
+//! Each part is a cargo feature: `text`, `verify`, `decode`, `encode`, `passes`, `llvm`, `reflect`, `check`,
+//! `compile`, `inspect`, `graph` and
 //! `run`. The default, `cli`, is all of them and the program, which is built on this API. Nothing here panics on bad
 //! input: it gives an [`Error`] that says where the fault is. `docs/library.md` is the guide.
 

@@ -7,7 +7,7 @@
 use super::find::for_each_need;
 use crate::entry_points::is_entry_point;
 use spirula_ir::availability::{Need, Source, Subject};
-use spirula_ir::grammar::{EnumKind, Version, capability, memory_model};
+use spirula_ir::grammar::{Class, EnumKind, Version, capability, memory_model};
 use spirula_ir::target::{Shortfall, TargetEnv, Vce, first_version_with};
 use spirula_ir::{Body, Context, NamedAttr, Origin, Set, names};
 
@@ -44,7 +44,10 @@ impl Requirements {
         let own: Vec<_> = triple.capabilities.iter().filter_map(|&declared| Need::of_capability(declared)).collect();
         let mut completion = Completion { env: TargetEnv::new(&triple), triple, said: Vec::new() };
         // The module's own models come late in the list, but decide between Shader and Kernel for the other needs.
-        kernel_need.iter().chain(&own).chain(&needs).for_each(|need| completion.meet(need));
+        // Which of its capabilities an atomic needs is settled by its width, which has a need of its own.
+        let is_atomic = |need: &&Need| matches!(need.subject, Subject::Instruction(it) if it.class == Class::Atomic);
+        let in_order = needs.iter().filter(|need| !is_atomic(need)).chain(needs.iter().filter(is_atomic));
+        kernel_need.iter().chain(&own).chain(in_order).for_each(|need| completion.meet(need));
         if !module.top_ops().any(|op| is_entry_point(module, op)) && !completion.env.has_capability(capability::Linkage)
         {
             completion.add_capability(capability::Linkage, &"a module without an entry point");
@@ -65,7 +68,9 @@ impl Requirements {
         // Needs that leave no choice come first: they may settle the others. So may the capabilities of the models.
         needs.sort_by_key(|need| {
             let choices = need.availability.capabilities;
-            (need.substitutes.is_some(), choices.len(), !matches!(choices, [capability::Shader | capability::Kernel]))
+            let has_substitutes =
+                need.substitutes.is_some_and(|any| !any.capabilities.is_empty() || !any.extensions.is_empty());
+            (has_substitutes, choices.len(), !matches!(choices, [capability::Shader | capability::Kernel]))
         });
         let mut least = Vce::default();
         needs.iter().filter(|need| !need.is_capability()).for_each(|need| meet_from(&mut least, &own, need));

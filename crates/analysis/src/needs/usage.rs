@@ -119,6 +119,13 @@ impl Usage<'_> {
 
     fn of_variable(&self, body: &Body, op: Op, held: Type, storage: u32, add: &mut dyn FnMut(Need)) {
         self.of_variable_pointer(held).into_iter().for_each(&mut *add);
+        if matches!(storage, storage_class::Function | storage_class::Private | storage_class::Workgroup) {
+            let is_array = |&ty: &Type| matches!(self.context[ty], TypeKind::Array { .. });
+            let element =
+                std::iter::successors(Some(held), |ty| self.context.element_type(*ty, 0).filter(|_| is_array(ty)))
+                    .last();
+            self.of_arithmetic(element.unwrap_or(held), add);
+        }
         if matches!(storage, storage_class::Function | storage_class::Private) && body.attr(op, NON_WRITABLE).is_some()
         {
             add(need!("a function's or a private variable that is NonWritable", since 4));
@@ -162,10 +169,23 @@ impl Usage<'_> {
         if self.has_vulkan_model && self.has_device_scope(body, op, instruction) {
             add(need!("the scope Device under the Vulkan memory model", VulkanMemoryModelDeviceScope));
         }
-        if matches!(instruction.class, Class::Arithmetic | Class::Bit | Class::RelationalAndLogical)
-            || body.kind(op) == op::Constant
-        {
-            [first, result].into_iter().for_each(|ty| self.of_arithmetic(ty, add));
+        // A type that may only be kept in buffers can be moved and changed in width, and no more.
+        let is_move = instruction.set.is_none()
+            && matches!(
+                instruction.opcode,
+                opcode::Load
+                    | opcode::Store
+                    | opcode::CopyObject
+                    | opcode::FConvert
+                    | opcode::SConvert
+                    | opcode::UConvert
+            );
+        if !is_move && !effects::is_descriptive(body.kind(op)) && instruction.class != Class::Atomic {
+            operands
+                .iter()
+                .map(|&operand| body.type_of(operand))
+                .chain([result])
+                .for_each(|ty| self.of_arithmetic(ty, add));
         }
         if context.class_of(result).contains(TypeClass::COOPERATIVE | TypeClass::BF16) {
             add(need!("a cooperative matrix of bf16", BFloat16CooperativeMatrixKHR));
@@ -285,7 +305,7 @@ impl Usage<'_> {
     /// The capabilities for storing a narrow type do not allow computing with it.
     fn of_arithmetic(&self, ty: Type, add: &mut dyn FnMut(Need)) {
         match self.context.class_of(ty) {
-            class if !class.intersects(TypeClass::SCALAR | TypeClass::VECTOR) => {}
+            class if !class.intersects(TypeClass::SCALAR | TypeClass::VECTOR | TypeClass::COOPERATIVE) => {}
             class if class.contains(TypeClass::I8) => add(need!("arithmetic on 8-bit integers", Int8)),
             class if class.contains(TypeClass::I16) => {
                 add(need!("arithmetic on 16-bit integers", Int16 or "SPV_AMD_gpu_shader_int16"))

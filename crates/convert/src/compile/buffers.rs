@@ -15,6 +15,14 @@ use spirula_ir::{
 };
 use spirula_rewrite::conversion::{Refusal, Rewritten, refuse};
 
+fn storage_capability(width: u32) -> Option<u32> {
+    match width {
+        8 => Some(capability::StorageBuffer8BitAccess),
+        16 => Some(capability::StorageBuffer16BitAccess),
+        _ => None,
+    }
+}
+
 impl<'a> Lowering<'a, '_> {
     /// Workgroup, Function, or else StorageBuffer.
     pub fn storage_of(&self, space: Option<Attr>) -> Rewritten<u32> {
@@ -76,6 +84,12 @@ impl<'a> Lowering<'a, '_> {
         variables
     }
 
+    /// Vulkan wants these for narrow data in buffers, even where a capability to compute with it would do for SPIR-V.
+    pub fn storage_capabilities(&self) -> Vec<u32> {
+        let in_buffers = self.buffers.iter().filter(|buffer| buffer.storage == storage_class::StorageBuffer);
+        in_buffers.filter_map(|buffer| storage_capability(self.width(buffer.stored))).collect()
+    }
+
     /// The type of the next buffer's elements, and the width of its scalars if several share one.
     fn stored_as(&mut self, scalar: Type, storage: u32) -> Rewritten<(Type, Option<u32>)> {
         let (native, in_words) = (self.native(scalar)?, self.setting.marks.in_words.contains(&self.buffers.len()));
@@ -83,11 +97,7 @@ impl<'a> Lowering<'a, '_> {
             if scalar == Type::I1 { 8 } else { self.width(scalar) },
             if self.width(native) > 32 { Type::I64 } else { Type::I32 },
         );
-        let has_room = self.has(if width == 8 {
-            capability::StorageBuffer8BitAccess
-        } else {
-            capability::StorageBuffer16BitAccess
-        });
+        let has_room = storage_capability(width).is_some_and(|capability| self.has(capability));
         Ok(match width {
             _ if storage != storage_class::StorageBuffer || matches!(width, 32 | 64) => {
                 (if in_words { word } else { native }, None)

@@ -34,6 +34,8 @@ pub struct Lowered {
     pub workgroup_size: [u32; 3],
     pub subgroup_size: Option<Attr>,
     pub has_matrices: bool,
+    /// Those that it needs beyond what its ops and types say.
+    pub capabilities: Vec<u32>,
 }
 
 impl Kernel<'_> {
@@ -42,7 +44,7 @@ impl Kernel<'_> {
             Refusal::NoPattern => "spirula has no way to run this op on a GPU".into(),
             Refusal::Because(reason) => reason.describe(|ty| spirula_text::type_to_string(self.context, ty)),
         };
-        Diagnostic::new(origin, format!("cannot compile '{name}': {reason}"))
+        Diagnostic::new(origin, format!("cannot compile {name}: {reason}"))
     }
 
     fn abi_field(&self, index: usize) -> Option<Attr> {
@@ -92,16 +94,14 @@ impl Kernel<'_> {
                 Lowering::new(Rewriter::new(context, &mut body, state), entry, setting, Frame::new(source));
             (lowering.out.origin, lowering.current) = (origin, self.module.kind(self.function).name().into());
             self.lower_body(&mut lowering, source)
-                .map_err(|refusal| self.error(&lowering.current, lowering.out.origin, &refusal))?;
+                .map_err(|refusal| self.error(&format!("'{}'", lowering.current), lowering.out.origin, &refusal))?;
             if lowering.learnt != marks {
                 marks = lowering.learnt;
                 continue;
             }
             let (variables, has_matrices) = (lowering.finish_variables(), lowering.has_matrices);
-            let state = lowering
-                .out
-                .run()
-                .map_err(|it| self.error(body.kind(it.op).name(), body.origin(it.op), &it.refusal))?;
+            let capabilities = lowering.storage_capabilities();
+            let state = lowering.out.run().map_err(|it| self.error("this op", body.origin(it.op), &it.refusal))?;
             _ = self.budget.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
                 Some(left.saturating_sub(body.op_count() / 4))
             });
@@ -116,6 +116,7 @@ impl Kernel<'_> {
                 workgroup_size,
                 subgroup_size,
                 has_matrices,
+                capabilities,
             });
         }
     }

@@ -139,6 +139,7 @@ pub fn compile(source: &Module, options: &CompileOptions) -> Compiled<Module> {
     if has_vulkan_model {
         lowered = lower_all(true)?;
     }
+    let capabilities: Vec<_> = lowered.iter().flat_map(|kernel| kernel.capabilities.iter().copied()).collect();
     let body = assemble(&context, lowered);
     let memory = if has_vulkan_model { memory_model::Vulkan } else { memory_model::GLSL450 };
     let attrs = [
@@ -147,7 +148,7 @@ pub fn compile(source: &Module, options: &CompileOptions) -> Compiled<Module> {
     ];
     let mut module = Module::new(context, NewOp::new(op::Module).attrs(&attrs).at(origin), body);
     simplify(&mut module, options)?;
-    declare_needs(&mut module, &platform)?;
+    declare_needs(&mut module, &platform, &capabilities)?;
     Ok(module)
 }
 
@@ -255,7 +256,7 @@ fn simplify(module: &mut Module, options: &CompileOptions) -> Compiled<()> {
 }
 
 /// Fills in the interfaces, and declares the capabilities and extensions that the module needs and no others.
-fn declare_needs(module: &mut Module, platform: &Platform) -> Compiled<()> {
+fn declare_needs(module: &mut Module, platform: &Platform, capabilities: &[u32]) -> Compiled<()> {
     let (root, Module { context, top }) = (module.root(), module);
     let (attrs, origin) = (top.attrs(root).to_vec(), top.origin(root));
     let body = top.nested_mut(root).expect("a module has a body");
@@ -286,11 +287,9 @@ fn declare_needs(module: &mut Module, platform: &Platform) -> Compiled<()> {
         ));
     }
     // An extension that the version includes is left out.
-    let needed = against(&Vce {
-        version: offered.version,
-        capabilities: requirements.least().capabilities,
-        extensions: Vec::new(),
-    });
+    let mut least = Vce { version: offered.version, extensions: Vec::new(), ..requirements.least() };
+    capabilities.iter().for_each(|&capability| _ = least.add_capability(capability));
+    let needed = against(&least);
     top.set_attr(root, names::VCE_TRIPLE, needed.completed.to_attr(context));
     Ok(())
 }

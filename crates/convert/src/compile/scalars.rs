@@ -265,7 +265,14 @@ impl<'a> Lowering<'a, '_> {
         if matches!(kind, arith::CmpI | arith::CmpF) {
             return Ok(self.out.build_with(kind, &operands, attrs, Type::I1));
         }
-        let value = self.out.build_with(kind, &operands, attrs, self.out.type_of(operands[0]));
+        let value = if kind == arith::RemSI {
+            // The pattern gets the sign wrong for the most negative dividend, as MLIR does.
+            let quotient = self.apply(op::SDiv, &operands);
+            let multiple = self.apply(op::IMul, &[quotient, operands[1]]);
+            self.apply(op::ISub, &[operands[0], multiple])
+        } else {
+            self.out.build_with(kind, &operands, attrs, self.out.type_of(operands[0]))
+        };
         if is_native || is_logical { Ok(value) } else { self.narrowed(value, scalar) }
     }
 

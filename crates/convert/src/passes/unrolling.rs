@@ -72,6 +72,11 @@ impl Division {
         Self::of(context, ty).filter(|division| division.piece != ty)
     }
 
+    /// A signature keeps a vector that has but one piece.
+    fn in_signature(context: &Context, ty: Type) -> Option<Self> {
+        Self::of(context, ty).filter(|division| division.count > 1)
+    }
+
     /// The position of an element that is given by its place in row-major order.
     fn position(&self, mut flat: usize) -> Sizes {
         let mut position = self.sizes.clone();
@@ -132,6 +137,11 @@ impl Splitter<'_> {
 
     fn join(&mut self, at: Op, pieces: Vec<Value>, ty: Type) -> Value {
         let Some(division) = Division::of_foreign(self.context, ty) else { return pieces[0] };
+        if let [only] = pieces[..] {
+            let whole = self.editor.build(at, vector::Broadcast, &[only], ty);
+            self.pieces.insert(whole, pieces);
+            return whole;
+        }
         let zeros = NamedAttr::new(names::VALUE, self.context.dense_from_bits(ty, [0]));
         let mut whole = self.editor.build_with(at, arith::Constant, &[], &[zeros], ty);
         for (index, &piece) in pieces.iter().enumerate() {
@@ -149,10 +159,10 @@ impl Splitter<'_> {
         else {
             return signature;
         };
-        let parts = |&ty: &Type| Division::of_foreign(context, ty).map_or(vec![ty], |it| vec![it.piece; it.count]);
+        let parts = |&ty: &Type| Division::in_signature(context, ty).map_or(vec![ty], |it| vec![it.piece; it.count]);
         let mut arguments = Vec::new();
         for (argument, ty) in body.arguments(entry).to_vec().into_iter().zip(inputs) {
-            if Division::of_foreign(context, *ty).is_none() {
+            if Division::in_signature(context, *ty).is_none() {
                 arguments.push(argument);
                 continue;
             }
@@ -172,7 +182,11 @@ impl Splitter<'_> {
         if kind == func::Return && self.splits_returns {
             let mut split = Vec::new();
             for operand in operands {
-                match Division::of_foreign(context, self.editor.body.type_of(operand)) {
+                if !splits_arithmetic {
+                    // MLIR then leaves the pieces to be joined and taken apart again.
+                    self.pieces.remove(&operand);
+                }
+                match Division::in_signature(context, self.editor.body.type_of(operand)) {
                     Some(division) => {
                         split.extend((0..division.count).map(|index| self.piece(op, operand, &division, index)))
                     }
@@ -184,8 +198,11 @@ impl Splitter<'_> {
         let is_elementwise =
             matches!(kind.dialect(), Dialect::Arith | Dialect::Math) || matches!(kind, vector::Fma | vector::Broadcast);
         let new = match kind {
-            vector::Extract => self.split_extract(op, &operands, ty),
+            vector::Extract if splits_arithmetic || context.scalar_of(ty) == ty => {
+                self.split_extract(op, &operands, ty)
+            }
             _ if !splits_arithmetic || operands.is_empty() || view.body.results(op).len() != 1 => None,
+            vector::ExtractStridedSlice => self.split_slice(op, operands[0], ty),
             vector::Reduction => self.split_reduction(op, &operands, ty),
             vector::Transpose => self.split_transpose(op, operands[0], ty),
             _ if is_elementwise => self.split_elementwise(op, &operands, ty),
@@ -233,13 +250,22 @@ impl Splitter<'_> {
         Some(self.join(op, pieces, ty))
     }
 
+    /// A slice that is exactly one piece.
+    fn split_slice(&self, op: Op, source: Value, ty: Type) -> Option<Value> {
+        let division = Division::of(self.context, self.editor.body.type_of(source)).filter(|it| it.piece == ty)?;
+        let offsets = OpView::new(self.context, self.editor.body, op).items(OFFSETS);
+        let first = division.flat(offsets.iter().filter_map(|&offset| self.context.int_value(offset)));
+        first.is_multiple_of(division.length).then(|| Some(self.pieces.get(&source)?[first / division.length]))?
+    }
+
     fn split_reduction(&mut self, op: Op, operands: &[Value], ty: Type) -> Option<Value> {
         let division = Division::of_foreign(self.context, self.editor.body.type_of(operands[0]))?;
         let name = OpView::new(self.context, self.editor.body, op).case_name(KIND, Enumeration::Combining);
         let (combiner, mut total) = (combiner(self.context, name, ty)?, operands.get(1).copied());
         for index in 0..division.count {
             let piece = self.piece(op, operands[0], &division, index);
-            let part = self.repeat(op, &[piece], ty);
+            let part =
+                if division.length == 1 { self.extract(op, piece, &[0], ty) } else { self.repeat(op, &[piece], ty) };
             total = Some(total.map_or(part, |total| self.editor.build(op, combiner, &[total, part], ty)));
         }
         total

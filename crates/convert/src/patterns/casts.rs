@@ -49,7 +49,8 @@ pub fn cast(converter: &mut Converter<'_, '_>, op: Op, kind: OpKind, mut value: 
     let (from_width, to_width) = (lanes::width(context, from), lanes::width(context, to));
     let is_emulated = from_width < held || to_width < wanted;
     let is_float_in_integer = |source: Type, converted: Type| {
-        spirula_ir::builtin::type_tests::is_float(context, source) && context.scalar_of(converted) == Type::I8
+        spirula_ir::builtin::type_tests::is_float(context, source)
+            && !spirula_ir::builtin::type_tests::is_float(context, context.scalar_of(converted))
     };
     match kind {
         op::Bitcast if is_emulated && from != to && converter.type_of(value) != ty => {

@@ -54,6 +54,7 @@ pub fn constant(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
         return refuse("its value does not fit into {}", &[to]);
     };
     let holder = match context[ty] {
+        TypeKind::Array { .. } if count == 1 => return Ok(converter.int(to, elements[0] as i64)),
         TypeKind::Array { .. } => context.shaped_type(Container::Tensor, to, &[count as i64]),
         _ => ty,
     };

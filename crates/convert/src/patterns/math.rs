@@ -67,6 +67,11 @@ pub fn convert(converter: &mut Converter<'_, '_>, op: Op) -> Rewritten<Value> {
             converter.apply(op::FMul, &[natural, factor])
         }
         (_, Some(instruction)) => converter.build(instruction, &operands, ty),
+        (math::CopySign | math::Round, None)
+            if converter.context.scalar_of(ty) != converter.context.scalar_of(converter.view(op).result) =>
+        {
+            return refuse("the target lacks its type, whose sign bit it needs", &[]);
+        }
         (math::CopySign, None) => copy_sign(converter, x, operands[1]),
         (math::PowF, None) => power(converter, x, operands[1]),
         (math::Round, None) => round(converter, x),

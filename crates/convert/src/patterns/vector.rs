@@ -178,7 +178,7 @@ fn reduce(
             let sum = converter.build(op::Dot, &factors, ty);
             return Ok(start.map_or(sum, |start| converter.apply(op::FAdd, &[start, sum])));
         }
-        "add" if of_floats => op::FAdd,
+        "add" if of_floats => return Ok(start.map_or(source, |start| converter.apply(op::FAdd, &[start, source]))),
         "mul" if of_floats => op::FMul,
         "add" => op::IAdd,
         "mul" => op::IMul,

@@ -3,7 +3,7 @@
 //! Errors are fine. A panic is a finding, and so is output of ours that we cannot read, or a pass whose result does not
 //! verify.
 
-use spirula::{Module, Passes};
+use spirula::{CompileOptions, ErrorKind, Module, Passes};
 
 pub const PASSES: [&str; 18] = [
     "spirv-unify-aliased-resource",
@@ -39,6 +39,29 @@ fn through_binary(module: &Module) {
     }
 }
 
+/// A conversion may leave a function that its callers no longer fit, as MLIR's do, so its result need not verify. But
+/// what the compiler accepts must come out valid.
+fn compile_in_every_way(original: &Module) {
+    let is_conversion = |name: &&str| name.ends_with("-to-spirv") || name.contains("memref") || name.contains("binary");
+    for pass in Passes::available().map(|pass| pass.name).filter(is_conversion) {
+        let mut module = original.clone();
+        if module.run(&Passes::new().then(pass).expect("the pass exists")).is_ok() {
+            through_text(&module);
+        }
+    }
+    let mut options = CompileOptions::default();
+    options.workgroup_size = Some([4, 1, 1]);
+    for target in ["vulkan1.3", "#spirv.vce<v1.3, [Shader], []>"] {
+        options.target_env = target.parse().ok();
+        match original.compile(&options) {
+            Ok(compiled) => through_binary(&compiled),
+            Err(error) => {
+                assert_ne!(error.kind(), ErrorKind::Invalid, "{error}\n{}", original.to_text(&Default::default()))
+            }
+        }
+    }
+}
+
 /// Tells whether the module verifies.
 pub fn use_in_every_way(original: Module) -> bool {
     _ = original.reflect();
@@ -59,6 +82,7 @@ pub fn use_in_every_way(original: Module) -> bool {
         }
     }
     through_binary(&through_text(&module));
+    compile_in_every_way(&original);
     _ = original.into_llvm_ir();
     true
 }
