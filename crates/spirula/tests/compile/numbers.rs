@@ -34,7 +34,8 @@ pub fn integers(width: u32) {
     let ones = u64::MAX >> (64 - width);
     let unsigned = |value: i128| value & i128::from(ones);
     let floor = |x: i128, y: i128| if y < 0 { (-x).div_euclid(-y) } else { x.div_euclid(y) };
-    let ops: &[(&str, &dyn Fn(i128, i128) -> i128)] = &[
+    type Compute<'a> = &'a dyn Fn(i128, i128) -> i128;
+    let ops: &[(&str, Compute<'_>)] = &[
         ("%r = arith.addi %x, %y : T", &|x, y| x + y),
         ("%r = arith.muli %x, %y : T", &|x, y| x * y),
         ("%r = arith.divsi %x, %y : T", &|x, y| x / y),
