@@ -36,8 +36,14 @@ pub const LLVM_GROWTH: usize = 1 << 20;
 pub const RELAID_PARTS: usize = 1 << 17;
 /// How deep the calls of a kernel that is run may nest.
 pub const CALL_DEPTH: usize = 1024;
-/// How many bytes of LLVM IR a kernel that is run may have once its calls are inlined.
-pub const KERNEL_TEXT: usize = 1 << 26;
+/// How many ops a kernel that is run may have once its calls are inlined.
+pub const KERNEL_OPS: usize = 1 << 19;
+/// How many ops on scalars those may come to.
+pub const KERNEL_SCALARS: usize = 1 << 20;
+/// How many bytes the values and variables of all invocations of a workgroup may have.
+pub const BATCH_BYTES: usize = 1 << 32;
+/// How many bytes one thread of a dispatch may print.
+pub const PRINTED_BYTES: usize = 1 << 28;
 /// How many bytes an invocation's variables may have.
 pub const INVOCATION_BYTES: u64 = 1 << 22;
 /// How many bytes a workgroup variable may have.

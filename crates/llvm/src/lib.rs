@@ -1,30 +1,24 @@
-//! Lowers SPIR-V to the LLVM dialect and to LLVM IR, and runs compute kernels on the CPU. Nothing here links LLVM.
+//! Lowers SPIR-V to the LLVM dialect and to LLVM IR. Nothing here links LLVM.
 //!
-//! One lowering (`lower`) makes ops of the llvm dialect. They are printed as MLIR text, written as LLVM IR
-//! (`ir_text`), or written as vector code for a whole subgroup (`simd`), which clang then compiles (`run`).
+//! One lowering (`lower`) makes ops of the llvm dialect. They are printed as MLIR text, or written as LLVM IR
+//! (`ir_text`).
 //!
 //! This crate is a part of `spirula`, whose API is the stable one.
 
 #![allow(non_upper_case_globals, reason = "opcodes are matched by the grammar's names")]
 
-mod entry;
 mod ir_text;
 mod layouts;
 mod lower;
-mod run;
-mod simd;
 mod syntax;
-
-pub use run::{Dispatch, find_clang};
 
 use lower::{Flavor, Result, lower_module};
 use spirula_analysis::constants::is_specialized;
-use spirula_ir::{Attr, Body, Diagnostic, Dialect, Module, NamedAttr, builtin, names, op};
+use spirula_ir::{Attr, Body, Dialect, Module, builtin, names, op};
 use spirula_passes::{
-    Environment, Message, Outcome, Pass, PassOptions, Registration, Target, fold_once, freeze_operations,
-    freeze_spec_constants,
+    Message, Outcome, Pass, PassOptions, Registration, Target, fold_once, freeze_operations, freeze_spec_constants,
+    frozen_module,
 };
-use std::time::Duration;
 
 /// `--convert-spirv-to-llvm`.
 pub const CONVERT_TO_LLVM: Registration = Registration {
@@ -75,31 +69,6 @@ fn convert(target: &mut Target, flavor: Flavor) -> Outcome {
     Ok(())
 }
 
-/// The one `spirv.module` of an input, with its specialization constants given these values, and the others their defaults.
-fn specialized<'a>(module: &'a mut Module, values: &[(&str, &str)]) -> Result<Target<'a>> {
-    let (mut op, Module { context, top }) = (module.root(), module);
-    let (context, mut parent) = (&*context, top);
-    while parent.kind(op) != op::Module {
-        let error = Diagnostic::new(parent.origin(op), "this needs an input with exactly one spirv.module");
-        let Some(inner) = parent.nested_mut(op) else { return Err(error) };
-        let only = inner.top_ops().next().filter(|&only| inner.next_op(only).is_none());
-        (parent, op) = (inner, only.ok_or(error)?);
-    }
-    let (origin, attrs): (_, Vec<NamedAttr>) = (parent.origin(op), parent.attrs(op).to_vec());
-    let body = parent.nested_mut(op).ok_or_else(|| Diagnostic::new(origin, "the module has no body"))?;
-    let mut target = Target {
-        context,
-        around: Environment::new(context),
-        kind: op::Module,
-        origin,
-        attrs,
-        body,
-        messages: Vec::new(),
-    };
-    freeze_spec_constants(&mut target, values)?;
-    Ok(target)
-}
-
 /// The body of the one module of an input, if that is in the llvm dialect already.
 fn lowered_body(module: &Module) -> Option<&Body> {
     let (mut body, mut depth) = (&module.top, 0);
@@ -118,23 +87,7 @@ pub fn to_llvm_ir(module: &mut Module) -> Result<String> {
     if let Some(body) = lowered_body(module) {
         return ir_text::write(&module.context, body);
     }
-    let target = specialized(module, &[])?;
+    let target = frozen_module(module, &[])?;
     lower_module(target.context, Flavor::Exact, target.attr(names::SYM_NAME).and_then(Attr::as_string), target.body)?;
     ir_text::write(target.context, target.body)
-}
-
-/// Runs a compute entry point of a module that verifies, and gives the time of the fastest dispatch.
-/// The module is cut down to that entry point and lowered in place, and is of no further use.
-pub fn run(module: &mut Module, dispatch: &mut Dispatch) -> Result<Duration> {
-    let values: Vec<(&str, &str)> =
-        dispatch.spec_constants.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
-    let Target { context, body, origin, .. } = specialized(module, &values)?;
-    let function = entry::find(context, body, origin, dispatch.entry.as_deref())?;
-    let workgroup_size = entry::workgroup_size(context, body, origin, function)?;
-    entry::keep_reachable(context, body, function);
-    entry::require_buffers(context, body)?;
-    let lowered = lower_module(context, Flavor::Exact, None, body)?;
-    let variables = entry::variables(context, body, &lowered);
-    let kernel = simd::compile(context, &lowered, body, &variables, function, workgroup_size)?;
-    run::execute(context, &kernel, dispatch)
 }

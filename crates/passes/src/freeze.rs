@@ -8,7 +8,33 @@ use crate::remap::Remap;
 use crate::spec_constants::{erase_unused, inline_references, make_constant, set_default};
 use spirula_analysis::constants::{Constant, GlobalConstants, compute, is_specialized};
 use spirula_ir::symbols::SymbolTable;
-use spirula_ir::{Body, Context, Map, Type, names, op};
+use spirula_ir::{Body, Context, Diagnostic, Map, Module, NamedAttr, Type, names, op};
+use spirula_rewrite::Environment;
+
+/// The one `spirv.module` of an input, with its specialization constants given these values, and the others their defaults.
+pub fn frozen_module<'a>(module: &'a mut Module, values: &[(&str, &str)]) -> Result<Target<'a>, Box<Diagnostic>> {
+    let (mut op, Module { context, top }) = (module.root(), module);
+    let (context, mut parent) = (&*context, top);
+    while parent.kind(op) != op::Module {
+        let error = Diagnostic::new(parent.origin(op), "this needs an input with exactly one spirv.module");
+        let Some(inner) = parent.nested_mut(op) else { return Err(error) };
+        let only = inner.top_ops().next().filter(|&only| inner.next_op(only).is_none());
+        (parent, op) = (inner, only.ok_or(error)?);
+    }
+    let (origin, attrs): (_, Vec<NamedAttr>) = (parent.origin(op), parent.attrs(op).to_vec());
+    let body = parent.nested_mut(op).ok_or_else(|| Diagnostic::new(origin, "the module has no body"))?;
+    let mut target = Target {
+        context,
+        around: Environment::new(context),
+        kind: op::Module,
+        origin,
+        attrs,
+        body,
+        messages: Vec::new(),
+    };
+    freeze_spec_constants(&mut target, values)?;
+    Ok(target)
+}
 
 /// Freezes a `spirv.module`. Each key is a specialization id, which the module need not have, or a symbol's name.
 /// The other constants keep their defaults.

@@ -36,7 +36,7 @@ mod unify_aliased;
 mod update_vce;
 mod webgpu_prepare;
 
-pub use freeze::{freeze_operations, freeze_spec_constants};
+pub use freeze::{freeze_operations, freeze_spec_constants, frozen_module};
 pub use link::{LinkOptions, link};
 pub use options::PassOptions;
 pub use pass::{Message, OnModule, Outcome, Pass, Target};

@@ -31,10 +31,11 @@ fn parse(context: &Context, ty: Type, text: &str) -> Option<u64> {
 /// One list of values may serve all the shaders of a pipeline, so an id that the module lacks is no error. A name is.
 pub fn set_default(target: &mut Target, key: &str, text: &str) -> Result<Vec<Op>, Box<Diagnostic>> {
     let (context, module) = (target.context, &mut *target.body);
-    let is_meant = |op: Op| match key.parse() {
-        Ok(id) => module.attr(op, names::SPEC_ID).and_then(Attr::as_u32) == Some(id),
-        Err(_) => module.symbol_name(op).is_some_and(|name| context.bytes(name) == key.as_bytes()),
-    };
+    let id_of = |op: Op| module.attr(op, names::SPEC_ID).and_then(Attr::as_u32);
+    let is_named = |&op: &Op| module.symbol_name(op).is_some_and(|name| context.bytes(name) == key.as_bytes());
+    // A pipeline sets an id, so no device can give two constants of one id different values.
+    let id = key.parse().ok().or_else(|| id_of(module.top_ops().find(is_named)?));
+    let is_meant = |op: Op| if id.is_some() { id_of(op) == id } else { is_named(&op) };
     let constants: Vec<_> =
         module.top_ops().filter(|&op| module.kind(op) == op::SpecConstant && is_meant(op)).collect();
     if constants.is_empty() && key.parse::<u32>().is_err() {

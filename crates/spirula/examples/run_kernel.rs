@@ -1,4 +1,4 @@
-//! Builds a kernel, checks it for Vulkan, and runs it on slices. It needs clang, as `spirula run` does.
+//! Builds a kernel, checks it for Vulkan, and runs it on slices.
 
 use spirula::builder::Kernel;
 use spirula::run::Dispatch;

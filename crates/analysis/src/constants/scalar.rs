@@ -9,7 +9,7 @@ use spirula_ir::grammar::opcode;
 use spirula_ir::{Context, FloatKind, OpKind, Type, TypeKind, op};
 
 /// The type of a component. A boolean is an integer of one bit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Int(u32),
     Float(FloatKind),

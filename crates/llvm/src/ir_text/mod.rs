@@ -8,9 +8,6 @@ mod instructions;
 mod names;
 mod terms;
 
-pub use initializers::constant_of;
-pub use instructions::predicate;
-
 use crate::layouts::DATA_LAYOUT;
 use crate::syntax::{address_space, list};
 use instructions::{Instructions, alignment, convention, word_for};

@@ -5,17 +5,6 @@
 use spirula_ir::{Attr, Body, Context, Map, Set, Str, Type, limits, names, op};
 use spirula_passes::numbered;
 
-/// What a declared function stands for.
-#[derive(Clone, Copy)]
-pub enum Builtin {
-    /// An instruction that involves other invocations. The arguments are its operands.
-    Instruction(u16),
-    /// The number of bytes from a pointer to the end of its buffer.
-    BytesAfter,
-    /// A function of OpenCL's library.
-    OpenCl,
-}
-
 #[derive(Clone, Copy)]
 pub struct GlobalVariable {
     /// The name that it has once it is lowered.
@@ -34,7 +23,6 @@ pub struct Globals {
     variables: Map<Str, GlobalVariable>,
     /// By the name that was asked for, and the function type.
     declared: Map<(Str, Type), Str>,
-    pub builtins: Map<Str, Builtin>,
     /// Declarations that wait to be put at the front of the module: the name, and the function type.
     pub undeclared: Vec<(Str, Type)>,
 }
@@ -87,12 +75,11 @@ impl Globals {
     }
 
     /// The name of a built-in function of this type, which is declared the first time.
-    pub fn name_of_builtin(&mut self, context: &Context, wanted: &str, ty: Type, builtin: Builtin) -> Str {
+    pub fn name_of_builtin(&mut self, context: &Context, wanted: &str, ty: Type) -> Str {
         let key = (context.string(wanted), ty);
         self.declared.get(&key).copied().unwrap_or_else(|| {
             let name = self.fresh(context, wanted.as_bytes());
             self.declared.insert(key, name);
-            self.builtins.insert(name, builtin);
             self.undeclared.push((name, ty));
             name
         })

@@ -2,7 +2,6 @@
 
 use super::build::Build;
 use super::constants::operand;
-use super::globals::Builtin;
 use super::state::{Lowering, Source};
 use spirula_ir::grammar::OperandKind;
 use spirula_ir::llvm::names::{CCONV, CONVERGENT, NO_UNWIND, WILL_RETURN};
@@ -47,7 +46,7 @@ pub fn group_call(lowering: &mut Lowering<'_>, source: &Source) -> Rewritten<Opt
         let is_enumerant = operand.kind != OperandKind::Id;
         symbol += &if is_enumerant { "i".to_owned() } else { mangled(lowering.context, lowering.ty(argument)) };
     }
-    Ok(call_builtin(lowering, &symbol, Builtin::Instruction(source.opcode), &arguments, source.ty))
+    Ok(call_builtin(lowering, &symbol, &arguments, source.ty))
 }
 
 /// A function of OpenCL.std that takes and gives numbers alone, and that LLVM has no intrinsic for.
@@ -66,20 +65,14 @@ pub fn opencl_call(lowering: &mut Lowering<'_>, source: &Source, arguments: &[Va
             }
         };
     }
-    call_builtin(lowering, &symbol, Builtin::OpenCl, arguments, source.ty)
+    call_builtin(lowering, &symbol, arguments, source.ty)
 }
 
-pub fn call_builtin(
-    lowering: &mut Lowering<'_>,
-    symbol: &str,
-    builtin: Builtin,
-    arguments: &[Value],
-    ty: Option<Type>,
-) -> Option<Value> {
+pub fn call_builtin(lowering: &mut Lowering<'_>, symbol: &str, arguments: &[Value], ty: Option<Type>) -> Option<Value> {
     let inputs: &Vec<Type> = &arguments.iter().map(|&argument| lowering.ty(argument)).collect();
     let signature =
         llvm::function_type(lowering.context, Signature { inputs, results: ty.as_slice(), is_variadic: false });
-    let name = lowering.conversion.globals.name_of_builtin(lowering.context, symbol, signature, builtin);
+    let name = lowering.conversion.globals.name_of_builtin(lowering.context, symbol, signature);
     let call = lowering.call(Attr::symbol(name), arguments, ty, &BUILTIN_ATTRS);
     lowering.body.result(call)
 }

@@ -1,7 +1,6 @@
 //! Variables, access chains, loads and stores.
 
 use super::build::{Access, Build};
-use super::globals::Builtin;
 use super::groups::call_builtin;
 use super::places::{is_descriptor_array, is_natural, place_of, step};
 use super::state::{Lowering, Place, Source, stored_type};
@@ -215,7 +214,7 @@ fn array_length(lowering: &mut Lowering<'_>, pointer: Value, member: u32, ty: Ty
     let (array, at) = step(lowering, place_of(lowering, pointer)?, member.into())?;
     let (stride, buffer) = (step(lowering, array, 1)?.1, lowering.converted(pointer)?);
     let start = offset(lowering, buffer, at);
-    let bytes = call_builtin(lowering, "__spirula_bytes_after", Builtin::BytesAfter, &[start], Some(Type::I64));
+    let bytes = call_builtin(lowering, "__spirula_bytes_after", &[start], Some(Type::I64));
     let count = lowering.with_int(llvm::UDiv, bytes.ok_or(Refusal::NoPattern)?, stride.max(1));
     Ok(lowering.resize(llvm::ZExt, count, ty))
 }

@@ -22,7 +22,6 @@ mod state;
 mod symbols;
 mod types;
 
-pub use globals::Builtin;
 pub use state::ToLlvm;
 pub use types::Flavor;
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use spirula_analysis::layout::explicit::Stored;
 use spirula_ir::grammar::Instruction;
 use spirula_ir::operands::{self, Word};
-use spirula_ir::{Attr, Map, NamedAttr, Op, Str, Type, Value};
+use spirula_ir::{Attr, Map, NamedAttr, Op, Type, Value};
 use spirula_rewrite::conversion::{Refusal, Rewriter, Rewritten, refuse};
 
 pub type Lowering<'a> = Rewriter<'a, ToLlvm>;
@@ -27,8 +27,6 @@ pub struct ToLlvm {
     pub layouts: Layouts,
     /// Of the module that is being lowered; at the end, of the outermost.
     pub globals: Globals,
-    /// The new name of each global variable, and its old op.
-    pub variables: Vec<(Str, Op)>,
     pub(super) current: CurrentBody,
     /// Whether LLVM lays each place out as SPIR-V does.
     pub(super) natural: Map<Place, bool>,

@@ -133,7 +133,6 @@ pub fn global_variable(lowering: &mut Lowering<'_>, op: Op) -> Rewritten {
     ];
     let attrs: Vec<_> = attrs.into_iter().filter_map(|(name, value)| Some(NamedAttr::new(name, value?))).collect();
     build_global(lowering, variable.name, ty, space, &attrs, body);
-    lowering.conversion.variables.push((variable.name, op));
     lowering.erase(op);
     Ok(())
 }

@@ -1,5 +1,5 @@
 //! `spirula run` on kernels whose results are worked out here. Each `.spv` is its `.comp` after
-//! `glslang -V --target-env vulkan1.1`. Without clang these tests are ignored; `--include-ignored` insists on them.
+//! `glslang -V --target-env vulkan1.1`.
 
 mod builder;
 mod text;
@@ -126,7 +126,7 @@ fn main() {
             })
         };
     }
-    let compiled = [
+    let trials = vec![
         trial!(divergence),
         trial!(barriers),
         trial!(subgroups),
@@ -137,19 +137,10 @@ fn main() {
         trial!(a_closed_pipe_hides_no_difference_and_loses_no_output),
         trial!(numpy_arrays_keep_their_shape),
         trial!(text::names_stay_text),
+        trial!(refusals_name_their_cause),
+        trial!(builder::mistakes_are_errors),
+        trial!(text::calls_that_double_stop_at_a_limit),
+        trial!(text::large_copies_stop_at_a_limit),
     ];
-    let trials = compiled.map(|trial| trial.with_ignored_flag(spirula_llvm::find_clang().is_none()));
-    libtest_mimic::run(
-        &Arguments::from_args(),
-        trials
-            .into_iter()
-            .chain([
-                trial!(refusals_name_their_cause),
-                trial!(builder::mistakes_are_errors),
-                trial!(text::calls_that_double_stop_at_a_limit),
-                trial!(text::large_copies_stop_at_a_limit),
-            ])
-            .collect(),
-    )
-    .exit();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

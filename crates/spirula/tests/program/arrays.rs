@@ -1,4 +1,4 @@
-//! What `spirula run` refuses before it needs a compiler: damaged arrays, and counts that are too large.
+//! What `spirula run` refuses before it runs anything: damaged arrays, and counts that are too large.
 
 use crate::Folder;
 
@@ -27,7 +27,7 @@ fn an_array_that_is_cut_anywhere_is_refused() {
 fn a_hostile_header_is_refused() {
     let huge = "{'descr': '<f4', 'fortran_order': False, 'shape': (4294967296, 4294967296), }";
     refuses("a.npy", &npy(huge, &[]), "its 0 bytes of data do not match");
-    refuses("a.npy", &npy(&"[".repeat(60_000), &[]), "its elements are not plain numbers");
+    refuses("a.npy", &npy(&"[".repeat(60_000), &[]), "its header cannot be read");
     refuses("a.npy", &npy(&"-".repeat(60_000), &[]), "its header cannot be read");
     refuses("a.npy", b"\x93NUMPY\x02\x00\xFF\xFF\xFF\xFF", "its header is cut short");
 }

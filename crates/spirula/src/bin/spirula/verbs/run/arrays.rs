@@ -1,7 +1,7 @@
-//! The data that the flags of `spirula run` name: a NumPy array, a file of raw bytes, or `zeros:BYTES`.
+//! The data that the flags of `spirula run` name: a NumPy array, a PNG picture, a file of raw bytes, or `zeros:BYTES`.
 
 use super::elements::Layout;
-use super::npy;
+use super::{npy, pictures};
 use crate::io::output::Output;
 use crate::report::{Failure, Result, quoted};
 use spirula::limits::BUFFER_BYTES;
@@ -36,6 +36,9 @@ impl Array {
         if bytes.starts_with(npy::MAGIC) {
             let (bytes, layout) = npy::read(bytes).map_err(|why| fail(&why))?;
             Ok(Self { bytes, layout: Some(layout) })
+        } else if has_extension(source, "png") {
+            let (bytes, layout) = pictures::read(&bytes).map_err(|why| fail(&why))?;
+            Ok(Self { bytes, layout: Some(layout) })
         } else if has_extension(source, "npz") || is_numpy_archive(&bytes) {
             Err(fail("this is an archive of arrays; save the one that is meant with numpy.save()"))
         } else if !has_extension(source, "npy") {
@@ -48,10 +51,16 @@ impl Array {
     }
 }
 
-/// Writes data as a NumPy array if the file is named as one, and else raw.
+/// Writes data as a NumPy array or a picture if the file is named as one, and else raw.
 pub fn save(bytes: &[u8], layout: &Layout, path: &Path, mut output: Output) -> Result {
+    if has_extension(path, "png") {
+        output.write(
+            &pictures::write(bytes, layout).map_err(|why| Failure::Message(format!("{}: {why}", quoted(path))))?,
+        )?;
+        return output.commit();
+    }
     if has_extension(path, "npy") {
-        output.write_with(|writer| writer.write_all(&npy::header(layout)?))?;
+        output.write(&npy::header(layout))?;
     }
     output.write(bytes)?;
     output.commit()

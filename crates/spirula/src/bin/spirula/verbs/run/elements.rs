@@ -12,12 +12,14 @@ pub struct Element {
 pub struct Layout {
     pub element: Element,
     pub shape: Vec<u64>,
+    /// NumPy's description of an item that is a record or a complex number, and so has several elements.
+    pub items: Option<String>,
 }
 
 impl Element {
     pub const F32: Self = Self { kind: 'f', size: 4 };
     pub const U32: Self = Self { kind: 'u', size: 4 };
-    const BYTE: Self = Self { kind: 'u', size: 1 };
+    pub const BYTE: Self = Self { kind: 'u', size: 1 };
 
     pub fn new(kind: char, size: usize) -> Option<Self> {
         matches!((kind, size), ('f', 2 | 4 | 8) | ('i' | 'u', 1 | 2 | 4 | 8) | ('b', 1)).then_some(Self { kind, size })
@@ -28,6 +30,17 @@ impl Element {
         let bits = text.get(1..).and_then(|bits| bits.parse::<usize>().ok()).filter(|bits| bits % 8 == 0);
         let element = text.chars().next().zip(bits).and_then(|(kind, bits)| Self::new(kind, bits / 8));
         element.ok_or("expected f16, f32, f64, i8 to i64, or u8 to u64")
+    }
+
+    /// As the library names it. A `bool` is a byte.
+    pub fn public(self) -> spirula::run::Element {
+        use spirula::run::Element::*;
+        let of_each_size = match self.kind {
+            'f' => [F16, F16, F32, F64],
+            'i' => [I8, I16, I32, I64],
+            _ => [U8, U16, U32, U64],
+        };
+        of_each_size[self.size.ilog2() as usize]
     }
 
     /// An element as a number, and exactly as text.
@@ -49,7 +62,7 @@ impl Layout {
     /// One dimension of these elements, or of bytes if there is no whole number of them.
     pub fn flat(element: Element, bytes: usize) -> Self {
         let element = if bytes.is_multiple_of(element.size) { element } else { Element::BYTE };
-        Self { element, shape: vec![(bytes / element.size) as u64] }
+        Self { element, shape: vec![(bytes / element.size) as u64], items: None }
     }
 
     /// Says how two arrays of this layout differ, if they do by more than `tolerance` times the larger of 1 and what is expected.

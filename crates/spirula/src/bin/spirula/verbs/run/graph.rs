@@ -40,7 +40,11 @@ fn layout(ty: &TensorType) -> Layout {
         element if is_widened(element) => ('f', 4),
         element => (if element.is_float() { 'f' } else { 'i' }, element.bytes()),
     };
-    Layout { element: elements::Element { kind, size }, shape: ty.shape.iter().map(|&size| size as u64).collect() }
+    Layout {
+        element: elements::Element { kind, size },
+        shape: ty.shape.iter().map(|&size| size as u64).collect(),
+        items: None,
+    }
 }
 
 /// A tensor's elements as its [`layout`] has them.
@@ -58,7 +62,7 @@ fn numpy_bytes(tensor: &Tensor) -> Vec<u8> {
 
 fn open(what: &str, path: &Path, ty: &TensorType) -> Result<Tensor> {
     let (Array { mut bytes, layout: found }, wanted) = (Array::open(path)?, layout(ty));
-    if let Some(Layout { element: elements::Element { kind, size }, shape }) = found {
+    if let Some(Layout { element: elements::Element { kind, size }, shape, .. }) = found {
         // A graph's integers have no sign, and its scalars have rank 1.
         let is_same_element =
             (if kind == 'u' { 'i' } else { kind }, size) == (wanted.element.kind, wanted.element.size);
