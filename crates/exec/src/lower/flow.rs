@@ -164,7 +164,7 @@ impl<'a> Lowering<'a> {
 
     fn op(&mut self, frame: &mut Frame, view: OpView, depth: usize) -> Result<()> {
         let (context, body, id) = (self.context, view.body, view.id);
-        self.ops += 1;
+        self.ops += if view.kind.is(Traits::CALL) { limits::KERNEL_OPS_PER_CALL } else { 1 };
         if self.ops > limits::KERNEL_OPS || self.scalars + self.build.program.code.len() > limits::KERNEL_SCALARS {
             let (ops, scalars) = (limits::KERNEL_OPS, limits::KERNEL_SCALARS);
             return Err(self.error(format!(

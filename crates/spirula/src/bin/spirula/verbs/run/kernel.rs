@@ -113,7 +113,12 @@ pub fn dispatch(args: &Args, input: &Input, module: &Module, arrays: &mut BTreeM
     dispatch = arrays.iter_mut().fold(dispatch, |dispatch, (slot, array)| with_array(args, dispatch, slot, array));
     let outcome = module.dispatch(dispatch);
     drop(bar);
-    outcome.shown_in(input)
+    // The library knows no files.
+    let message = outcome.as_ref().err().map_or("", |error| error.message());
+    let is_meant = |slot: &Slot| [" ", ","].iter().any(|after| message.contains(&format!("of {slot}{after}")));
+    let files = args.buffer.iter().chain(&args.image).filter(|(slot, _)| is_meant(slot));
+    let notes: String = files.map(|(slot, path)| format!("note: {slot} is {}\n", quoted(path))).collect();
+    outcome.shown_in(input).inspect_err(|_| report::show(&notes))
 }
 
 fn as_json(finding: &Finding) -> serde_json::Value {
