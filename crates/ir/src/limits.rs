@@ -37,11 +37,11 @@ pub const RELAID_PARTS: usize = 1 << 17;
 /// How deep the calls of a kernel that is run may nest.
 pub const CALL_DEPTH: usize = 1024;
 /// How many ops a kernel that is run may have once its calls are inlined.
-pub const KERNEL_OPS: usize = 1 << 19;
+pub const RUN_OPS: usize = 1 << 19;
 /// How many of those a call counts as.
-pub const KERNEL_OPS_PER_CALL: usize = 16;
+pub const RUN_OPS_PER_CALL: usize = 16;
 /// How many ops on scalars its ops may come to.
-pub const KERNEL_SCALARS: usize = 1 << 20;
+pub const RUN_SCALAR_OPS: usize = 1 << 20;
 /// How many bytes the values and variables of all invocations of a workgroup may have.
 pub const BATCH_BYTES: usize = 1 << 32;
 /// How many bytes one thread of a dispatch may print.

@@ -164,9 +164,9 @@ impl<'a> Lowering<'a> {
 
     fn op(&mut self, frame: &mut Frame, view: OpView, depth: usize) -> Result<()> {
         let (context, body, id) = (self.context, view.body, view.id);
-        self.ops += if view.kind.is(Traits::CALL) { limits::KERNEL_OPS_PER_CALL } else { 1 };
-        if self.ops > limits::KERNEL_OPS || self.scalars + self.build.program.code.len() > limits::KERNEL_SCALARS {
-            let (ops, scalars) = (limits::KERNEL_OPS, limits::KERNEL_SCALARS);
+        self.ops += if view.kind.is(Traits::CALL) { limits::RUN_OPS_PER_CALL } else { 1 };
+        if self.ops > limits::RUN_OPS || self.scalars + self.build.program.code.len() > limits::RUN_SCALAR_OPS {
+            let (ops, scalars) = (limits::RUN_OPS, limits::RUN_SCALAR_OPS);
             return Err(self.error(format!(
                 "with its calls inlined, the kernel is past the limit of {ops} ops, or of {scalars} ops on scalars"
             )));
