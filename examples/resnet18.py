@@ -26,7 +26,7 @@ def sizes(**lists):
 
 class Model:
     def __init__(self, weights):
-        self.weights, self.lines, self.resources = weights, [], []
+        self.weights, self.lines = weights, []
         self.zero = self.constant([0])
 
     def define(self, text, shape, element="f32"):
@@ -35,9 +35,8 @@ class Model:
         return result
 
     def constant(self, values):
-        values, name = numpy.asarray(values, "<f4"), f"weights{len(self.resources)}"
-        self.resources.append(f'{name}: "0x04000000{values.tobytes().hex()}"')  # a resource starts with its alignment
-        dense = f"dense_resource<{name}> : {Tensor('', values.shape, 'f32')}"
+        values = numpy.asarray(values, "<f4")
+        dense = f'dense<"0x{values.tobytes().hex()}"> : {Tensor("", values.shape, "f32")}'
         return self.define(f'"tosa.const"() <{{values = {dense}}}> : ()', values.shape)
 
     def op(self, name, operands, settings="", shape=None, element="f32"):
@@ -98,8 +97,7 @@ class Model:
         scores = self.convolve(x, self.weights["fc.weight"][:, :, None, None], self.weights["fc.bias"])
         best = self.op("argmax", [scores], "axis = 3 : i32", (1, 1, 1), "i32")
         return "\n".join([f"func.func @main(%image: {image}) -> ({scores}, {best}) {{", *self.lines,
-                          f"  return {scores.name}, {best.name} : {scores}, {best}", "}",
-                          "{-# dialect_resources: { builtin: {", ",\n".join(self.resources), "} } #-}", ""])
+                          f"  return {scores.name}, {best.name} : {scores}, {best}", "}", ""])
 
 
 def published_weights():

@@ -3,7 +3,7 @@
 
 use crate::element::little_endian;
 use crate::graph::{Source, setting_names};
-use crate::{Element, Graph, Node, TensorId, TensorType};
+use crate::{Element, Graph, Located, Node, TensorId, TensorType};
 use smallvec::{SmallVec, smallvec};
 use spirula_analysis::needs::Requirements;
 use spirula_ir::grammar::{EnumKind, Version, addressing_model, capability, memory_model, storage_class};
@@ -11,7 +11,7 @@ use spirula_ir::target::Vce;
 use spirula_ir::{
     Attr, Block, Body, Container, Context, Map, NamedAttr, NewOp, OpKind, Origin, Set, SideTable, StructBody,
 };
-use spirula_ir::{Type, TypeKind, Value, names, op, tosa};
+use spirula_ir::{Diagnostic, Type, TypeKind, Value, limits, names, op, tosa};
 
 /// The most constituents that one instruction can list.
 const LONGEST_ROW: usize = 0xFFFF - 3;
@@ -154,6 +154,22 @@ impl Writer<'_> {
         self.body.push(self.block, NewOp::new(op::GraphOutputsARM).operands(&outputs).at(self.origin));
         self.body
     }
+}
+
+/// Fails if the graphs' weights have more distinct values than a binary has ids. Writing them takes long to find that.
+pub fn check_room_for_weights(graphs: &[Graph<'_>]) -> Located {
+    let tensors = || graphs.iter().flat_map(|graph| graph.tensors.values());
+    let words = tensors().filter_map(|declared| match &declared.source {
+        Source::Constant(bytes) if declared.ty.element.bytes() == 4 => Some(bytes.as_chunks::<4>().0),
+        _ => None,
+    });
+    let (words, bound, mut distinct) = (words.collect::<Vec<_>>(), limits::ID_BOUND as usize, Set::default());
+    let mut is_past_bound = |&word: &[u8; 4]| distinct.insert(u32::from_le_bytes(word)) && distinct.len() > bound;
+    if words.iter().map(|all| all.len()).sum::<usize>() > bound && words.into_iter().flatten().any(&mut is_past_bound) {
+        let message = format!("the weights have more distinct values than a binary's {bound} ids; compile to a .vgf");
+        return Err(Diagnostic::new(graphs[0].origin, message));
+    }
+    Ok(())
 }
 
 /// A `spirv.module` that is being written.

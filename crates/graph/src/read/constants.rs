@@ -7,6 +7,11 @@ use std::borrow::Cow;
 
 const MISFIT: &str = "has a value that does not fit its type";
 
+pub fn require_room(elements: usize) -> Outcome {
+    let most = limits::CONSTANT_EXPANSION;
+    if elements as u64 <= most { Ok(()) } else { Err(format!("expands constants past the limit of {most} elements")) }
+}
+
 /// Elements of `size` bytes each, in the room that a graph gives them.
 fn widened(data: &[u8], size: usize, element: Element) -> Cow<'_, [u8]> {
     if !matches!(element, Element::I4 | Element::I48) {
@@ -40,9 +45,7 @@ fn flatten(context: &Context, value: Attr, element: Element, count: usize) -> Ou
         AttrKind::Record(Record::Replicate, &[Some(inner)]) => repeated(context, inner, element, count),
         AttrKind::Array(rows) if !rows.is_empty() && count.is_multiple_of(rows.len()) => {
             let (share, mut all) = (count / rows.len(), Vec::new());
-            if count as u64 > limits::CONSTANT_EXPANSION {
-                return Err(format!("expands past the limit of {} elements", limits::CONSTANT_EXPANSION));
-            }
+            require_room(count)?;
             for &row in rows {
                 let row = grow_stack(|| flatten(context, row, element, share))?;
                 all.extend(row.iter().cycle().take(share * element.bytes()));
@@ -75,7 +78,7 @@ fn repeated(context: &Context, part: Attr, element: Element, count: usize) -> Ou
         return Err("repeats a row whose length cannot be told".into());
     }
     let row = grow_stack(|| flatten(context, part, element, share))?;
-    Ok(if row.len() == element.bytes() { row } else { row.repeat(count / share).into() })
+    if row.len() == element.bytes() { Ok(row) } else { require_room(count).map(|()| row.repeat(count / share).into()) }
 }
 
 pub fn bytes_of<'a>(context: &'a Context, value: Attr, ty: &TensorType) -> Outcome<Cow<'a, [u8]>> {

@@ -7,7 +7,7 @@ mod spirv;
 mod tosa;
 
 use crate::{Graph, Located};
-use spirula_ir::{Body, Context, Dialect, Op, Traits, func, grow_stack, op};
+use spirula_ir::{Attr, Body, Context, Dialect, Map, Op, Traits, func, grow_stack, names, op};
 
 /// A graph in a module, not yet read.
 #[derive(Clone, Copy)]
@@ -16,6 +16,7 @@ pub struct Found<'a> {
     /// The body that holds it, beside the symbols that it names.
     pub parent: &'a Body,
     pub op: Op,
+    pub(crate) entry_point: Option<Op>,
 }
 
 impl<'a> Found<'a> {
@@ -25,14 +26,8 @@ impl<'a> Found<'a> {
 
     /// The name of its entry point, or else its own.
     pub fn name(self) -> String {
-        let named = self.entry_point().and_then(|entry| spirula_analysis::entry_points::entry_name(self.parent, entry));
+        let named = self.entry_point.and_then(|entry| spirula_analysis::entry_points::entry_name(self.parent, entry));
         named.or(self.parent.symbol_name(self.op)).map(|name| self.context.text(name).into_owned()).unwrap_or_default()
-    }
-
-    pub(crate) fn entry_point(self) -> Option<Op> {
-        let own = self.parent.symbol_name(self.op).filter(|_| !self.is_tosa()).map(spirula_ir::Attr::symbol)?;
-        let mut entries = self.parent.top_ops().filter(|&op| self.parent.kind(op) == op::GraphEntryPointARM);
-        entries.find(|&entry| self.parent.attr(entry, spirula_ir::names::FN) == Some(own))
     }
 
     /// A `tosa` function must have been verified.
@@ -51,11 +46,17 @@ fn is_model(context: &Context, function: &Body) -> bool {
 
 /// The graphs in a body and in the modules in it.
 pub fn find<'a>(context: &'a Context, parent: &'a Body) -> Vec<Found<'a>> {
-    let mut found = Vec::new();
+    let entries = parent.top_ops().filter(|&op| parent.kind(op) == op::GraphEntryPointARM);
+    let (mut found, mut entry_points) = (Vec::new(), Map::default());
+    entries.for_each(|entry| _ = entry_points.entry(parent.attr(entry, names::FN)).or_insert(entry));
     for op in parent.top_ops() {
+        let this = || {
+            let entry_point = entry_points.get(&parent.symbol_name(op).map(Attr::symbol)).copied();
+            Found { context, parent, op, entry_point }
+        };
         match (parent.kind(op), parent.nested(op)) {
-            (op::GraphARM, Some(body)) if body.entry().is_some() => found.push(Found { context, parent, op }),
-            (func::Func, Some(body)) if is_model(context, body) => found.push(Found { context, parent, op }),
+            (op::GraphARM, Some(body)) if body.entry().is_some() => found.push(this()),
+            (func::Func, Some(body)) if is_model(context, body) => found.push(this()),
             (kind, Some(body)) if kind.is(Traits::SYMBOL_TABLE) => found.extend(grow_stack(|| find(context, body))),
             _ => {}
         }

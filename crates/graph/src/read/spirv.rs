@@ -8,10 +8,15 @@ use spirula_ir::grammar::InstructionSet;
 use spirula_ir::operands::{self, Word};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::{Attr, Context, Diagnostic, Map, OpView, Record, SideTable, Type, TypeKind, Value, names, op, tosa};
+use std::borrow::Cow;
+use std::cell::OnceCell;
 
 struct Reader<'a> {
     found: Found<'a>,
-    symbols: SymbolTable,
+    /// Few graphs name a symbol, and a module may have many graphs.
+    symbols: OnceCell<SymbolTable>,
+    /// The elements of the constants that were not packed already.
+    expanded: usize,
     graph: Graph<'a>,
     /// A struct, which a Fourier transform gives, is two tensors.
     tensors: SideTable<Value, SmallVec<[TensorId; 2]>>,
@@ -42,6 +47,10 @@ impl<'a> Reader<'a> {
         }
         let own = tensor_type(self.found.context, ty)?;
         let bytes = constants::bytes_of(self.found.context, value, &own)?;
+        if let Cow::Owned(bytes) = &bytes {
+            self.expanded += bytes.len() / own.element.bytes();
+            constants::require_room(self.expanded)?;
+        }
         let tensor = self.graph.declare(own, Source::Constant(bytes));
         self.constants.insert((ty, value), tensor);
         Ok(tensor)
@@ -50,13 +59,14 @@ impl<'a> Reader<'a> {
     /// A constant that tells its own type, or the symbol of one. A specialization constant has its default.
     fn attribute(&mut self, value: Attr) -> Outcome<TensorId> {
         let Found { context, parent, .. } = self.found;
-        let known = match self.symbols.resolve(Some(value)) {
-            Some(symbol) => {
-                let value = parent.attr(symbol, names::VALUE).or(parent.attr(symbol, names::DEFAULT_VALUE));
-                symbols::value_type(context, parent, symbol).zip(value)
-            }
-            None => context.type_of_attr(value).map(|ty| (ty, value)),
-        };
+        let known =
+            match value.as_symbol().and_then(|name| self.symbols.get_or_init(|| SymbolTable::new(parent)).get(name)) {
+                Some(symbol) => {
+                    let value = parent.attr(symbol, names::VALUE).or(parent.attr(symbol, names::DEFAULT_VALUE));
+                    symbols::value_type(context, parent, symbol).zip(value)
+                }
+                None => context.type_of_attr(value).map(|ty| (ty, value)),
+            };
         let (ty, value) = known.ok_or("is no plain constant")?;
         self.constant(ty, value)
     }
@@ -143,10 +153,11 @@ impl<'a> Reader<'a> {
 pub fn read(found: Found<'_>) -> Located<Graph<'_>> {
     let (context, origin) = (found.context, found.parent.origin(found.op));
     let body = found.parent.nested(found.op).expect("a graph that is found has a body");
-    let (graph, symbols) = (Graph::new(found.name(), origin, false), SymbolTable::new(found.parent));
+    let (graph, symbols) = (Graph::new(found.name(), origin, false), OnceCell::new());
     let mut reader = Reader {
         found,
         symbols,
+        expanded: 0,
         graph,
         tensors: SideTable::default(),
         constants: Map::default(),

@@ -8,6 +8,8 @@ mod types;
 mod values;
 pub(crate) mod window;
 
+pub(crate) use values::check_zero_points;
+
 use crate::call::Call;
 use crate::{Graph, Located, Outcome};
 use spirula_ir::Diagnostic;

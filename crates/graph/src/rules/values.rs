@@ -1,4 +1,4 @@
-//! The values that settings and zero points may have. A zero point that is no constant cannot be judged here.
+//! The values that settings and zero points may have. A zero point that is no constant is judged when the graph runs.
 
 use super::require;
 use crate::call::Call;
@@ -18,8 +18,11 @@ fn check_rescale(call: Call<'_>) -> Outcome {
     })
 }
 
-fn check_zero_point(call: Call<'_>, name: &str, element: Element) -> Outcome {
-    let Some(value) = call.scalar(name).filter(|&value| value != 0.0 && element != Element::I8) else { return Ok(()) };
+fn check_zero_point(call: Call<'_>, name: &str, value: f64) -> Outcome {
+    let element = call.ty(name).element;
+    if value == 0.0 || element == Element::I8 {
+        return Ok(());
+    }
     let sign_flag = if name == "input_zp" { "input_unsigned" } else { "output_unsigned" };
     if call.operator() == tosa::Rescale && call.flag(sign_flag)? {
         return require(value == -32768.0, || {
@@ -29,13 +32,19 @@ fn check_zero_point(call: Call<'_>, name: &str, element: Element) -> Outcome {
     Err(format!("'{name}' must be 0 for {element}, not {value}"))
 }
 
+/// `value` gives that of the operand at a position.
+pub fn check_zero_points(call: Call<'_>, value: impl Fn(usize) -> f64) -> Outcome {
+    let mut zero_points = call.operands().enumerate().filter(|(_, (name, _))| name.ends_with("_zp"));
+    zero_points.try_for_each(|(position, (name, _))| check_zero_point(call, name, value(position)))
+}
+
 pub fn check(call: Call<'_>) -> Outcome {
     for name in call.names() {
         match name {
             "nan_mode" => _ = call.ignores_nan()?,
             "mode" => _ = call.case(name, Enumeration::ResizeMode)?,
             "local_bound" | "inverse" | "round" => _ = call.flag(name)?,
-            _ if name.ends_with("_zp") => check_zero_point(call, name, call.ty(name).element)?,
+            _ if name.ends_with("_zp") => check_zero_point(call, name, call.scalar(name).unwrap_or(0.0))?,
             _ => {}
         }
     }

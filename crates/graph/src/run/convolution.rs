@@ -11,20 +11,21 @@ use crate::rules::window::{self, Sweep};
 use crate::{Element, Outcome};
 use fearless_simd::{Level, dispatch};
 use spirula_ir::limits::SUMMED_PRODUCTS;
-use std::borrow::Cow;
+use std::sync::Arc;
 
 /// A tensor less its zero point, as a sum of factors that a product is exact for, each with the shift that it needs.
-fn factors<'t>(tensor: &'t Tensor, zero_point: &Tensor) -> Outcome<Vec<(Cow<'t, [f32]>, u32)>> {
-    let zero = zero_point.zero_point();
-    let converted = |convert: fn(i32) -> i32| tensor.ints().iter().map(|&x| convert(x) as f32).collect();
-    Ok(match tensor.ty.element {
-        element if zero != 0 && element != Element::I8 => {
-            return Err(format!("a zero point must be 0 for {element}, not {zero}"));
+fn factors(tensor: Arc<Tensor>, zero_point: &Tensor) -> Vec<(Vec<f32>, u32)> {
+    let (Tensor { ty, data }, zero) = (Arc::unwrap_or_clone(tensor), zero_point.zero_point());
+    let converted = |ints: &[i32], convert: fn(i32) -> i32| ints.iter().map(|&x| convert(x) as f32).collect();
+    match data {
+        Data::Floats(floats) => vec![(floats, 0)],
+        Data::Ints(ints) if ty.element == Element::I16 => {
+            vec![(converted(&ints, |x| x & 0xFF), 0), (converted(&ints, |x| x >> 8), 8)]
         }
-        element if element.is_float() => vec![(tensor.floats().into(), 0)],
-        Element::I16 => vec![(converted(|x| x & 0xFF), 0), (converted(|x| x >> 8), 8)],
-        _ => vec![(tensor.ints().iter().map(|&x| (x - zero) as f32).collect(), 0)],
-    })
+        // The floats take the integers' memory.
+        Data::Ints(ints) => vec![(ints.into_iter().map(|x| (x - zero) as f32).collect(), 0)],
+        Data::Wide(_) => unreachable!("the rules allow no i48"),
+    }
 }
 
 /// Adds the product of a left and a right factor to some totals.
@@ -37,14 +38,14 @@ fn biased<T: Lane>(count: usize, bias: Option<&Tensor>) -> Vec<T> {
 }
 
 /// `operands` are the left tensor, the right one, the bias if there is one, and the zero points of the first two.
-fn sum_products(call: Call<'_>, operands: &[&Tensor], depth: usize, product: impl Product) -> Outcome<Data> {
+fn sum_products(call: Call<'_>, mut operands: Vec<Arc<Tensor>>, depth: usize, product: impl Product) -> Outcome<Data> {
     if depth > SUMMED_PRODUCTS {
         return Err(format!("each element sums more products than the limit of {SUMMED_PRODUCTS}"));
     }
-    let (&[left, right, ref bias @ .., left_zero, right_zero], count) = (operands, call.result().count()) else {
-        unreachable!()
-    };
-    let (lefts, rights, bias) = (factors(left, left_zero)?, factors(right, right_zero)?, bias.first().copied());
+    let (left, right, count) = (operands.remove(0), operands.remove(0), call.result().count());
+    let [bias @ .., left_zero, right_zero] = &operands[..] else { unreachable!("each factor has a zero point") };
+    let (lefts, rights, bias) =
+        (factors(left, left_zero), factors(right, right_zero), bias.first().map(|bias| &**bias));
     fn at_once<T: Total>(mut totals: Vec<T>, product: impl Product, left: &[f32], right: &[f32]) -> Data {
         product.add_to(&mut totals, left, right);
         T::into_data(totals)
@@ -86,7 +87,7 @@ impl Product for Matrices {
     }
 }
 
-pub fn multiply_matrices(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
+pub fn multiply_matrices(call: Call<'_>, operands: Vec<Arc<Tensor>>) -> Outcome<Data> {
     let (height, depth, width) = (call.input().shape[1], call.input().shape[2], call.result().shape[2]);
     sum_products(call, operands, depth, Matrices { height, depth, width })
 }
@@ -157,7 +158,7 @@ impl Product for Windows {
     }
 }
 
-pub fn convolve(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
+pub fn convolve(call: Call<'_>, operands: Vec<Arc<Tensor>>) -> Outcome<Data> {
     let windows = Windows::new(call)?;
     sum_products(call, operands, windows.taps() * windows.channels, windows)
 }
@@ -211,7 +212,7 @@ impl Product for Depthwise {
     }
 }
 
-pub fn convolve_depthwise(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
+pub fn convolve_depthwise(call: Call<'_>, operands: Vec<Arc<Tensor>>) -> Outcome<Data> {
     let windows = Windows::new(call)?;
     sum_products(call, operands, windows.taps(), Depthwise(windows))
 }

@@ -1,9 +1,10 @@
 //! The operators that compute each element from the elements at the same place.
 
 use super::strided::broadcast;
-use super::tensor::{Data, Lane, Tensor, in_rows, map};
+use super::tensor::{Data, Lane, Tensor, for_rows, in_rows, map};
 use crate::call::Call;
 use crate::{Element, Outcome};
+use fearless_simd::{Level, dispatch};
 use spirula_ir::tosa::*;
 use std::sync::OnceLock;
 
@@ -41,7 +42,7 @@ fn try_zip(
 }
 
 /// The operators that only compare, and so are the same for integers and floats.
-fn ordered<T: Lane>(call: Call<'_>, operands: &[&Tensor], convert: impl Fn(f64) -> T) -> Outcome<Data> {
+fn ordered<T: Lane>(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
     let (operator, ignores_nan) = (call.operator(), call.has("nan_mode") && call.ignores_nan()?);
     let pick = move |a: T, b: T, seeks_greatest| if beats(b, a, seeks_greatest, ignores_nan) { b } else { a };
     Ok(match operator {
@@ -49,12 +50,7 @@ fn ordered<T: Lane>(call: Call<'_>, operands: &[&Tensor], convert: impl Fn(f64) 
         Greater => zip(call, operands, |a: T, b| i32::from(a > b)),
         GreaterEqual => zip(call, operands, |a: T, b| i32::from(a >= b)),
         Maximum => zip(call, operands, |a, b| pick(a, b, true)),
-        Minimum => zip(call, operands, |a, b| pick(a, b, false)),
-        _ => {
-            let [low, high] =
-                ["min_val", "max_val"].map(|name| convert(call.scalar(name).expect("the rules require it")));
-            map(T::of(operands[0]), move |x| pick(pick(x, low, true), high, false))
-        }
+        _ => zip(call, operands, |a, b| pick(a, b, false)),
     })
 }
 
@@ -129,10 +125,10 @@ fn integers(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
 }
 
 pub fn compute(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
-    let is_ordered = matches!(call.operator(), Equal | Greater | GreaterEqual | Maximum | Minimum | Clamp);
+    let is_ordered = matches!(call.operator(), Equal | Greater | GreaterEqual | Maximum | Minimum);
     match (call.input().element.is_float(), is_ordered) {
-        (true, true) => ordered(call, operands, |bound| bound as f32),
-        (false, true) => ordered(call, operands, |bound| bound as i32),
+        (true, true) => ordered::<f32>(call, operands),
+        (false, true) => ordered::<i32>(call, operands),
         (true, false) => Ok(floats(call, operands)),
         (false, false) => integers(call, operands),
     }
@@ -147,4 +143,24 @@ pub fn cast(input: &Tensor, to: Element) -> Data {
         (false, false) if to == Element::Bool => map(input.ints(), |x| i32::from(x != 0)),
         (false, false) => map(input.ints(), |x| to.wrap(x.into()) as i32),
     }
+}
+
+pub fn clamp(call: Call<'_>, mut data: Data) -> Outcome<Data> {
+    fn rewrite<T: Lane>(elements: &mut [T], function: impl Fn(T) -> T + Sync + Copy) {
+        let level = Level::new();
+        for_rows(
+            elements,
+            1,
+            |_, part| dispatch!(level, _simd => for element in part { *element = function(*element) }),
+        );
+    }
+    let [low, high] = ["min_val", "max_val"].map(|name| call.scalar(name).expect("the rules require it"));
+    let (ints, floats) = ((low as i32, high as i32), (low as f32, high as f32));
+    match &mut data {
+        Data::Floats(all) if call.ignores_nan()? => rewrite(all, move |x| x.max(floats.0).min(floats.1)),
+        Data::Floats(all) => rewrite(all, move |x| x.clamp(floats.0, floats.1)),
+        Data::Ints(all) => rewrite(all, move |x| x.max(ints.0).min(ints.1)),
+        Data::Wide(_) => unreachable!("the rules allow no i48"),
+    }
+    Ok(data)
 }

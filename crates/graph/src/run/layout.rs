@@ -66,7 +66,7 @@ fn moved<T: Lane>(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Vec<T>> {
             view.axes = view.axes.iter().zip(&to.shape).flat_map(|(&axis, size)| [(size / axis.0, 0), axis]).collect()
         }
         Transpose => view.axes = call.list("perms", from.len())?.iter().map(|&axis| view.axes[axis as usize]).collect(),
-        operator => debug_assert_eq!(operator, Reshape),
+        operator => unreachable!("{} does not move elements", operator.name()),
     }
     Ok(view.read(T::of(operands[0])))
 }

@@ -27,23 +27,38 @@ use tensor::Data;
 fn compute(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Vec<Data>> {
     let data = match call.operator() {
         FFT2D | RFFT2D => return fourier::transform(call, operands),
-        Conv2D | Conv3D | TransposeConv2D => convolution::convolve(call, operands)?,
-        DepthwiseConv2D => convolution::convolve_depthwise(call, operands)?,
-        MatMul => convolution::multiply_matrices(call, operands)?,
         AvgPool2D | MaxPool2D => reduce::pool(call, operands)?,
         ArgMax | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => {
             reduce::along_axis(call, operands[0])?
         }
-        Concat | Pad | Reshape | Reverse | Slice | Tile | Transpose | Gather | Scatter | Select => {
+        Concat | Pad | Reverse | Slice | Tile | Transpose | Gather | Scatter | Select => {
             layout::rearrange(call, operands)?
         }
         Resize => resize::resize(call, operands[0])?,
-        Rescale => quantized::rescale(call, operands)?,
         Table => quantized::look_up(operands[0], operands[1]),
         Cast => elementwise::cast(operands[0], call.result().element),
         _ => elementwise::compute(call, operands)?,
     };
     Ok(vec![data])
+}
+
+fn borrowed(tensors: &[Arc<Tensor>]) -> Vec<&Tensor> {
+    tensors.iter().map(|tensor| &**tensor).collect()
+}
+
+/// The operators that a network spends its time in own their operands, and reuse the memory of those that end here.
+fn apply(call: Call<'_>, mut operands: Vec<Arc<Tensor>>) -> Outcome<Vec<Data>> {
+    rules::check_zero_points(call, |position| operands[position].first())?;
+    let take_input = |operands: &mut Vec<Arc<Tensor>>| Arc::unwrap_or_clone(operands.remove(0)).data;
+    Ok(vec![match call.operator() {
+        Conv2D | Conv3D | TransposeConv2D => convolution::convolve(call, operands)?,
+        DepthwiseConv2D => convolution::convolve_depthwise(call, operands)?,
+        MatMul => convolution::multiply_matrices(call, operands)?,
+        Clamp => elementwise::clamp(call, take_input(&mut operands))?,
+        Rescale => quantized::rescale(call, take_input(&mut operands), &borrowed(&operands))?,
+        Reshape => take_input(&mut operands),
+        _ => return compute(call, &borrowed(&operands)),
+    }])
 }
 
 struct Memory<'g> {
@@ -98,8 +113,7 @@ fn run_nodes(graph: &Graph<'_>, inputs: Vec<Tensor>, observer: Observer<'_>) -> 
     for (position, node) in nodes {
         let mut step = || {
             let operands = node.operands().iter().map(|&id| memory.take(id)).collect::<Outcome<Vec<_>>>()?;
-            let results = compute(Call { graph, node }, &operands.iter().map(|it| &**it).collect::<Vec<_>>())?;
-            drop(operands);
+            let results = apply(Call { graph, node }, operands)?;
             for (index, (&id, data)) in node.results.iter().zip(results).enumerate() {
                 let tensor = Tensor::rounded(graph.type_of(id).clone(), data);
                 observer(position, index, &tensor)?;

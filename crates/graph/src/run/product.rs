@@ -17,6 +17,12 @@ pub const STRETCH: usize = 256;
 const BLOCK_ROWS: usize = 16 * ROWS;
 const BLOCK_ELEMENTS: usize = 1 << 20;
 
+/// A whole number as an integer. The sum leaves it in the low bits of an `f64`; `as` would saturate, one lane at a time.
+#[inline(always)]
+fn to_integer(whole: f32) -> i32 {
+    (f64::from(whole) + (3u64 << 51) as f64).to_bits() as i32
+}
+
 /// What the sums of stretches are added up in.
 pub trait Total: Lane {
     fn plus(self, stretch: f32) -> Self;
@@ -32,14 +38,14 @@ impl Total for f32 {
 impl Total for i32 {
     #[inline(always)]
     fn plus(self, stretch: f32) -> Self {
-        self.wrapping_add(stretch as Self)
+        self.wrapping_add(to_integer(stretch))
     }
 }
 
 impl Total for i64 {
     #[inline(always)]
     fn plus(self, stretch: f32) -> Self {
-        self + Self::from(stretch as i32)
+        self + Self::from(to_integer(stretch))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The operators that make one element of many: those along an axis, and the pools.
 
 use super::elementwise::beats;
-use super::quantized::Scale;
+use super::quantized::divider;
 use super::tensor::{Data, Lane, Tensor, in_rows};
 use crate::Outcome;
 use crate::call::Call;
@@ -99,10 +99,9 @@ pub fn pool(call: Call<'_>, operands: &[&Tensor]) -> Outcome<Data> {
             let ((low, high), [input_zero, output_zero]) =
                 (element.range(), [1, 2].map(|index| i64::from(operands[index].zero_point())));
             fold_windows(call, input, i32::wrapping_add, |sums, count| {
-                let scale = Scale::reciprocal(count);
+                let divide = divider(count);
                 for sum in sums {
-                    *sum = (scale.apply(i64::from(*sum) - input_zero * count as i64) + output_zero).clamp(low, high)
-                        as i32;
+                    *sum = (divide(i64::from(*sum) - input_zero * count as i64) + output_zero).clamp(low, high) as i32;
                 }
             })
         }

@@ -127,6 +127,14 @@ impl Tensor {
         f32::of(self)
     }
 
+    pub(super) fn first(&self) -> f64 {
+        match &self.data {
+            Data::Ints(ints) => ints[0].into(),
+            Data::Wide(ints) => ints[0] as f64,
+            Data::Floats(floats) => floats[0].into(),
+        }
+    }
+
     /// Its value as a zero point. That of floats is always 0.
     pub(super) fn zero_point(&self) -> i32 {
         if let Data::Ints(ints) = &self.data { ints[0] } else { 0 }

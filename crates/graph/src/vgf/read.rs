@@ -75,7 +75,7 @@ fn bound_resources(segment: Table<'_, '_>) -> Outcome<Map<(u32, u32), Vec<u32>>>
 /// The set and the binding of each input and output of a graph.
 fn ports(found: Found<'_>) -> Option<Vec<(u32, u32)>> {
     let (symbols, interface) =
-        (SymbolTable::new(found.parent), found.parent.attr(found.entry_point()?, names::INTERFACE)?);
+        (SymbolTable::new(found.parent), found.parent.attr(found.entry_point?, names::INTERFACE)?);
     let port = |&variable: &Attr| {
         let word = |name| found.parent.attr(symbols.resolve(Some(variable))?, name)?.as_u32();
         word(names::DESCRIPTOR_SET).zip(word(names::BINDING))

@@ -2,7 +2,7 @@
 
 use super::written;
 use crate::{CheckOptions, CompileOptions, Error, ErrorKind, Module, TargetEnv};
-use spirula_graph::write::DEFAULT_VERSION;
+use spirula_graph::write::{DEFAULT_VERSION, check_room_for_weights};
 use spirula_inspect::environment::Environment;
 use spirula_ir::grammar::Version;
 use spirula_ir::names;
@@ -42,6 +42,7 @@ impl Module {
             Some(name) => vec![self.graph(Some(name))?.inner],
             None => self.found_graphs().into_iter().map(|found| self.checked(found)).collect::<Result<_, _>>()?,
         };
+        check_room_for_weights(&graphs).map_err(|fault| self.error(ErrorKind::Limit, *fault))?;
         let target_env = self.graph_target(options);
         let compiled = Self::new(written(&graphs, version_of(target_env.as_ref())), self.source.clone());
         let mut faults = compiled.check(&CheckOptions { target_env }).into_iter();

@@ -104,3 +104,44 @@ fn a_damaged_model_file_is_refused_or_used_without_a_panic() {
         assert!((1..1500).contains(&(0..1500).filter(survives).count()));
     }
 }
+
+/// Shifts of 32 and more have a loop of their own, and every other shift goes through 64 bits.
+#[test]
+fn a_rescale_rounds_as_wide_arithmetic_does() {
+    for (shift, multiplier, mode) in (2..=62).flat_map(|shift| {
+        [
+            (shift, i32::MAX, "DOUBLE"),
+            (shift, 1 << 30, "DOUBLE"),
+            (shift, 1 << 30, "SINGLE"),
+            (shift, 1234567891, "SINGLE"),
+        ]
+    }) {
+        let mut random = Random(shift);
+        let mut values = vec![i32::MIN, i32::MAX, 0, 1, -1, 2, -2, 3, -3];
+        values.extend((0..55).map(|_| random.word() as i32 >> random.below(32)));
+        let text = format!(
+            "!one = tensor<1xi32>
+            func.func @main(%x: tensor<64xi32>) -> tensor<64xi32> {{
+              %m = tosa.const values(dense<{multiplier}> : !one) : () -> !one
+              %s = tosa.const values(dense<{shift}> : tensor<1xi8>) : () -> tensor<1xi8>
+              %z = tosa.const values(dense<0> : !one) : () -> !one
+              %0 = tosa.rescale %x, %m, %s, %z, %z scale32(true) rounding_mode<{mode}_ROUND> per_channel(false)
+                  input_unsigned(false) output_unsigned(false) : (tensor<64xi32>, !one, tensor<1xi8>, !one, !one) -> tensor<64xi32>
+              return %0 : tensor<64xi32>
+            }}"
+        );
+        let exact = |&value: &i32| {
+            let nudge = i128::from(mode == "DOUBLE" && shift > 31) << 30;
+            let sum = i128::from(value) * i128::from(multiplier)
+                + (1 << (shift - 1))
+                + if value < 0 { -nudge } else { nudge };
+            (sum >> shift).clamp(i32::MIN.into(), i32::MAX.into()) as i64
+        };
+        let module = read(text.into()).unwrap();
+        let graph = module.graph(None).unwrap();
+        let input =
+            Tensor::new(graph.inputs().remove(0), values.iter().flat_map(|value| value.to_le_bytes()).collect());
+        let found = integers(&graph.run(&[input.unwrap()]).unwrap()[0]);
+        assert_eq!(found, values.iter().map(exact).collect::<Vec<_>>(), "{multiplier} >> {shift}, {mode}");
+    }
+}
