@@ -48,7 +48,7 @@ impl Writer<'_> {
         &mut self.types.entries[ty]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_id(&mut self, ty: Type) -> Result<u32> {
         match self.types.entries[ty] {
             (TypeState::Declared | TypeState::Forward, id) => Ok(id),
@@ -56,6 +56,7 @@ impl Writer<'_> {
         }
     }
 
+    #[cold]
     fn new_type_id(&mut self, ty: Type) -> Result<u32> {
         let (state, mut id) = *self.entry(ty);
         if state == TypeState::Absent {

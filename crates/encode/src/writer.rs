@@ -157,8 +157,15 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn trace(&mut self, opcode: u16, operands: &[u32]) {
+        if self.origins.is_some() {
+            self.note_origin(opcode, operands);
+        }
+    }
+
+    #[cold]
+    fn note_origin(&mut self, opcode: u16, operands: &[u32]) {
         if let Some(origins) = &mut self.origins {
             origins.entry((opcode, operands.into())).or_insert(self.origin);
         }

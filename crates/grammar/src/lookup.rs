@@ -74,7 +74,7 @@ impl<const N: usize> Index<N> {
     }
 
     /// The position of `text` in the list that was indexed, whose entries `name_at` gives.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &[u8], name_at: impl Fn(usize) -> &'static str) -> Option<usize> {
         let mut slot = hash(text) % N;
         while self.0[slot] != EMPTY {

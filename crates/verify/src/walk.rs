@@ -250,7 +250,7 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
 
     fn check_regions_of(&mut self, op: &OpView<'_>, is_sound: bool, within: Option<Segment>) -> Walked {
         let (parent, exits) = (self.around.parent, self.around.exits);
-        let inside = exits.enter(self.body, op.id);
+        let inside = if OPS { exits.enter(self.body, op.id) } else { exits };
         self.body.regions(op.id).iter().try_for_each(|&region| self.check_region(region, op.kind, inside, within))?;
         (self.around.parent, self.around.exits) = (parent, exits);
         // A dialect's rules count on the op having its shape.

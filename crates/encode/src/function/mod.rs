@@ -141,7 +141,7 @@ impl<'a> FunctionWriter<'_, 'a> {
         Ok(id)
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit(&mut self, opcode: u16, operands: &[u32]) -> Result<()> {
         self.scratch.code.push(self.writer.first_word(opcode, operands.len())?);
         self.scratch.code.extend_from_slice(operands);

@@ -93,7 +93,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// The id of a value that is being defined, which an earlier use or its anchor may have chosen.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, value: Option<Value>, attrs: &[NamedAttr]) -> u32 {
         let used = value.map(|value| self.scratch.ids[value]).filter(|&id| id != 0);
         let anchored = || self.writer.anchors.claim(NamedAttr::find(attrs, names::DEBUG_ANCHOR)?);

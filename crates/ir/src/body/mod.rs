@@ -440,7 +440,7 @@ impl Body {
     }
 
     /// Each successor with its arguments.
-    #[inline]
+    #[inline(always)]
     pub fn edges(&self, op: Op) -> impl ExactSizeIterator<Item = (Block, &[Value])> + Clone {
         let mut rest = &self.operands(op)[self.own_operands(op).len()..];
         self.successors(op).iter().map(move |successor| {

@@ -69,7 +69,8 @@ pub(super) trait Definition {
     fn finish_generic_op(_context: &Context, _state: &mut OpState) {}
 
     /// Appends the name, without `%`, for one result of an op that `NAMES_RESULTS`. `None` puts the result in one
-    /// group with those before it, as in `%sizes#1`.
+    /// group with those before it, as in `%sizes#1`. Without operands, the name must follow from the op's kind,
+    /// attributes and types.
     fn name_result(op: &OpView<'_>, index: usize, out: &mut Vec<u8>) -> Option<()> {
         crate::syntax::result_names::push_declared(op, index, out)
     }

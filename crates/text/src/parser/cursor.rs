@@ -149,7 +149,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The name after the `%`, `^`, `#` or `!` that is next. It leaves the position right after the name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prefixed_name(&mut self) -> Result<&'a [u8]> {
         let start = self.position + 1;
         let end = match self.byte_at(start) {

@@ -9,7 +9,31 @@ use spirula_ir::{Attr, AttrKind, NamedAttr, Record, Signedness, Str, Type, TypeK
 
 impl Printer<'_> {
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        self.any_attr(attr, false)
+        match attr.small_scalar() {
+            Some((Type::F32, bits)) => self.lone_float(bits).put(" : ").ty(Type::F32),
+            _ => self.any_attr(attr, false),
+        }
+    }
+
+    /// An `f32` that is no element of a list. Code repeats a few of those, and their digits take long to find.
+    fn lone_float(&mut self, bits: u32) -> &mut Self {
+        let start = self.out.len();
+        let slot = (bits.wrapping_mul(0x9E37_79B1) >> 24) as usize % self.floats.len();
+        match self.floats[slot] {
+            Some((known, text, length)) if known == bits => {
+                self.out.extend_from_slice(&text);
+                self.out.truncate(start + usize::from(length));
+            }
+            _ => {
+                self.float(Type::F32, bits.into());
+                let (digits, mut text) = (&self.out[start..], [0; 16]);
+                if let Some(room) = text.get_mut(..digits.len()) {
+                    room.copy_from_slice(digits);
+                    self.floats[slot] = Some((bits, text, digits.len() as u8));
+                }
+            }
+        }
+        self
     }
 
     /// An attribute in an array, where `i64` and `f64` go without saying.

@@ -81,6 +81,8 @@ pub(crate) struct Printer<'a> {
     /// The named type that is being printed, if its alias is defined further down.
     defined_ahead: Option<Type>,
     nesting: usize,
+    /// Recent floats: their bits, their text, and its length.
+    floats: [Option<(u32, [u8; 16], u8)>; 32],
 }
 
 /// Prints a module, with a line break at the end.
@@ -165,6 +167,7 @@ impl<'a> Printer<'a> {
             open_types: Vec::new(),
             defined_ahead: None,
             nesting: 0,
+            floats: [None; 32],
         }
     }
 

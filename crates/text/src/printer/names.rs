@@ -2,7 +2,9 @@
 
 use crate::{chars, snippet};
 use hashbrown::HashTable;
-use spirula_ir::{Block, Body, Context, Map, Op, OpView, Region, Set, SideTable, Traits, Value};
+use spirula_ir::{
+    Block, Body, Context, Map, NamedAttr, Op, OpKind, OpView, Region, Set, SideTable, Traits, Type, Value,
+};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -48,17 +50,27 @@ enum Step {
     Nested(Op),
 }
 
+/// An op with one attribute, one result and nothing else, as a constant is. Equal ones suggest the same name.
+type Leaf = (OpKind, NamedAttr, Type);
+
+/// How many leaves are remembered. Imported code repeats a few constants at each use.
+const REMEMBERED: usize = 16;
+
 struct Namer<'a> {
     context: &'a Context,
     body: &'a Body,
     is_generic: bool,
     names: Names,
     outer: Outer,
-    /// The hints that are in use, and the same in the order of their first use, with their hashes.
-    taken: HashTable<Span>,
+    /// The hints that are in use, as their places in a list in the order of their first use, which has their hashes too.
+    taken: HashTable<usize>,
     taken_in_order: Vec<(u64, Span)>,
+    /// The place of the hint that was given last, unless a body around this one has taken it.
+    latest_hint: Option<usize>,
     hasher: foldhash::fast::RandomState,
     steps: Vec<Step>,
+    /// Recent leaves, each with its hint and that hint's place in `taken_in_order`.
+    leaves: [Option<(Leaf, Span, usize)>; REMEMBERED],
 }
 
 impl Names {
@@ -73,8 +85,20 @@ impl Names {
             nested: Map::default(),
         };
         let steps = vec![Step::Region(Body::ROOT, outer.counters, 0)];
-        let (taken, taken_in_order, hasher) = Default::default();
-        let mut namer = Namer { context, body, is_generic, names, outer, taken, taken_in_order, hasher, steps };
+        let (taken, taken_in_order, latest_hint, hasher, leaves) = Default::default();
+        let mut namer = Namer {
+            context,
+            body,
+            is_generic,
+            names,
+            outer,
+            taken,
+            taken_in_order,
+            latest_hint,
+            hasher,
+            steps,
+            leaves,
+        };
         // The last region comes first, as in MLIR.
         while let Some(step) = namer.steps.pop() {
             namer.take(step);
@@ -140,8 +164,8 @@ impl Namer<'_> {
                 if !self.is_generic {
                     self.outer.counters = counters;
                 }
-                for (hash, span) in self.taken_in_order.drain(taken..) {
-                    if let Ok(entry) = self.taken.find_entry(hash, |&other| other == span) {
+                for (place, (hash, _)) in (taken..).zip(self.taken_in_order.drain(taken..)) {
+                    if let Ok(entry) = self.taken.find_entry(hash, |&other| other == place) {
                         entry.remove();
                     }
                 }
@@ -202,7 +226,9 @@ impl Namer<'_> {
         if !isolated.is_empty() && self.names.text.len() > UNKNOWN.len() || !self.outer.is_empty() {
             let mut outer = self.outer.clone();
             if !isolated.is_empty() && !self.taken.is_empty() {
-                outer.taken.push(Arc::new(self.taken.iter().map(|span| span.of(&self.names.text).into()).collect()));
+                outer.taken.push(Arc::new(
+                    self.taken_in_order.iter().map(|(_, span)| span.of(&self.names.text).into()).collect(),
+                ));
             }
             self.names.nested.extend(isolated.into_iter().map(|op| (op, outer.clone())));
         }
@@ -237,12 +263,40 @@ impl Namer<'_> {
     #[inline]
     fn take_suggested_names(&mut self, op: Op) -> bool {
         let view = OpView::new(self.context, self.body, op);
+        let (&[attr], [], Some(result), 1) =
+            (self.body.attrs(op), view.operands, self.body.result(op), view.result_types().len())
+        else {
+            return self.ask_dialect(&view);
+        };
+        let (leaf, start) = ((view.kind, attr, view.result), self.names.text.len());
+        let slot = self.hasher.hash_one(attr.value) as usize % REMEMBERED;
+        match self.leaves[slot] {
+            // The hint is taken for as long as it keeps its place.
+            Some((known, hint, place))
+                if known == leaf && self.taken_in_order.get(place).is_some_and(|taken| taken.1 == hint) =>
+            {
+                self.names.text.extend_from_within(hint.0 as usize..(hint.0 + hint.1) as usize);
+                push_next(&mut self.names.text, b"_", &mut self.outer.counters.conflicts);
+                self.assign(result, start);
+                true
+            }
+            _ => {
+                let is_named = self.ask_dialect(&view);
+                self.leaves[slot] =
+                    self.latest_hint.filter(|_| is_named).map(|place| (leaf, self.taken_in_order[place].1, place));
+                is_named
+            }
+        }
+    }
+
+    fn ask_dialect(&mut self, view: &OpView<'_>) -> bool {
+        let op = view.id;
         // The first result of the group at hand, its name, and how many results the group has so far.
         let mut group = None;
         for (index, result) in self.body.results(op).enumerate() {
             let start = self.names.text.len();
             self.names.text.push(b'%');
-            if view.kind.dialect().name_result(&view, index, &mut self.names.text).is_some() {
+            if view.kind.dialect().name_result(view, index, &mut self.names.text).is_some() {
                 self.make_unique(start);
                 self.assign(result, start);
                 group = Some((result, self.names.values[result], 1));
@@ -279,12 +333,12 @@ impl Namer<'_> {
         }
         let (hint, span) = (&text[start..], Span(start as u32, (text.len() - start) as u32));
         let hash = self.hasher.hash_one(hint);
-        if self.taken.find(hash, |other| other.of(text) == hint).is_some()
-            || self.outer.taken.iter().any(|set| set.contains(hint))
-        {
+        self.latest_hint = self.taken.find(hash, |&other| self.taken_in_order[other].1.of(text) == hint).copied();
+        if self.latest_hint.is_some() || self.outer.taken.iter().any(|set| set.contains(hint)) {
             return push_next(text, b"_", &mut self.outer.counters.conflicts);
         }
-        self.taken.insert_unique(hash, span, |other| self.hasher.hash_one(other.of(text)));
+        let place = *self.latest_hint.insert(self.taken_in_order.len());
+        self.taken.insert_unique(hash, place, |&other| self.taken_in_order[other].0);
         self.taken_in_order.push((hash, span));
     }
 }

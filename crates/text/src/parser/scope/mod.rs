@@ -116,7 +116,7 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn key_of(&mut self, name: &'a [u8]) -> Key {
         let mut next = || {
             self.named_count += 1;
@@ -182,6 +182,7 @@ impl Parser<'_> {
         self.hashed_key()
     }
 
+    #[inline(never)]
     fn hashed_key(&mut self) -> Result<Key> {
         let name = self.prefixed_name()?;
         self.seek(self.position);
@@ -203,7 +204,7 @@ impl Parser<'_> {
     }
 
     /// `%name` or `%name#1`.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self) -> Result<Use> {
         let mut operand = self.value_name()?;
         if self.peek() == b'#' && self.byte_at(self.position + 1).is_ascii_digit() {
@@ -270,18 +271,26 @@ impl Parser<'_> {
     }
 
     /// Gives a name to `count` consecutive values.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, name: Use, first: Value, count: u32) -> Result {
         if self.scopes.visible(Key(name.key)).is_some() {
-            return self.fail_at(name.position(), format!("'{}' is defined twice", self.name_at(name.position())));
+            return self.defined_twice(name.position());
         }
         self.scopes.values.insert(Key(name.key), Values { first, count, isolation: self.scopes.isolation });
         if let Some(defined) = &mut self.scopes.every_definition {
             defined.push(Key(name.key));
         }
-        if self.scopes.forward.waiting.is_empty() {
-            return Ok(());
-        }
+        if self.scopes.forward.waiting.is_empty() { Ok(()) } else { self.end_waiting(name, first, count) }
+    }
+
+    #[cold]
+    fn defined_twice<T>(&self, position: usize) -> Result<T> {
+        self.fail_at(position, format!("'{}' is defined twice", self.name_at(position)))
+    }
+
+    /// Notes what the earlier uses of a name that has just been defined stand for.
+    #[inline(never)]
+    fn end_waiting(&mut self, name: Use, first: Value, count: u32) -> Result {
         for index in 0..count {
             if let Some((placeholder, _)) = self.scopes.forward.waiting.remove(&(Key(name.key), index)) {
                 let value = Value::from_index(first.index() + index as usize);
@@ -322,7 +331,7 @@ impl Parser<'_> {
     pub(super) fn define_label(&mut self, region: Region) -> Result<Block> {
         let (position, block) = (self.position, self.label()?);
         if self.body.region_of(block).is_some() {
-            return self.fail_at(position, format!("'{}' is defined twice", self.name_at(position)));
+            return self.defined_twice(position);
         }
         self.body.append_block(region, block);
         Ok(block)

@@ -1,6 +1,6 @@
 //! Getting the allocator ready for a large input.
 //!
-//! A large module fills tens of megabytes, and taking those from the kernel 4 KB at a time costs a seventh of the run. So
+//! A large module fills tens of megabytes, and taking those from the kernel 4 KB at a time costs a tenth of the run or more. So
 //! glibc is told to keep what it has been given, and the kernel that the heap may have huge pages. Both are only advice.
 //! An allocator that always works so costs a small shader a quarter more time, and a large one up to twice the memory.
 
