@@ -54,6 +54,15 @@ pub fn matrix_type(context: &Context, MmaMatrix { rows, columns, element, usage 
     context.intern_type(TypeKind::CooperativeMatrix { element, rows, columns, scope: scope::Subgroup, usage })
 }
 
+/// Whether a type is a float of 8 bits. Those that SPIR-V lacks are known by their names alone.
+fn is_small_float(context: &Context, ty: Type) -> bool {
+    match context[ty] {
+        TypeKind::Float(kind) => kind.width() == 8,
+        TypeKind::Opaque(name) => context.bytes(name).starts_with(b"f8"),
+        _ => false,
+    }
+}
+
 fn has_no_counterpart<T>(ty: Type) -> Rewritten<T> {
     refuse("SPIR-V has no type for {}", &[ty])
 }
@@ -64,9 +73,10 @@ impl TypeConverter<'_> {
         match context[ty] {
             TypeKind::Shaped { container: Container::MemRef, .. } => self.memref(ty),
             TypeKind::Shaped { container: Container::Tensor, element, .. } => {
-                let element = self.element(element, None)?;
+                let is_packed = matches!(context[element], TypeKind::Int { width: ..8, .. });
+                let element = self.lane(element, None)?;
                 match context.element_count(ty).and_then(|count| u32::try_from(count).ok()) {
-                    Some(count @ 1..) if element != Type::I1 => Ok(context.array_type(element, count, 0)),
+                    Some(count @ 1..) if !is_packed => Ok(context.array_type(element, count, 0)),
                     _ => has_no_counterpart(ty),
                 }
             }
@@ -76,6 +86,7 @@ impl TypeConverter<'_> {
             | TypeKind::Complex(_)
             | TypeKind::Vector { .. }
             | TypeKind::Shaped { container: Container::Vector, .. } => self.element(ty, None),
+            _ if is_small_float(context, ty) => self.element(ty, None),
             _ if let Some(matrix) = MmaMatrix::of(context, ty) => Ok(matrix_type(context, matrix)),
             _ if context.class_of(ty).intersects(TypeClass::FOREIGN) => has_no_counterpart(ty),
             _ => Ok(ty),
@@ -92,7 +103,7 @@ impl TypeConverter<'_> {
         let context = self.context;
         match context[ty] {
             TypeKind::Index => Ok(self.options.index),
-            TypeKind::Float(kind) if kind.width() == 8 && self.options.emulates_small_floats => Ok(Type::I8),
+            _ if is_small_float(context, ty) && self.options.emulates_small_floats => Ok(Type::I8),
             TypeKind::Float(kind) if kind.width() > 8 => self.scalar(ty, storage),
             TypeKind::Int { width: 1 | 8 | 16 | 32 | 64, .. } => self.scalar(ty, storage),
             TypeKind::Int { width: 2 | 4, signedness } => Ok(context.int_type(32, signedness)),
@@ -100,13 +111,16 @@ impl TypeConverter<'_> {
             _ => match context.vector_sizes(ty).as_deref() {
                 Some([] | [1]) => self.element(context.scalar_of(ty), storage),
                 Some(&[count @ (2 | 3 | 4 | 8 | 16)]) => {
-                    // The second round emulates the `i8` that an 8-bit float has become.
-                    let element = self.element(self.element(context.scalar_of(ty), storage)?, storage)?;
-                    Ok(context.vector_type(element, count as u32))
+                    Ok(context.vector_type(self.lane(context.scalar_of(ty), storage)?, count as u32))
                 }
                 _ => has_no_counterpart(ty),
             },
         }
+    }
+
+    /// An element of a vector or a tensor. There, the `i8` that an 8-bit float becomes may be emulated in turn.
+    fn lane(self, ty: Type, storage: Option<u32>) -> Rewritten<Type> {
+        self.element(self.element(ty, storage)?, storage)
     }
 
     fn scalar(self, ty: Type, storage: Option<u32>) -> Rewritten<Type> {
@@ -123,6 +137,7 @@ impl TypeConverter<'_> {
         let context = self.context;
         match context[ty] {
             _ if ty == Type::I1 => None,
+            _ if is_small_float(context, ty) => Some(8),
             TypeKind::Index => self.bits_of(self.options.index),
             TypeKind::Complex(part) => Some(2 * self.bits_of(part)?),
             TypeKind::Int { .. } | TypeKind::Float(_) => context.bit_width(ty).map(u64::from),

@@ -7,7 +7,7 @@
 
 use crate::interface;
 use crate::pass::{Outcome, Target};
-use spirula_analysis::needs::for_each_need;
+use spirula_analysis::needs::needs_of;
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::{Availability, EnumKind, Version, dim, opcode};
@@ -22,17 +22,7 @@ pub fn run(target: &mut Target) -> Outcome {
     let mut deduction = Deduction { allowed: TargetEnv::new(&triple), found: Vce::default(), deferred: Vec::new() };
     let before = target.around.requirements.and(target.around.available());
     let was_shader = before.as_ref().is_some_and(|before| before.capabilities.contains(&Shader));
-    let (mut needs, mut seen) = (Vec::new(), Set::default());
-    for_each_need(target.context, &target.attrs, target.body, target.origin, &mut |origin, need| {
-        let subject = match need.subject {
-            Subject::Instruction(instruction) => instruction.name(),
-            Subject::Enumerant(_, enumerant) => enumerant.name,
-            Subject::Feature(text) => text,
-        };
-        if seen.insert((subject, std::ptr::from_ref(need.availability), need.source == Source::Detail)) {
-            needs.push((origin, *need));
-        }
-    });
+    let needs = needs_of(target.context, &target.attrs, target.body, target.origin);
     let fail = |origin: Origin, need: &Need, lack: Shortfall| {
         Diagnostic::new(origin, format!("{} needs {lack}, which the target environment lacks", need.subject))
     };

@@ -4,12 +4,12 @@
 //! does not meet a need, this takes the choice that the most devices have. That gives the *completed* triple. The
 //! *least* triple then meets the same needs with as little of the completed one as it can.
 
-use super::find::for_each_need;
+use super::find::needs_of;
 use crate::entry_points::is_entry_point;
 use spirula_ir::availability::{Need, Source, Subject};
 use spirula_ir::grammar::{Class, EnumKind, Version, capability, memory_model};
 use spirula_ir::target::{Shortfall, TargetEnv, Vce, first_version_with};
-use spirula_ir::{Body, Context, NamedAttr, Origin, Set, names};
+use spirula_ir::{Body, Context, NamedAttr, Origin, names};
 
 pub struct Requirements {
     pub declared: Option<Vce>,
@@ -17,7 +17,6 @@ pub struct Requirements {
     pub completed: Vce,
     /// A phrase for each thing that was added and why, and for each need that no triple can meet.
     pub remarks: Vec<String>,
-    /// Each need once.
     needs: Vec<Need>,
 }
 
@@ -26,21 +25,8 @@ impl Requirements {
     pub fn new(context: &Context, attrs: &[NamedAttr], module: &Body) -> Self {
         let declared = NamedAttr::find(attrs, names::VCE_TRIPLE).and_then(|triple| Vce::from_attr(context, triple));
         let triple = declared.clone().unwrap_or_default();
-        let (mut needs, mut seen) = (Vec::new(), Set::default());
-        let mut kernel_need = None;
-        for_each_need(context, attrs, module, Origin::NONE, &mut |_, need| {
-            let subject = match need.subject {
-                Subject::Instruction(instruction) => instruction.name(),
-                Subject::Enumerant(_, enumerant) => enumerant.name,
-                Subject::Feature(text) => text,
-            };
-            if need.availability.capabilities == [capability::Kernel] {
-                kernel_need = Some(*need);
-            }
-            if seen.insert((subject, std::ptr::from_ref(need.availability), need.substitutes.map(std::ptr::from_ref))) {
-                needs.push(*need);
-            }
-        });
+        let needs: Vec<_> = needs_of(context, attrs, module, Origin::NONE).into_iter().map(|(_, need)| need).collect();
+        let kernel_need = needs.iter().rfind(|need| need.availability.capabilities == [capability::Kernel]).copied();
         let own: Vec<_> = triple.capabilities.iter().filter_map(|&declared| Need::of_capability(declared)).collect();
         let mut completion = Completion { env: TargetEnv::new(&triple), triple, said: Vec::new() };
         // The module's own models come late in the list, but decide between Shader and Kernel for the other needs.

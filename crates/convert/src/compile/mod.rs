@@ -147,6 +147,11 @@ pub fn compile(source: &Module, options: &CompileOptions) -> Compiled<Module> {
         enumerant(names::MEMORY_MODEL, EnumKind::MemoryModel, memory),
     ];
     let mut module = Module::new(context, NewOp::new(op::Module).attrs(&attrs).at(origin), body);
+    if let Platform::Listed(triple) = &platform {
+        // The passes then make no op that the target lacks.
+        let (root, triple) = (module.root(), triple.to_attr(&module.context));
+        module.top.set_attr(root, names::VCE_TRIPLE, triple);
+    }
     simplify(&mut module, options)?;
     declare_needs(&mut module, &platform, &capabilities)?;
     Ok(module)
@@ -258,6 +263,7 @@ fn simplify(module: &mut Module, options: &CompileOptions) -> Compiled<()> {
 /// Fills in the interfaces, and declares the capabilities and extensions that the module needs and no others.
 fn declare_needs(module: &mut Module, platform: &Platform, capabilities: &[u32]) -> Compiled<()> {
     let (root, Module { context, top }) = (module.root(), module);
+    top.remove_attr(root, names::VCE_TRIPLE);
     let (attrs, origin) = (top.attrs(root).to_vec(), top.origin(root));
     let body = top.nested_mut(root).expect("a module has a body");
     let offered = match platform {
