@@ -3,6 +3,7 @@
 mod bytes;
 mod image;
 mod members;
+mod tensors;
 
 pub use bytes::Bytes;
 pub use image::Image;
@@ -61,6 +62,7 @@ fn check_element(info: &ObjectInfo, resource: &Resource) -> std::result::Result<
 
 struct Binder<'a> {
     request: &'a Request<'a>,
+    objects: &'a Arena<Object, ObjectInfo>,
     resources: Map<&'a Key, usize>,
     /// The members that are given by name, addresses included.
     values: Vec<(String, String)>,
@@ -98,6 +100,9 @@ impl Binder<'_> {
                 image = Some(made.map_err(|why| format!("the image of {} {why}", info.describe()))?);
                 Place::Resource(index)
             }
+            (Role::Tensor, Some((index, resource))) => {
+                tensors::check(info, resource).map(|()| Place::Resource(index))?
+            }
             (Role::Image(_), Some(_)) => {
                 return Err(format!("{} is an image, and is given as a buffer", info.describe()));
             }
@@ -123,6 +128,7 @@ impl Binder<'_> {
             Source::Given(key, role) => return self.given(info, key, *role),
             Source::Null => Place::Missing,
             Source::Empty | Source::Sampler(_) => self.own(Vec::new()),
+            Source::TensorSizes => self.own(tensors::table(self.objects, &self.resources, &self.request.resources)),
             Source::Initialized(bytes) => self.own(bytes.clone()),
             &Source::Private(bytes) => Place::Private(bytes),
             &Source::Workgroup(bytes) => Place::Workgroup(bytes),
@@ -178,7 +184,7 @@ pub fn bind(program: &mut Program, request: &Request) -> Result<Bound> {
     }
     check_request(program, request).and_then(|()| check_names(program, &values)).map_err(failure)?;
     let resources = request.resources.iter().enumerate().map(|(index, resource)| (&resource.key, index)).collect();
-    let mut binder = Binder { request, resources, values, owned: Vec::new() };
+    let mut binder = Binder { request, objects: &program.objects, resources, values, owned: Vec::new() };
     let (mut objects, mut missing) = (Arena::default(), Vec::new());
     for info in program.objects.values() {
         let binding = binder.bind(info).map_err(failure)?;

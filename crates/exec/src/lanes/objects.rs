@@ -20,6 +20,8 @@ impl Object {
 /// An address is the number of an object, shifted by this, plus an offset.
 pub const ADDRESS_SHIFT: u32 = 40;
 
+pub const TENSOR_SIZES_BYTES: usize = 4 * spirula_ir::limits::TENSOR_RANK;
+
 /// Where the caller's data goes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Key {
@@ -86,6 +88,7 @@ pub enum Role {
     /// The size of an argument in workgroup memory.
     Local,
     Image(ImageType),
+    Tensor,
     Sampler,
 }
 
@@ -99,6 +102,8 @@ pub enum Source {
     /// Memory that all invocations share, which starts as these bytes.
     Initialized(Vec<u8>),
     Sampler(Sampler),
+    /// The sizes of the tensors that are given, in a row of [`TENSOR_SIZES_BYTES`] for each object.
+    TensorSizes,
     Given(Key, Role),
 }
 
@@ -136,6 +141,8 @@ pub struct ObjectInfo {
     pub is_zeroed: bool,
     /// The stride of the array that it is, or that ends it.
     pub stride: Option<u32>,
+    /// The sizes that a tensor declares, of which any may be dynamic.
+    pub tensor_sizes: Vec<i64>,
 }
 
 impl ObjectInfo {
@@ -151,6 +158,7 @@ impl ObjectInfo {
             is_required: true,
             is_zeroed: false,
             stride: None,
+            tensor_sizes: Vec::new(),
         }
     }
 

@@ -72,6 +72,7 @@ impl Lowering<'_> {
             (Bitcast | ConvertPtrToU | ConvertUToPtr, _) => self.bitcast(call, code),
             (CooperativeMatrixLoadKHR..=CooperativeMatrixLengthKHR, _) => self.matrix_op(call, code),
             (ImageTexelPointer, _) | (_, Class::Image) => self.image_op(call, code),
+            (TensorReadARM | TensorWriteARM | TensorQuerySizeARM, _) => self.tensor_op(call, code),
             (Select, _) => self.select(call),
             (Transpose, _) => self.arithmetic(call, code),
             (_, Class::Composite) => self.composite(call, code),

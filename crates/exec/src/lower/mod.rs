@@ -20,6 +20,7 @@ mod opencl;
 mod order;
 mod print;
 mod state;
+mod tensors;
 mod types;
 mod variables;
 
@@ -120,6 +121,7 @@ pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
         globals: Map::default(),
         type_names: module.top_ops().filter_map(named).collect(),
         shared_blocks: None,
+        tensor_sizes: None,
         private_bytes: 0,
         prologue: Vec::new(),
         ops: 0,

@@ -69,6 +69,8 @@ pub struct Lowering<'a> {
     pub type_names: Map<Type, Op>,
     /// The memory of all blocks in workgroup memory, which alias each other.
     pub shared_blocks: Option<Object>,
+    /// The table of the tensors' sizes, once it is needed.
+    pub tensor_sizes: Option<Object>,
     pub private_bytes: u64,
     /// What runs before the entry point.
     pub prologue: Vec<Instruction>,

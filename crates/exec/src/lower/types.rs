@@ -8,7 +8,7 @@ use crate::lanes::{BOOL, I32, Scalar, bits_of};
 use spirula_analysis::globals::storage_of_pointer;
 use spirula_analysis::layout::explicit::{MatrixLayout, Stored, member_offset};
 use spirula_ir::grammar::{Instruction, decoration, opcode, scope};
-use spirula_ir::{Type, TypeKind, grow_stack, limits};
+use spirula_ir::{Container, Type, TypeKind, grow_stack, limits};
 use std::rc::Rc;
 
 /// What a type is made of.
@@ -85,7 +85,7 @@ impl Lowering<'_> {
                 count => Shape::Sequence(element, count),
             },
             &TypeKind::RuntimeArray { element, .. } => Shape::Sequence(element, None),
-            TypeKind::Image(_) => Shape::Handle(1),
+            TypeKind::Image(_) | TypeKind::Shaped { container: Container::ArmTensor, .. } => Shape::Handle(1),
             TypeKind::SampledImage(_) => Shape::Handle(2),
             TypeKind::Grammar { opcode: code, .. } => match *code {
                 opcode::TypeVoid => Shape::Void,
@@ -98,7 +98,7 @@ impl Lowering<'_> {
             },
             _ if context.struct_body(ty).is_some() => Shape::Struct,
             TypeKind::Int { width, .. } => return self.refuse(format_args!("an integer of {width} bits")),
-            _ => return self.refuse("a tensor, or a type that is not SPIR-V's,"),
+            _ => return self.refuse("a type that is not SPIR-V's"),
         })
     }
 

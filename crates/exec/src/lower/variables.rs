@@ -224,6 +224,7 @@ impl Lowering<'_> {
     fn describe_given(&mut self, key: Key, ty: Type, storage: u32, name: Option<String>) -> Result<ObjectInfo> {
         let body = self.context.struct_body(ty);
         let role = match (self.shape(ty)?, storage) {
+            (Shape::Handle(_), _) if self.tensor_type(ty)?.is_some() => Role::Tensor,
             (Shape::Handle(_), _) => self.image_type(ty)?.map_or(Role::Sampler, Role::Image),
             (_, storage_class::StorageBuffer) => Role::Buffer,
             _ if body.is_some_and(|body| body.has(decoration::BufferBlock)) => Role::Buffer,
@@ -233,6 +234,7 @@ impl Lowering<'_> {
         let is_anonymous = name.is_none();
         let name = name.or(block.map(|name| self.context.text(name).into_owned()));
         let mut info = ObjectInfo { is_anonymous, ..ObjectInfo::new(Source::Given(key, role), name) };
+        self.describe_tensor(ty, &mut info)?;
         if matches!(role, Role::Buffer | Role::Parameters) {
             info.least_bytes = self.extent(Stored::new(ty))?.bytes.min(u32::MAX.into()) as u32;
             info.stride = self.last_stride(ty)?;

@@ -142,7 +142,7 @@ impl<'data> Dispatch<'data> {
     }
 
     /// Binds an image or a texel buffer. Its shape ends with the channels, as in `[height, width, 4]`.
-    /// Where the kernel sees floats, elements of `U8` stand for 0 to 1.
+    /// Where the kernel sees floats, elements of `U8` stand for 0 to 1. It also binds a tensor, with its shape.
     pub fn image<T: Pod>(self, slot: impl Into<Slot>, data: &'data mut [T], element: Element, shape: &[usize]) -> Self {
         self.resource(slot.into(), bytemuck::cast_slice_mut(data), Some(element), Some(shape.to_vec()))
     }

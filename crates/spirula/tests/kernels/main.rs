@@ -117,6 +117,29 @@ fn refusals_name_their_cause() {
     }
 }
 
+fn tensors() {
+    let array = |shape: &str, values: &[u32]| {
+        let header = format!("{:117}\n", format!("{{'descr': '<i4', 'fortran_order': False, 'shape': ({shape}), }}"));
+        [b"\x93NUMPY\x01\0\x76\0", header.as_bytes(), &bytes(values)].concat()
+    };
+    let (first, second) = (array("2, 3", &[9, 9, 9, 1, 2, 3]), array("1, 5", &[1, 2, 3, 4, 5]));
+    let sums = |shape, count, more: &str| {
+        let flags =
+            format!("--groups 2 --buffer 0.0[0]=a.npy --buffer 0.0[1]=b.npy --buffer 0.1=c.npy --out 0.1=out{more}");
+        run(
+            "tensors",
+            &flags,
+            &[("a.npy", &first), ("b.npy", &second), ("c.npy", &array(shape, &vec![0; count]))],
+            "out",
+        )
+    };
+    assert_eq!(sums("2, 4", 8, " --check"), Ok(bytes(&[6, 105, 203, 300, 6, 9, 12, 109])));
+    // A write past a row does not reach the next.
+    assert_eq!(sums("3, 2", 6, ""), Ok(bytes(&[6, 105, 6, 9, 0, 0])));
+    assert!(sums("3, 2", 6, " --check").unwrap_err().contains("out-of-bounds"));
+    assert!(sums("8,", 8, "").unwrap_err().contains("has the shape [8], and [?, ?] is expected"));
+}
+
 fn main() {
     macro_rules! trial {
         ($test:path) => {
@@ -131,6 +154,7 @@ fn main() {
         trial!(barriers),
         trial!(subgroups),
         trial!(layout),
+        trial!(tensors),
         trial!(builder::operators_follow_their_types),
         trial!(builder::a_workgroup_shares_memory_and_loops),
         trial!(wild_accesses_are_harmless),

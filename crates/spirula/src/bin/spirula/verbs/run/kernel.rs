@@ -65,13 +65,13 @@ fn with_values<'a>(args: &Args, mut dispatch: Dispatch<'a>) -> Result<Dispatch<'
 }
 
 fn with_array<'a>(
-    args: &Args,
+    has_shape: bool,
     dispatch: Dispatch<'a>,
     slot: &Slot,
     Array { bytes, layout }: &'a mut Array,
 ) -> Dispatch<'a> {
     match layout {
-        Some(layout) if args.image.iter().any(|(own, _)| own == slot) => {
+        Some(layout) if has_shape => {
             let shape: Vec<usize> = layout.shape.iter().map(|&size| size as usize).collect();
             dispatch.image(slot.clone(), bytes, layout.element.public(), &shape)
         }
@@ -110,7 +110,15 @@ pub fn dispatch(args: &Args, input: &Input, module: &Module, arrays: &mut BTreeM
     };
     let mut dispatch = with_values(args, settings(args))?.progress(&progress);
     dispatch = push.iter().fold(dispatch, |dispatch, push| dispatch.push_constants(&push.bytes));
-    dispatch = arrays.iter_mut().fold(dispatch, |dispatch, (slot, array)| with_array(args, dispatch, slot, array));
+    let bindings = module.reflect().map(|reflection| reflection.bindings).unwrap_or_default();
+    let tensors: Vec<_> =
+        bindings.iter().filter(|it| it.descriptor_type == "tensor").map(|it| (it.set, it.binding)).collect();
+    let has_shape = |slot: &Slot| match *slot {
+        Slot::Binding { set, binding, .. } if tensors.contains(&(set, binding)) => true,
+        _ => args.image.iter().any(|(own, _)| own == slot),
+    };
+    dispatch =
+        arrays.iter_mut().fold(dispatch, |dispatch, (slot, array)| with_array(has_shape(slot), dispatch, slot, array));
     let outcome = module.dispatch(dispatch);
     drop(bar);
     // The library knows no files.
