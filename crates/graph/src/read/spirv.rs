@@ -4,7 +4,7 @@ use super::{Found, constants};
 use crate::graph::Source;
 use crate::{Element, Graph, Located, Node, Outcome, TensorId, TensorType};
 use smallvec::SmallVec;
-use spirula_ir::grammar::InstructionSet;
+use spirula_ir::grammar::{InstructionSet, opcode};
 use spirula_ir::operands::{self, Word};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::{Attr, Context, Diagnostic, Map, OpView, Record, SideTable, Type, TypeKind, Value, names, op, tosa};
@@ -23,6 +23,8 @@ struct Reader<'a> {
     /// A binary's constant is repeated at each use.
     constants: Map<(Type, Attr), TensorId>,
     externals: Map<(Type, u32), TensorId>,
+    /// The outputs that are set one by one, by their index.
+    set_outputs: Map<usize, TensorId>,
 }
 
 /// A scalar counts as a tensor of rank 0, and a vector or an array as one of rank 1.
@@ -135,12 +137,35 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The index of the input or the output that an op names last. A graph that leaves an input unread has such ops.
+    fn port(&self, op: &OpView<'_>, operands: usize) -> Outcome<usize> {
+        let last = op.operands.last().filter(|_| op.operands.len() == operands);
+        let index = last.and_then(|&index| self.graph.constant(self.tensor(index).ok()?)?.try_into().ok());
+        Ok(u32::from_le_bytes(index.ok_or("it must name a whole tensor, by a constant index")?) as usize)
+    }
+
     fn op(&mut self, op: &OpView<'_>) -> Outcome {
         let tensors = match op.kind.extended() {
             Some((InstructionSet::Tosa, number)) => self.operator(op, number)?,
             _ if op.kind == op::GraphOutputsARM => {
                 let outputs = op.operands.iter().map(|&value| self.tensor(value)).collect::<Outcome<_>>();
                 return outputs.map(|outputs| self.graph.outputs = outputs).map_err(|why| format!("an output {why}"));
+            }
+            _ if op.kind.opcode() == Some(opcode::GraphInputARM) => {
+                smallvec::smallvec![*self.graph.inputs.get(self.port(op, 1)?).ok_or("the graph has no such input")?]
+            }
+            _ if op.kind.opcode() == Some(opcode::GraphSetOutputARM) => {
+                let (index, tensor) =
+                    (self.port(op, 2)?, self.tensor(op.operands[0]).map_err(|why| format!("its value {why}"))?);
+                return self
+                    .set_outputs
+                    .insert(index, tensor)
+                    .map_or(Ok(()), |_| Err(format!("output {index} is set twice")));
+            }
+            _ if op.kind.opcode() == Some(opcode::GraphEndARM) => {
+                let count = symbols::signature(op.context, self.found.parent, self.found.op).map_or(0, |it| it.1.len());
+                let output = |index| self.set_outputs.get(&index).copied().ok_or(format!("output {index} is not set"));
+                return (0..count).map(output).collect::<Outcome<_>>().map(|outputs| self.graph.outputs = outputs);
             }
             _ if operands::is_non_semantic(op.context, op.body, op.id) => return Ok(()),
             _ => smallvec::smallvec![self.given(op).map_err(|why| format!("it {why}"))?],
@@ -162,6 +187,7 @@ pub fn read(found: Found<'_>) -> Located<Graph<'_>> {
         tensors: SideTable::default(),
         constants: Map::default(),
         externals: Map::default(),
+        set_outputs: Map::default(),
     };
     let entry = body.entry().expect("a graph that is found has a block");
     for (index, &argument) in body.arguments(entry).iter().enumerate() {

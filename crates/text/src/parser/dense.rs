@@ -138,12 +138,13 @@ impl Parser<'_> {
     fn packed_elements(&mut self, elements: &Elements<'_>, count: usize) -> Result<Vec<u8>> {
         let (position, mut data) = (self.position, self.hex_string()?);
         if elements.mask == 1 {
-            // Booleans are packed eight to a byte.
+            // Booleans are packed eight to a byte. After MLIR 22, each has its own.
             match *data {
                 [all @ (0 | 0xFF)] => return Ok(vec![all & 1]),
                 _ if data.len() == count.div_ceil(8) => {
                     return Ok((0..count).map(|at| data[at / 8] >> (at % 8) & 1).collect());
                 }
+                _ if data.len() == count && data.iter().all(|&byte| byte <= 1) => return Ok(data),
                 _ => {}
             }
         } else if data.len() == elements.size || Some(data.len()) == count.checked_mul(elements.size) {
