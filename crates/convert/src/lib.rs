@@ -13,6 +13,7 @@ mod emit;
 mod globals;
 mod passes;
 mod patterns;
+mod row_major;
 mod state;
 mod types;
 

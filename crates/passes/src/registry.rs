@@ -14,9 +14,11 @@ pub struct Registration {
     pub create: fn(&mut PassOptions) -> Result<Box<dyn Pass>, String>,
 }
 
+/// Defines `PASSES` from a name, a summary and a constructor for each pass.
+#[macro_export]
 macro_rules! passes {
     ($($name:literal, $summary:literal, $create:expr;)*) => {
-        pub const PASSES: &[Registration] = &[$(Registration { name: $name, summary: $summary, create: $create }),*];
+        pub const PASSES: &[$crate::Registration] = &[$($crate::Registration { name: $name, summary: $summary, create: $create }),*];
     };
 }
 

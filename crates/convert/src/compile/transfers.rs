@@ -1,9 +1,9 @@
 //! The ops of `vector` that read or write a memref, element by element.
 
 use super::lowering::{Lowering, Parts};
-use super::vectors::{flat, positions};
 use super::views::View;
 use crate::emit::Emit;
+use crate::row_major::{flat, positions};
 use spirula_ir::vector::Transfer;
 use spirula_ir::vector::attributes::{IN_BOUNDS, PERMUTATION_MAP};
 use spirula_ir::{Attr, OpView, Type, Value, op, vector};

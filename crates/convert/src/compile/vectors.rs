@@ -3,6 +3,7 @@
 
 use super::lowering::{Lowering, Parts};
 use crate::emit::Emit;
+use crate::row_major::{flat, positions};
 use smallvec::smallvec;
 use spirula_ir::builtin::shaped::Sizes;
 use spirula_ir::builtin::type_tests::is_float;
@@ -12,20 +13,6 @@ use spirula_ir::vector::attributes::{
 use spirula_ir::{Enumeration, OpView, Type, Value, arith, math, op, tensor, vector};
 use spirula_rewrite::conversion::{Refusal, Rewritten, refuse};
 use spirula_rewrite::source_folds::combiner;
-
-/// Every position in a shape, in row-major order.
-pub fn positions(sizes: &[i64]) -> impl Iterator<Item = Sizes> {
-    (0..sizes.iter().product()).map(move |mut flat: i64| {
-        let mut position = Sizes::from(sizes);
-        position.iter_mut().rev().for_each(|size| (*size, flat) = (flat % *size, flat / *size));
-        position
-    })
-}
-
-/// The place of a position among [`positions`].
-pub fn flat(sizes: &[i64], position: impl IntoIterator<Item = i64>) -> usize {
-    sizes.iter().zip(position).fold(0, |flat, (size, index)| flat * size + index) as usize
-}
 
 impl<'a> Lowering<'a, '_> {
     /// None for a scalar.

@@ -10,17 +10,11 @@ pub(crate) use storage_classes::storage_class_of;
 
 use crate::state::Sources;
 use conversions::{Options, dialect_pass};
-use spirula_passes::{Registration, Target};
+use spirula_passes::{Target, passes};
 use unrolling::Unrolling;
 
 /// The dialects that SCF's and TENSOR's passes take along.
 const HOSTS: Sources = Sources::ARITH.union(Sources::FUNC);
-
-macro_rules! passes {
-    ($($name:literal, $summary:literal, $create:expr;)*) => {
-        pub const PASSES: &[Registration] = &[$(Registration { name: $name, summary: $summary, create: $create }),*];
-    };
-}
 
 passes! {
     "convert-arith-to-spirv", "Convert the arith dialect to SPIR-V", |given| dialect_pass(given, Sources::ARITH, Options::Emulation);

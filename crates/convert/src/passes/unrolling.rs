@@ -4,6 +4,7 @@
 //! its pieces together again, and remembers them. A later op that is split takes them as they are, and what nothing
 //! needs in one piece is erased in the end.
 
+use crate::row_major;
 use spirula_ir::builtin::shaped::Sizes;
 use spirula_ir::vector::attributes::{KIND, OFFSETS, PERMUTATION, SIZES, STATIC_POSITION, STRIDES};
 use spirula_ir::{
@@ -76,20 +77,6 @@ impl Division {
     fn in_signature(context: &Context, ty: Type) -> Option<Self> {
         Self::of(context, ty).filter(|division| division.count > 1)
     }
-
-    /// The position of an element that is given by its place in row-major order.
-    fn position(&self, mut flat: usize) -> Sizes {
-        let mut position = self.sizes.clone();
-        for size in position.iter_mut().rev() {
-            (*size, flat) = (flat as i64 % *size, flat / *size as usize);
-        }
-        position
-    }
-
-    fn flat(&self, position: impl IntoIterator<Item = i64>) -> usize {
-        let position = position.into_iter().chain(std::iter::repeat(0));
-        self.sizes.iter().zip(position).fold(0, |flat, (size, index)| flat * size + index) as usize
-    }
 }
 
 struct Splitter<'a> {
@@ -118,7 +105,7 @@ impl Splitter<'_> {
         }
         let (rank, element) = (division.sizes.len(), self.context.scalar_of(division.piece));
         let sizes: Sizes = std::iter::repeat_n(1, rank - 1).chain([division.length as i64]).collect();
-        let offsets = self.numbers(OFFSETS, division.position(index * division.length));
+        let offsets = self.numbers(OFFSETS, row_major::position(&division.sizes, index * division.length));
         let attrs = [offsets, self.numbers(SIZES, sizes.iter().copied()), self.numbers(STRIDES, vec![1; rank])];
         let slice = self.editor.build_with(
             at,
@@ -145,7 +132,10 @@ impl Splitter<'_> {
         let zeros = NamedAttr::new(names::VALUE, self.context.dense_from_bits(ty, [0]));
         let mut whole = self.editor.build_with(at, arith::Constant, &[], &[zeros], ty);
         for (index, &piece) in pieces.iter().enumerate() {
-            let attrs = [self.numbers(OFFSETS, division.position(index * division.length)), self.numbers(STRIDES, [1])];
+            let attrs = [
+                self.numbers(OFFSETS, row_major::position(&division.sizes, index * division.length)),
+                self.numbers(STRIDES, [1]),
+            ];
             whole = self.editor.build_with(at, vector::InsertStridedSlice, &[piece, whole], &attrs, ty);
         }
         self.pieces.insert(whole, pieces);
@@ -242,7 +232,7 @@ impl Splitter<'_> {
             (operands[0], OpView::new(self.context, self.editor.body, op).integers(STATIC_POSITION));
         let is_known = self.pieces.contains_key(&source) && position.iter().all(|&index| index >= 0);
         let division = Division::of(self.context, self.editor.body.type_of(source)).filter(|_| is_known)?;
-        let first = division.flat(position.iter().copied());
+        let first = row_major::flat(&division.sizes, position.iter().copied());
         if position.len() == division.sizes.len() {
             return (self.context.scalar_of(ty) == ty).then(|| self.element(op, source, &division, first));
         }
@@ -254,7 +244,8 @@ impl Splitter<'_> {
     fn split_slice(&self, op: Op, source: Value, ty: Type) -> Option<Value> {
         let division = Division::of(self.context, self.editor.body.type_of(source)).filter(|it| it.piece == ty)?;
         let offsets = OpView::new(self.context, self.editor.body, op).items(OFFSETS);
-        let first = division.flat(offsets.iter().filter_map(|&offset| self.context.int_value(offset)));
+        let first =
+            row_major::flat(&division.sizes, offsets.iter().filter_map(|&offset| self.context.int_value(offset)));
         first.is_multiple_of(division.length).then(|| Some(self.pieces.get(&source)?[first / division.length]))?
     }
 
@@ -280,9 +271,9 @@ impl Splitter<'_> {
                 let mut position = from.sizes.clone();
                 permutation
                     .iter()
-                    .zip(to.position(flat))
+                    .zip(row_major::position(&to.sizes, flat))
                     .for_each(|(&dimension, index)| position[dimension as usize] = index);
-                self.element(op, source, &from, from.flat(position))
+                self.element(op, source, &from, row_major::flat(&from.sizes, position))
             };
             let elements: Vec<_> = (index * to.length..(index + 1) * to.length).map(element_at).collect();
             self.editor.build(op, vector::FromElements, &elements, to.piece)
