@@ -48,12 +48,14 @@ enum Agent {
     Group(u32),
 }
 
+type Entries = SmallVec<[(u32, u32, bool); 1]>;
+
 #[derive(Default)]
 struct Releases {
     length: u32,
     /// The entries that release an agent's accesses: their number, the time before which they do, and whether they
     /// reach other workgroups. The numbers and the times rise.
-    agents: Map<(Agent, Class), SmallVec<[(u32, u32, bool); 1]>>,
+    agents: Map<(Agent, Class), Entries>,
     /// What the releasing invocations had acquired from other logs, with the entry's number.
     links: Vec<(u32, Known)>,
 }
@@ -149,7 +151,7 @@ impl Order {
             if !known.classes[class as usize] || !(known.is_wide || is_near) {
                 continue;
             }
-            let covers = |entries: &SmallVec<[(u32, u32, bool); 1]>| {
+            let covers = |entries: &Entries| {
                 let later = entries[entries.partition_point(|entry| entry.1 <= time)..].iter();
                 later.take_while(|entry| entry.0 < known.length).any(|entry| entry.2 || is_near)
             };

@@ -26,6 +26,11 @@ impl<'a> Bytes<'a> {
         Self { start: bytes.as_mut_ptr(), len: bytes.len(), borrow: PhantomData }
     }
 
+    /// For compiled code, which checks its accesses itself.
+    pub fn start(self) -> *mut u8 {
+        self.start
+    }
+
     pub fn len(self) -> usize {
         self.len
     }

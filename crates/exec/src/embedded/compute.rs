@@ -47,8 +47,10 @@ words! {
 /// The low and the high words of some chunks. A narrow value has no high ones, and gives the low ones twice.
 #[inline(always)]
 fn planes<'a, T: Word>(register: &'a Register, chunks: &Range<usize>) -> [&'a [u32]; 2] {
-    [&register.low, if T::IS_WIDE { &register.high } else { &register.low }]
-        .map(|plane| plane[chunks.clone()].as_flattened())
+    // All slices must visibly have one length, or the loop keeps its bounds checks and a long scalar tail.
+    let (start, count) = (chunks.start * CHUNK, chunks.len() * CHUNK);
+    let low = &register.low.as_flattened()[start..][..count];
+    [low, if T::IS_WIDE { &register.high.as_flattened()[start..][..count] } else { low }]
 }
 
 #[inline(always)]
@@ -58,16 +60,14 @@ fn read<T: Word>([low, high]: [&[u32]; 2], lane: usize) -> T {
 
 #[inline(always)]
 fn write<T: Word>(out: &mut Register, chunks: &Range<usize>, value_of: impl Fn(usize) -> T) {
-    let (count, low) = (chunks.len() * CHUNK, out.low[chunks.clone()].as_flattened_mut());
-    if T::IS_WIDE {
-        let high = out.high[chunks.clone()].as_flattened_mut();
-        for (lane, (low, high)) in low[..count].iter_mut().zip(&mut high[..count]).enumerate() {
-            let bits = value_of(lane).to_word();
-            (*low, *high) = (bits as u32, (bits >> 32) as u32);
-        }
-    } else {
-        for (lane, low) in low[..count].iter_mut().enumerate() {
-            *low = value_of(lane).to_word() as u32;
+    let (start, count) = (chunks.start * CHUNK, chunks.len() * CHUNK);
+    let low = &mut out.low.as_flattened_mut()[start..][..count];
+    let high = if T::IS_WIDE { &mut out.high.as_flattened_mut()[start..][..count] } else { &mut [] };
+    for lane in 0..count {
+        let bits = value_of(lane).to_word();
+        low[lane] = bits as u32;
+        if T::IS_WIDE {
+            high[lane] = (bits >> 32) as u32;
         }
     }
 }
@@ -202,13 +202,13 @@ pub fn fast(operation: &Operation) -> Option<Fast> {
 }
 
 #[cfg(test)]
-pub mod tests {
+mod tests {
     use super::*;
     use crate::lanes::floats::decode;
     use spirula_analysis::constants::scalar::ones;
 
     /// Every operation on the common types that has a meaning.
-    pub fn operations() -> Vec<Operation> {
+    fn operations() -> Vec<Operation> {
         use Function::*;
         let core = (0..400)
             .filter_map(spirula_ir::grammar::Instruction::core)

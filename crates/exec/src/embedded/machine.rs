@@ -1,14 +1,14 @@
 //! Runs one batch of lanes through a program, an instruction at a time.
 
+use super::compiled::{Arguments, Compiled};
 use super::compute::{self, Fast};
 use super::registers::Mask;
+use super::shared::Shared;
 use super::state::State;
 use crate::lanes::{Instruction, Kind, Label, Loops, Operation, Program, Value};
 use crate::{Result, failure};
 use spirula_ir::limits;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
 
 /// Sees each instruction just before it runs. A watched dispatch runs its workgroups one by one, in their order.
 pub trait Watcher {
@@ -49,31 +49,12 @@ pub fn steps(program: &Program) -> Vec<Step> {
     steps
 }
 
-/// What the threads of a dispatch have in common.
-pub struct Shared {
-    pub atomics: Mutex<()>,
-    /// One of them has failed.
-    pub is_stopped: AtomicBool,
-    pub timeout: Option<(Instant, Duration)>,
-}
-
-impl Shared {
-    pub fn may_go_on(&self) -> Result<()> {
-        match self.timeout {
-            Some((start, limit)) if start.elapsed() > limit => {
-                Err(failure(format!("the time ran out: the kernel was stopped after {} s", limit.as_secs_f64())))
-            }
-            _ if self.is_stopped.load(Ordering::Relaxed) => Err(failure("")),
-            _ => Ok(()),
-        }
-    }
-}
-
 pub struct Machine<'a> {
     pub state: State<'a>,
     pub steps: &'a [Step],
     pub shared: &'a Shared,
     pub leaving: Mask,
+    pub arguments: Arguments,
     /// How many times it has gone around a loop.
     pub rounds: u32,
 }
@@ -83,7 +64,8 @@ impl State<'_> {
     fn compute(&mut self, instruction: &Instruction, operation: &Operation, fast: Option<&Fast>) {
         let (given, output) = (&instruction.inputs[..], instruction.outputs[0]);
         let inputs = [given[0], given[1.min(given.len() - 1)], given[given.len() - 1]];
-        if let [Some(x), Some(y), Some(z)] = inputs.map(|input| self.registers[input].uniform) {
+        let uniform = |index: usize| self.registers[inputs[index]].uniform;
+        if let (Some(x), Some(y), Some(z)) = (uniform(0), uniform(1), uniform(2)) {
             let bits = fast.map_or_else(|| operation.evaluate([x, y, z]), |fast| (fast.one)(fast.numbers, [x, y, z]));
             return self.registers[output].set_uniform(bits);
         }
@@ -158,11 +140,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub fn run(&mut self, mut watcher: Option<&mut (dyn Watcher + '_)>) -> Result<()> {
+    pub fn run(&mut self, compiled: Option<&Compiled>, mut watcher: Option<&mut (dyn Watcher + '_)>) -> Result<()> {
         let (code, steps, mut position) = (&self.state.program.code[..], self.steps, 0);
         while let Some((instruction, step)) = code.get(position).zip(steps.get(position)) {
             if let Some(watcher) = &mut watcher {
                 watcher.before(&self.state, position);
+            }
+            if let Some(function) = compiled.and_then(|compiled| compiled.functions[position].as_ref()) {
+                position = function.call(&mut self.state, &mut self.arguments, self.shared);
+                self.shared.may_go_on()?;
+                continue;
             }
             position += 1;
             let state = &mut self.state;

@@ -147,7 +147,7 @@ impl<'a> State<'a> {
     }
 
     pub fn load(&mut self, instruction: &Instruction, access: &Access) -> Result<()> {
-        let ([object, offset], output) = ([0, 1].map(|index| instruction.inputs[index]), instruction.outputs[0]);
+        let ([object, offset], output) = ([instruction.inputs[0], instruction.inputs[1]], instruction.outputs[0]);
         let is_same = self.registers[object].uniform.is_some() && self.registers[offset].uniform.is_some();
         if is_same && self.views[self.object(object, 0)].sharing != Sharing::Lane {
             let bits = self.read_lane(instruction, access, 0)?;

@@ -4,30 +4,34 @@
 //! with each other. Each step is a loop over all lanes of the batch, so the cost of finding out what to do is paid once
 //! for hundreds of invocations. Threads take batches in the order of their workgroups.
 
-pub mod compute;
+mod compiled;
+mod compute;
 mod exchange;
 mod images;
 mod machine;
 mod memory;
 mod print;
 pub mod registers;
+mod shared;
 mod state;
 
+pub use compiled::{Compiled, Stretch};
 pub use machine::Watcher;
 pub use state::{Sharing, State, View};
 
 use crate::data::{Binding, Bytes, Place};
 use crate::lanes::{Definition, Input, Kind, Object, Program};
 use crate::{Progress, Request, Result, failure};
-use machine::{Machine, Shared, Step};
+use machine::{Machine, Step};
 use registers::{CHUNK, Mask, Register};
+use shared::Shared;
 use spirula_ir::{Arena, limits, parallel};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 /// More lanes spread the cost of a step further, but wait longer for each other in a loop.
-const BATCH_LANES: u64 = 128;
+const BATCH_LANES: u64 = 256;
 
 /// The text that each batch has printed, with the number of its first workgroup.
 type Printed = Vec<(u64, Vec<u8>)>;
@@ -43,7 +47,8 @@ pub struct Plan<'a> {
     groups_per_batch: u64,
     steps: Vec<Step>,
     shared: Shared,
-    progress: Option<Progress<'a>>,
+    /// Once it is set, each batch that starts uses it.
+    pub compiled: OnceLock<Compiled>,
 }
 
 /// The coordinates of the item with this number, of which x changes fastest.
@@ -85,8 +90,8 @@ impl<'a> Plan<'a> {
         let (invocations, total) = (u64::from(program.invocations()), groups.map(u64::from).iter().product());
         let groups_per_batch = if is_alone { 1 } else { (BATCH_LANES / invocations).min(total).max(1) };
         let width = ((groups_per_batch * invocations) as usize).next_multiple_of(CHUNK);
-        let (steps, progress) = (machine::steps(program), request.progress);
-        let plan = Self { program, bindings, groups, memory, width, groups_per_batch, steps, shared, progress };
+        let (steps, compiled) = (machine::steps(program), OnceLock::new());
+        let plan = Self { program, bindings, groups, memory, width, groups_per_batch, steps, shared, compiled };
         if plan.local_bytes() + 8 * width * (program.values.len() + program.labels.len()) > limits::BATCH_BYTES {
             return Err(failure(format!(
                 "the values and variables of a workgroup are past the limit of {} bytes",
@@ -155,7 +160,14 @@ impl<'a> Plan<'a> {
             printed: Vec::new(),
             is_watched,
         };
-        Machine { state, steps: &self.steps, shared: &self.shared, leaving: Mask::new(chunks), rounds: 0 }
+        Machine {
+            arguments: compiled::Arguments::new(&state),
+            state,
+            steps: &self.steps,
+            shared: &self.shared,
+            leaving: Mask::new(chunks),
+            rounds: 0,
+        }
     }
 
     fn set_group_ids(&self, register: &mut Register, axis: usize, groups: std::ops::Range<u64>) {
@@ -202,7 +214,7 @@ impl<'a> Plan<'a> {
                 state.active.set_first((end - first) as usize * self.program.invocations() as usize);
                 local.clear();
                 watcher.iter_mut().for_each(|watcher| watcher.start_group(first));
-                machine.run(watcher.as_deref_mut())?;
+                machine.run(self.compiled.get(), watcher.as_deref_mut())?;
                 if !machine.state.printed.is_empty() {
                     bytes += machine.state.printed.len();
                     machine::check_printed(bytes)?;
@@ -214,7 +226,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Runs every workgroup, and gives what they print, in their order.
-    pub fn dispatch(&self, watcher: Option<&mut dyn Watcher>) -> Result<Vec<u8>> {
+    pub fn dispatch(&self, watcher: Option<&mut dyn Watcher>, progress: Progress) -> Result<Vec<u8>> {
         let batches = self.total_groups().div_ceil(self.groups_per_batch);
         let threads = if watcher.is_some() { 1 } else { batches.clamp(1, parallel::thread_count() as u64) };
         let (next, share) = (AtomicU64::new(0), (batches / threads / 256).clamp(1, 64) * self.groups_per_batch);
@@ -225,7 +237,7 @@ impl<'a> Plan<'a> {
         let mut outcomes = std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || work(None, None)).ok();
             let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = work(watcher, self.progress);
+            let own = work(watcher, Some(progress));
             let others =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             std::iter::once(own).chain(others).collect::<Vec<_>>()

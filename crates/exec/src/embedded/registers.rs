@@ -55,17 +55,16 @@ pub struct Register {
 
 vectorized! {
     fn fill(plane: &mut [Chunk], word: u32) {
-        plane.fill([word; CHUNK]);
+        for lane in plane.as_flattened_mut() {
+ *lane = word;
+}
     }
 }
 
 vectorized! {
     pub fn blend(plane: &mut [Chunk], new: &[Chunk], mask: &[Chunk]) {
-        for ((old, new), mask) in plane.iter_mut().zip(new).zip(mask) {
-            for lane in 0..CHUNK {
-                old[lane] = new[lane] & mask[lane] | old[lane] & !mask[lane];
-            }
-        }
+        let lanes = plane.as_flattened_mut().iter_mut().zip(new.as_flattened()).zip(mask.as_flattened());
+        lanes.for_each(|((old, new), mask)| *old = new & mask | *old & !mask);
     }
 }
 

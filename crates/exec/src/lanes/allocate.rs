@@ -19,7 +19,7 @@ pub fn share_registers(program: &mut Program) {
         }
     }
     let (mut registers, mut assigned) = (Arena::default(), SideTable::new(None));
-    let mut events = Vec::new();
+    let (mut events, mut stretches) = (Vec::new(), SideTable::new(0..0));
     for (value, first, last) in lives.iter().filter_map(|(value, life)| life.map(|life| (value, life.0, life.1))) {
         if program.values[value].definition != Definition::Computed {
             assigned[value] = Some(registers.push(program.values[value]));
@@ -27,8 +27,10 @@ pub fn share_registers(program: &mut Program) {
         }
         let left = loops.around(first).take_while(|around| !around.contains(&last)).last();
         let entered = loops.around(last).take_while(|around| !around.contains(&first)).last();
-        events.push((left.map_or(first, |around| *around.start()), false, value));
-        events.push((entered.map_or(last, |around| *around.end()), true, value));
+        let (first, last) =
+            (left.map_or(first, |around| *around.start()), entered.map_or(last, |around| *around.end()));
+        events.extend([(first, false, value), (last, true, value)]);
+        stretches[value] = first..last + 1;
     }
     events.sort_unstable();
     let mut free: [Vec<Value>; 2] = Default::default();
@@ -42,6 +44,7 @@ pub fn share_registers(program: &mut Program) {
         }
     }
     for instruction in &mut program.code {
+        program.lives.push(instruction.outputs.iter().map(|&output| stretches[output].clone()).collect());
         for value in instruction.inputs.iter_mut().chain(&mut instruction.outputs) {
             *value = assigned[*value].expect("each value that is named has a life");
         }

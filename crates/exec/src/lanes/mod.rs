@@ -232,6 +232,8 @@ impl Instruction {
 pub struct Program {
     pub code: Vec<Instruction>,
     pub values: Arena<Value, ValueInfo>,
+    /// For each output of each instruction, the stretch of code in which its register holds it.
+    pub lives: Vec<SmallVec<[std::ops::Range<usize>; 1]>>,
     pub labels: Arena<Label, ()>,
     pub objects: Arena<Object, ObjectInfo>,
     pub workgroup_size: [u32; 3],

@@ -205,7 +205,7 @@ impl Builder {
     }
 
     /// An unsigned integer in 32 bits. One that is too large for them becomes the largest.
-    pub fn to_index(&mut self, x: Leaf) -> Leaf {
+    pub fn narrow_index(&mut self, x: Leaf) -> Leaf {
         let most = self.constant(x.ty, u32::MAX.into());
         let x = if x.width() > 32 { self.call(Function::UMin, &[x, most]) } else { x };
         self.convert(x, I32, false)
@@ -270,7 +270,7 @@ impl Builder {
     }
 
     pub fn index(&mut self, offset: Leaf, index: Leaf, stride: u32, count: u32) -> Leaf {
-        let (index, limit) = (self.to_index(index), count.min((OUTSIDE - 1) / stride.max(1) + 1));
+        let (index, limit) = (self.narrow_index(index), count.min((OUTSIDE - 1) / stride.max(1) + 1));
         self.call(Function::Index { stride, limit }, &[offset, index])
     }
 

@@ -93,7 +93,7 @@ fn cofactor(build: &mut Builder, matrix: &[Leaf], column: usize, row: usize) -> 
     let size = matrix.len().isqrt();
     let rest = matrix.iter().enumerate().filter(|(index, _)| index / size != column && index % size != row);
     let minor = determinant(build, &rest.map(|(_, &leaf)| leaf).collect::<Leaves>());
-    if (column + row) % 2 == 0 { minor } else { build.unary(op::FNegate, minor) }
+    if (column + row).is_multiple_of(2) { minor } else { build.unary(op::FNegate, minor) }
 }
 
 fn determinant(build: &mut Builder, matrix: &[Leaf]) -> Leaf {

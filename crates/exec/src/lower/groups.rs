@@ -49,7 +49,7 @@ impl Lowering<'_> {
     }
 
     fn shuffle(&mut self, span: u32, leaves: &[Leaf], lane: Leaf) -> Leaves {
-        let lane = self.build.to_index(lane);
+        let lane = self.build.narrow_index(lane);
         leaves.iter().map(|&leaf| self.exchange(Exchange::Shuffle, span, &[leaf, lane])).collect()
     }
 
@@ -127,7 +127,7 @@ impl Lowering<'_> {
                 })
             }
             _ => {
-                let index = build.to_index(index);
+                let index = build.narrow_index(index);
                 let which = build.with(op::ShiftRightLogical, index, 5);
                 let word = build.pick(which, &words);
                 build.binary(op::ShiftRightLogical, word, index)
@@ -139,7 +139,7 @@ impl Lowering<'_> {
     /// The lane that an op reads from.
     fn source_lane(&mut self, call: &Call, code: u16) -> Result<Leaf> {
         let (lane, given) = (self.subgroup_lane(), self.leaves(call, 2)?);
-        let first = self.build.to_index(given[0]);
+        let first = self.build.narrow_index(given[0]);
         let within = |this: &mut Self, size: u32, position: Leaf| {
             let (start, position) = (
                 this.build.with(op::BitwiseAnd, lane, !(size - 1)),
@@ -161,7 +161,7 @@ impl Lowering<'_> {
             _ => given.iter().zip(self.build.program.workgroup_size).rev().fold(
                 self.build.word(0),
                 |outer, (&id, size)| {
-                    let (scaled, id) = (self.build.with(op::IMul, outer, size), self.build.to_index(id));
+                    let (scaled, id) = (self.build.with(op::IMul, outer, size), self.build.narrow_index(id));
                     self.build.binary(op::IAdd, scaled, id)
                 },
             ),

@@ -132,7 +132,7 @@ impl Lowering<'_> {
             && let Some(&index) = indices.split_off_first()
         {
             let build = &mut self.build;
-            let index = build.to_index(index);
+            let index = build.narrow_index(index);
             let (is_past, chosen) =
                 (build.compare(op::UGreaterThanEqual, index, offset), build.binary(op::IAdd, object, index));
             object = build.select_number(is_past, Object::EMPTY.index() as f64, chosen);

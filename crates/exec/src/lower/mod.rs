@@ -37,6 +37,8 @@ use std::rc::Rc;
 
 /// An entry point that is ready to run.
 pub struct Kernel {
+    #[cfg_attr(not(feature = "vulkan"), allow(dead_code))]
+    pub name: String,
     pub program: Program,
     pub groups: [u32; 3],
 }
@@ -132,5 +134,5 @@ pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
     let mut program = lowering.build.program;
     program.code.splice(..0, lowering.prologue);
     program.finish(request.checks);
-    Ok(Kernel { program, groups: lowering.groups })
+    Ok(Kernel { name: entry.name, program, groups: lowering.groups })
 }

@@ -7,8 +7,10 @@
 use spirula_analysis::{ControlFlow, Graph, Segment};
 use spirula_ir::{Body, Set, SideTable, Traits, op, spirv::continue_block};
 
-/// The edges from each header to its merge block and its continue target, and those targets.
-fn structure(body: &Body, flow: &ControlFlow) -> (Vec<(Segment, Segment)>, Vec<(Segment, Segment)>) {
+type Pairs = Vec<(Segment, Segment)>;
+
+/// The edges from each header to its merge block and its continue target, and each such target with its merge block.
+fn structure(body: &Body, flow: &ControlFlow) -> (Pairs, Pairs) {
     let (mut edges, mut loops) = (Vec::new(), Vec::new());
     for segment in flow.segments(body) {
         let Some(last) = flow.ops(body, segment).last() else { continue };

@@ -14,7 +14,7 @@ impl Lowering<'_> {
         for index in usize::from(format.is_some())..call.operands.len() {
             let (leaves, is_pointer) =
                 (self.leaves(call, index)?, matches!(self.shape(call.operands[index].ty)?, Shape::Pointer(_)));
-            inputs.extend_from_slice(if is_pointer { &self.pointer(call, index).map(|_| leaves)? } else { leaves });
+            inputs.extend_from_slice(if is_pointer { self.pointer(call, index).map(|_| leaves)? } else { leaves });
             arguments.push(Printed { scalar: (!is_pointer).then_some(leaves[0].ty), count: leaves.len() });
         }
         self.build.emit(Kind::Print(format, arguments.into()), &inputs, &[]);

@@ -14,9 +14,13 @@
 
 mod data;
 mod findings;
+#[cfg(feature = "vulkan")]
+mod vulkan;
 
 pub use data::{Addressing, Element, Filter, Slot};
 pub use findings::{Finding, FindingKind, Site};
+#[cfg(feature = "vulkan")]
+pub use vulkan::{Device, devices};
 
 use crate::{Error, ErrorKind, Module};
 use bytemuck::Pod;
@@ -44,6 +48,8 @@ pub enum Engine {
 #[must_use]
 pub struct Dispatch<'data> {
     request: Request<'data>,
+    /// The number of a Vulkan device.
+    device: Option<usize>,
 }
 
 impl Default for Dispatch<'_> {
@@ -67,7 +73,7 @@ fn three(sizes: &[u32]) -> [u32; 3] {
 impl<'data> Dispatch<'data> {
     /// One workgroup of `main`, or of the only entry point, with no data.
     pub fn new() -> Self {
-        Self { request: Request { groups: [1; 3], ..Request::default() } }
+        Self { request: Request { groups: [1; 3], ..Request::default() }, device: None }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Request<'data>)) -> Self {
@@ -198,7 +204,7 @@ pub struct Report {
 
 impl Module {
     /// Verifies the module, and runs one of its compute entry points. After an error, the buffers hold no result.
-    pub fn dispatch(&self, Dispatch { mut request }: Dispatch<'_>) -> Result<Report, Error> {
+    pub fn dispatch(&self, Dispatch { mut request, device }: Dispatch<'_>) -> Result<Report, Error> {
         self.verify()?;
         let wrong = |message: String| Err(Error::new(ErrorKind::Argument, message));
         let [x, y, z] = request.global.unwrap_or(request.groups);
@@ -213,8 +219,11 @@ impl Module {
         }
         // The engine cuts its module down to the entry point.
         let mut copy = self.clone();
-        let outcome =
-            spirula_exec::run(copy.ir_mut(), &mut request).map_err(|fault| copy.error(ErrorKind::Run, *fault))?;
+        let outcome = match device {
+            #[cfg(feature = "vulkan")]
+            Some(number) => vulkan::run(&mut copy, &mut request, number)?,
+            _ => spirula_exec::run(copy.ir_mut(), &mut request).map_err(|fault| copy.error(ErrorKind::Run, *fault))?,
+        };
         let findings = outcome.findings.into_iter().map(|found| Finding::new(&copy, found)).collect();
         Ok(Report { time: outcome.time, printed: outcome.printed, findings })
     }

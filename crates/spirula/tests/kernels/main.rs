@@ -1,7 +1,9 @@
 //! `spirula run` on kernels whose results are worked out here. Each `.spv` is its `.comp` after
-//! `glslang -V --target-env vulkan1.1`.
+//! `glslang -V --target-env vulkan1.1`; `resources` needs 1.2, and `values` has `-g`.
 
 mod builder;
+mod faults;
+mod resources;
 mod text;
 
 use libtest_mimic::{Arguments, Trial};
@@ -161,6 +163,12 @@ fn main() {
         trial!(a_closed_pipe_hides_no_difference_and_loses_no_output),
         trial!(numpy_arrays_keep_their_shape),
         trial!(text::names_stay_text),
+        trial!(faults::each_missing_barrier_and_guard_is_found),
+        trial!(resources::images_addresses_members_and_printing),
+        trial!(resources::data_that_does_not_fit_is_refused),
+        trial!(resources::only_bad_values_that_are_used_are_findings),
+        trial!(resources::a_timeout_stops_an_endless_dispatch),
+        trial!(text::what_is_not_implemented_is_refused_by_name),
         trial!(refusals_name_their_cause),
         trial!(builder::mistakes_are_errors),
         trial!(text::calls_that_double_stop_at_a_limit),

@@ -61,3 +61,22 @@ pub fn large_copies_stop_at_a_limit() {
         assert!(said.contains(cause), "{said}");
     }
 }
+
+pub fn what_is_not_implemented_is_refused_by_name() {
+    let store = |decorations: &str| {
+        format!(
+            r#"%zero = spirv.Constant 0 : i32
+            %x = spirv.IAdd %zero, %zero {decorations} : i32"#
+        )
+    };
+    let clock = r#"%scope = spirv.Constant 3 : i32
+        %time = "spirv.ReadClockKHR"(%scope) : (i32) -> i64"#;
+    for (globals, code, name) in [
+        ("", clock.to_owned(), "'spirv.ReadClockKHR' cannot be run"),
+        ("", store("{saturated_conversion}"), "the decoration SaturatedConversion"),
+        (r#"spirv.ExecutionMode @main "RoundingModeRTZ", 64"#, store(""), "the execution mode RoundingModeRTZ 64"),
+    ] {
+        let said = run("", "main", globals, &code, &[]).unwrap_err();
+        assert!(said.contains(name), "{said}");
+    }
+}

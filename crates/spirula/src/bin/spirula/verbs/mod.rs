@@ -2,6 +2,7 @@
 
 mod check;
 mod compile;
+mod devices;
 mod diff;
 pub mod drop_in;
 mod export;
@@ -36,8 +37,10 @@ pub enum Verb {
     Link(link::Args),
     /// Lower a module to LLVM IR
     Llvm(llvm::Args),
-    /// Run a compute shader on the CPU
+    /// Run a compute shader, an OpenCL kernel or a graph, and find a kernel's faults
     Run(run::Args),
+    /// List the devices that a kernel can run on
+    Devices,
     /// Verify files and folders, against a target environment if one is given
     Check(check::Args),
     /// List a module's entry points, bindings, constants and requirements
@@ -65,6 +68,7 @@ pub fn run(verb: Verb, pass_flags: &[String], program: fn() -> Command) -> Resul
         Verb::Info(args) => info::run(&args),
         Verb::Diff(args) => diff::run(&args),
         Verb::View(args) => view::run(&args),
+        Verb::Devices => devices::run(),
         Verb::Run(args) => run::run(&args),
         Verb::Completions(args) => manual::completions(&args, program()),
         Verb::Man(args) => manual::man(&args, program()),

@@ -16,6 +16,12 @@ pub enum Engine {
     Clang,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Device {
+    Cpu,
+    Vulkan(usize),
+}
+
 /// One to three numbers.
 #[derive(Clone)]
 pub struct Sizes(pub Vec<u32>);
@@ -90,6 +96,9 @@ pub struct Args {
     /// What runs the kernel on the CPU; embedded needs no other program
     #[arg(long, value_enum, default_value = "auto")]
     pub engine: Engine,
+    /// cpu, vulkan, or vulkan:N as `spirula devices` lists them
+    #[arg(long, value_parser = device, default_value = "cpu")]
+    pub device: Device,
     /// Stop the kernel after this time, and fail
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -108,6 +117,7 @@ impl Args {
             ("--global", self.global.is_some()),
             ("--local", self.local.is_some()),
             ("--subgroup-size", self.subgroup_size.is_some()),
+            ("--device", self.device != Device::Cpu),
             ("--check", self.check),
             ("--timeout", self.timeout.is_some()),
         ];
@@ -125,6 +135,15 @@ fn subgroup_size(text: &str) -> Result<u32, &'static str> {
         .ok()
         .filter(|size: &u32| size.is_power_of_two() && (4..=128).contains(size))
         .ok_or("expected 4, 8, 16, 32, 64 or 128")
+}
+
+fn device(text: &str) -> Result<Device, &'static str> {
+    let numbered = || text.strip_prefix("vulkan:")?.parse().ok().map(Device::Vulkan);
+    match text {
+        "cpu" => Ok(Device::Cpu),
+        "vulkan" => Ok(Device::Vulkan(0)),
+        _ => numbered().ok_or("expected cpu, vulkan or vulkan:N"),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

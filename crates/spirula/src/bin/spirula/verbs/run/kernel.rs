@@ -1,7 +1,7 @@
 //! Turns the flags into a dispatch of a compute shader or an OpenCL kernel, and shows what that has to tell.
 
 use super::arrays::Array;
-use super::flags::{Args, Engine};
+use super::flags::{Args, Device, Engine};
 use crate::io::output::Output;
 use crate::report::{self, Failure, Format, Result, Shown, quoted};
 use clap_lex::OsStrExt;
@@ -88,6 +88,9 @@ fn settings<'a>(args: &Args) -> Dispatch<'a> {
     };
     let groups = [0, 1, 2].map(|axis| args.groups.0.get(axis).copied().unwrap_or(1));
     let mut dispatch = Dispatch::new().groups(groups).repeat(args.repeat.unwrap_or(1)).engine(engine).check(args.check);
+    if let Device::Vulkan(number) = args.device {
+        dispatch = dispatch.vulkan_device(number);
+    }
     dispatch = args.entry.iter().fold(dispatch, Dispatch::entry);
     dispatch = args.global.iter().fold(dispatch, |dispatch, sizes| dispatch.global_size(&sizes.0));
     dispatch = args.local.iter().fold(dispatch, |dispatch, sizes| dispatch.local_size(&sizes.0));

@@ -1,0 +1,25 @@
+//! What the threads of a dispatch have in common, and when they must stop.
+
+use crate::{Result, failure};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub struct Shared {
+    pub atomics: Mutex<()>,
+    /// One of them has failed.
+    pub is_stopped: AtomicBool,
+    pub timeout: Option<(Instant, Duration)>,
+}
+
+impl Shared {
+    pub fn may_go_on(&self) -> Result<()> {
+        match self.timeout {
+            Some((start, limit)) if start.elapsed() > limit => {
+                Err(failure(format!("the time ran out: the kernel was stopped after {} s", limit.as_secs_f64())))
+            }
+            _ if self.is_stopped.load(Ordering::Relaxed) => Err(failure("")),
+            _ => Ok(()),
+        }
+    }
+}
