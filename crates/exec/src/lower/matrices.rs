@@ -13,6 +13,12 @@ use spirula_ir::{Type, op};
 
 impl Lowering<'_> {
     fn matrix(&self, call: &Call, ty: Type) -> Result<Cooperative> {
+        let (invocations, lanes) = (self.build.program.invocations(), self.build.program.subgroup_size);
+        if !invocations.is_multiple_of(lanes) {
+            return self.refuse(format_args!(
+                "a cooperative matrix in a workgroup of {invocations}, which is no multiple of the subgroup size {lanes},"
+            ));
+        }
         self.cooperative(ty)?.ok_or_else(|| self.malformed(call))
     }
 

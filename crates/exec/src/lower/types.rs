@@ -52,11 +52,7 @@ impl Lowering<'_> {
             }
             _ => return Ok(None),
         };
-        let (invocations, lanes) = (self.build.program.invocations(), self.build.program.subgroup_size);
         match (element, numbers) {
-            _ if invocations % lanes != 0 => self.refuse(format_args!(
-                "a cooperative matrix in a workgroup of {invocations}, which is no multiple of the subgroup size {lanes},"
-            )),
             (Some(element), [Some(scope::Subgroup), Some(rows @ 1..), Some(columns @ 1..)]) => {
                 Ok(Some(Cooperative { element, rows, columns }))
             }
