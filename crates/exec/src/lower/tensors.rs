@@ -59,7 +59,7 @@ impl<'a> Lowering<'a> {
             (self.build.word(0), self.build.constant(BOOL, 0), self.build.word(0));
         for (axis, &coordinate) in (0..).zip(coordinates) {
             let (size, build) = (self.tensor_size(tensor, axis), &mut self.build);
-            let index = build.to_index(coordinate);
+            let index = build.narrow_index(coordinate);
             let (start, is_past) =
                 (build.binary(op::IMul, first, size), build.compare(op::UGreaterThanEqual, index, size));
             first = build.binary(op::IAdd, start, index);
