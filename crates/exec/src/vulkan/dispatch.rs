@@ -10,10 +10,12 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::time::{Duration, Instant};
 
+type Undo = Box<dyn FnOnce(&ash::Device)>;
+
 /// What has been made on a device. It is destroyed in reverse.
 struct Made<'a> {
     device: &'a Device<'a>,
-    undo: Vec<Box<dyn FnOnce(&ash::Device)>>,
+    undo: Vec<Undo>,
 }
 
 impl Drop for Made<'_> {

@@ -38,7 +38,7 @@ pub enum Verb {
     /// Lower a module to LLVM IR
     Llvm(llvm::Args),
     /// Run a compute shader, an OpenCL kernel or a graph, and find a kernel's faults
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// List the devices that a kernel can run on
     Devices,
     /// Verify files and folders, against a target environment if one is given
