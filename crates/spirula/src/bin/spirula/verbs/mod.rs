@@ -40,7 +40,9 @@ pub enum Verb {
     /// Run a compute shader, an OpenCL kernel or a graph, and find a kernel's faults
     Run(Box<run::Args>),
     /// List the devices that a kernel can run on
-    #[command(after_help = "Example:\n  spirula devices\n  spirula run relu.spv --buffer 0.0=x.npy --device vulkan:0")]
+    #[command(
+        after_help = "Example:\n  spirula devices | grep vulkan\n  spirula run relu.spv --buffer 0.0=x.npy --device vulkan:0"
+    )]
     Devices,
     /// Verify files and folders, against a target environment if one is given
     Check(check::Args),
