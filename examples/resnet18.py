@@ -6,6 +6,7 @@ usage: resnet18.py MODEL.mlir [WEIGHTS.safetensors]
 It needs `pip install numpy safetensors huggingface_hub`, and downloads the weights (47 MB) unless it is given them.
 The model takes an image of 1x224x224x3 floats from 0 to 1, and gives ImageNet's 1,000 scores and the best class.
 """
+
 import sys
 from collections import namedtuple
 
@@ -62,8 +63,12 @@ class Model:
     def crop(self, x, size):
         shape, name = (1, size, size, x.shape[3]), f"%crop{len(self.lines)}"
         for part, values in ("start", [0] * 4), ("size", list(shape)):
-            self.lines.append(f"  {name}_{part} = tosa.const_shape {{values = dense<{values}> : tensor<4xindex>}} : () -> !tosa.shape<4>")
-        return self.define(f"tosa.slice {x.name}, {name}_start, {name}_size : ({x}, !tosa.shape<4>, !tosa.shape<4>)", shape)
+            self.lines.append(
+                f"  {name}_{part} = tosa.const_shape {{values = dense<{values}> : tensor<4xindex>}} : () -> !tosa.shape<4>"
+            )
+        return self.define(
+            f"tosa.slice {x.name}, {name}_start, {name}_size : ({x}, !tosa.shape<4>, !tosa.shape<4>)", shape
+        )
 
     def layer(self, x, convolution, norm, stride=1):
         """A convolution, with its batch normalization folded into the weights."""
@@ -96,12 +101,20 @@ class Model:
         x = self.op("avg_pool2d", [x, self.zero, self.zero], settings, (1, 1, 1, 512))
         scores = self.convolve(x, self.weights["fc.weight"][:, :, None, None], self.weights["fc.bias"])
         best = self.op("argmax", [scores], "axis = 3 : i32", (1, 1, 1), "i32")
-        return "\n".join([f"func.func @main(%image: {image}) -> ({scores}, {best}) {{", *self.lines,
-                          f"  return {scores.name}, {best.name} : {scores}, {best}", "}", ""])
+        return "\n".join(
+            [
+                f"func.func @main(%image: {image}) -> ({scores}, {best}) {{",
+                *self.lines,
+                f"  return {scores.name}, {best.name} : {scores}, {best}",
+                "}",
+                "",
+            ]
+        )
 
 
 def published_weights():
     from huggingface_hub import hf_hub_download
+
     return hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")
 
 

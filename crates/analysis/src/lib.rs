@@ -16,6 +16,7 @@ mod incoming;
 pub mod layout;
 pub mod needs;
 pub mod reachable_blocks;
+pub mod sources;
 pub mod uses;
 
 pub use control_flow::{ControlFlow, Segment};

@@ -14,17 +14,20 @@ mod data;
 mod embedded;
 mod lanes;
 mod lower;
+mod lowered;
 mod request;
 #[cfg(feature = "vulkan")]
 mod vulkan;
 
 pub use check::{Finding, FindingKind};
 pub use lanes::{Addressing, Key, Sampler};
+pub use lowered::Lowered;
 pub use request::{Argument, Element, Engine, Number, Progress, Request, Resource};
 #[cfg(feature = "vulkan")]
 pub use vulkan::{DeviceInfo, devices};
 
-use spirula_ir::{Diagnostic, Module, Origin};
+use spirula_ir::{Context, Diagnostic, Module, Origin};
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
@@ -61,14 +64,22 @@ pub fn run_on_device(module: &mut Module, request: &mut Request, device: usize, 
 
 /// Runs an entry point of a module that verifies. The module is cut down to it, and keeps only its debug information.
 pub fn run(module: &mut Module, request: &mut Request) -> Result<Outcome> {
-    let mut target = freeze(module, request)?;
-    let mut kernel = lower::lower(&mut target, request)?;
-    let mut bound = data::bind(&mut kernel.program, request)?;
+    let lowered = Lowered::new(module, request)?;
+    run_lowered(&module.context, &lowered, request)
+}
+
+/// Runs what was lowered for this request, or for one that it [suits](Lowered::suits).
+pub fn run_lowered(context: &Context, lowered: &Lowered, request: &mut Request) -> Result<Outcome> {
+    let mut program = Cow::Borrowed(&lowered.kernel.program);
+    let mut bound = match request.resources.iter().any(|resource| matches!(resource.key, Key::Member(_))) {
+        true => data::bind(program.to_mut(), request)?,
+        false => data::bind_without_addresses(&program, request, request.members.clone())?,
+    };
     let Request { repeat, checks, engine, progress, .. } = *request;
     if checks && engine == Engine::Clang {
         return Err(failure("only the embedded engine can check a kernel"));
     }
-    let plan = embedded::Plan::new(&kernel.program, &bound.objects, &mut bound.owned, kernel.groups, request)?;
+    let plan = embedded::Plan::new(&program, &bound.objects, &mut bound.owned, lowered.kernel.groups, request)?;
     if engine == Engine::Clang {
         _ = plan.compiled.set(clang::compile(&plan)?);
     }
@@ -86,7 +97,7 @@ pub fn run(module: &mut Module, request: &mut Request) -> Result<Outcome> {
         outcome.printed.extend(plan.dispatch(checker.as_mut().map(|checker| checker as _), &on_progress)?);
         outcome.time = outcome.time.min(start.elapsed());
         if let Some(checker) = checker.filter(|_| outcome.findings.is_empty()) {
-            outcome.findings = checker.finish(target.context, target.body);
+            outcome.findings = checker.finish(context, &lowered.sources);
         }
     }
     Ok(outcome)

@@ -60,6 +60,10 @@ pub enum Argument {
 /// It is told how many workgroups have started, and of how many.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
+/// It is asked often, by every thread, whether to stop.
+pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// A field that lowering reads must also be among the premises in `lowered.rs`.
 #[derive(Default)]
 pub struct Request<'a> {
     /// Without a name it is `main`, or the only one.
@@ -84,6 +88,7 @@ pub struct Request<'a> {
     pub repeat: u32,
     pub timeout: Option<Duration>,
     pub progress: Option<Progress<'a>>,
+    pub interrupt: Option<Interrupt<'a>>,
     pub engine: Engine,
     pub checks: bool,
 }

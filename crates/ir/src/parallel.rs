@@ -1,5 +1,6 @@
 //! When to use threads. Starting them costs more than a small module takes in all.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The number of ops, or of instructions, from which spreading functions over threads pays.
@@ -19,8 +20,10 @@ pub fn set_threads(count: usize) {
 
 /// How many threads to use, without starting any.
 pub fn thread_count() -> usize {
+    // Counting the cores reads several files, which takes longer than a small kernel runs.
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     match THREADS.load(Ordering::Relaxed) {
-        0 => std::thread::available_parallelism().map_or(1, usize::from),
+        0 => *CORES,
         count => count,
     }
 }

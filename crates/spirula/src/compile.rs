@@ -1,5 +1,6 @@
 //! Compiling kernels, as `spirula compile` does it.
 
+use crate::messages::printable;
 use crate::{Error, ErrorKind, Module, TargetEnv};
 use spirula_convert::Platform;
 use spirula_inspect::environment::Environment;
@@ -15,6 +16,19 @@ pub enum Optimization {
     Speed,
     /// As `-Os`.
     Size,
+}
+
+/// Reads `-O` or `-Os`, with or without the dash.
+impl std::str::FromStr for Optimization {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text {
+            "-O" | "O" => Ok(Self::Speed),
+            "-Os" | "Os" => Ok(Self::Size),
+            _ => Err(Error::new(ErrorKind::Argument, format!("expected -O or -Os, and not '{}'", printable(text)))),
+        }
+    }
 }
 
 /// How to compile. `docs/compiling.md` has the details.

@@ -66,4 +66,15 @@ impl Module {
         let implicit_module = !input.bytes().trim_ascii_start().is_empty();
         Self::parse(input, &crate::ParseOptions { implicit_module, ..Default::default() })
     }
+
+    /// The same as [`Self::read`], but a text of one `spirv.module` gives just that, as its binary would.
+    #[cfg(feature = "text")]
+    pub fn read_bare(input: &Input, options: &DecodeOptions) -> Result<Self, Error> {
+        // The search spares a large model of `tosa` ops from being parsed twice.
+        let may_be_bare = !input.is_binary() && memchr::memmem::find(input.bytes(), b"spirv.module").is_some();
+        match may_be_bare.then(|| Self::parse(input, &Default::default())) {
+            Some(Ok(module)) if matches!(&*module.root().name(), "spirv.module" | "builtin.module") => Ok(module),
+            _ => Self::read(input, options),
+        }
+    }
 }

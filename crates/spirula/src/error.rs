@@ -66,6 +66,24 @@ pub enum ErrorKind {
     Run,
 }
 
+impl ErrorKind {
+    /// Its name in lower case, such as `syntax`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Malformed => "malformed",
+            Self::Invalid => "invalid",
+            Self::Unencodable => "unencodable",
+            Self::Pass => "pass",
+            Self::Link => "link",
+            Self::Io => "io",
+            Self::Argument => "argument",
+            Self::Limit => "limit",
+            Self::Run => "run",
+        }
+    }
+}
+
 /// A place in the input that a module was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

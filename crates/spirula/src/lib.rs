@@ -57,6 +57,11 @@ mod module;
 mod owners;
 #[cfg(feature = "passes")]
 mod passes;
+#[cfg(feature = "cli-entry")]
+#[allow(dead_code, reason = "its `main` is for the executable")]
+#[allow(clippy::field_reassign_with_default, reason = "it sets options as code outside this crate must")]
+#[path = "bin/spirula/main.rs"]
+mod program;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 #[cfg(feature = "run")]
@@ -113,4 +118,19 @@ pub fn set_threads(count: usize) {
 /// How many threads spirula uses at most.
 pub fn thread_count() -> usize {
     spirula_ir::parallel::thread_count()
+}
+
+// The program's files are written for a crate of their own. These give them the same paths here.
+#[cfg(feature = "cli-entry")]
+extern crate self as spirula;
+#[cfg(feature = "cli-entry")]
+#[allow(unused_imports, reason = "its files may use any of them")]
+use program::{io, report, verbs};
+
+/// The whole `spirula` program, for a package that cannot install an executable. The first word is the program's name.
+///
+/// It handles signals and leaves memory unfreed, so the process must do nothing afterwards but exit.
+#[cfg(feature = "cli-entry")]
+pub fn run_program(words: Vec<std::ffi::OsString>) -> std::process::ExitCode {
+    program::run(words)
 }

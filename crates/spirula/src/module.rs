@@ -26,13 +26,14 @@ pub(crate) struct Known {
     /// The VGF that it was read from, whose binaries can do so too.
     pub vgf: Option<Input>,
     pub owners: OnceLock<Owners>,
+    #[cfg(feature = "run")]
+    pub last_kernel: crate::run::LastKernel,
 }
 
 impl Clone for Module {
     fn clone(&self) -> Self {
         let Known { verifies, binary, vgf, .. } = &self.known;
-        let known =
-            Known { verifies: verifies.clone(), binary: binary.clone(), vgf: vgf.clone(), owners: OnceLock::new() };
+        let known = Known { verifies: verifies.clone(), binary: binary.clone(), vgf: vgf.clone(), ..Known::default() };
         Self { ir: self.ir.clone(), source: self.source.clone(), known }
     }
 }
@@ -46,6 +47,11 @@ impl std::fmt::Debug for Module {
 impl Module {
     pub(crate) fn new(ir: spirula_ir::Module, source: Source) -> Self {
         Self { ir, source, known: Known::default() }
+    }
+
+    /// The input that it was read or compiled from, which can show its errors. A linked or built module has none.
+    pub fn input(&self) -> Option<&Input> {
+        if let Source::Input(input) = &self.source { Some(input) } else { None }
     }
 
     pub(crate) fn ir_mut(&mut self) -> &mut spirula_ir::Module {

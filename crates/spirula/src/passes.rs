@@ -112,6 +112,18 @@ impl Passes {
     }
 }
 
+/// Reads a whole pipeline, `builtin.module(inline,spirv.module(cse))`, or only what stands between its brackets.
+impl std::str::FromStr for Passes {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.trim_start().starts_with("builtin.module") {
+            true => Self::from_pipeline(text),
+            false => Self::from_pipeline(&format!("builtin.module({text})")),
+        }
+    }
+}
+
 type Custom<'a> = &'a (dyn Fn(&mut FunctionEditor<'_>) -> Result<(), Error> + Sync);
 
 fn run_custom(target: &mut Target, pass: Custom) -> spirula_passes::Outcome {

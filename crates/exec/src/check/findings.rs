@@ -1,8 +1,7 @@
 //! Collects what the checker sees, so that one fault is one finding however often it happens.
 
-use spirula_ir::grammar::{InstructionSet, opcode, shader_debug};
-use spirula_ir::operands::{self, Word};
-use spirula_ir::{Body, Context, Map, Origin, Str};
+use spirula_analysis::sources::numbered_lines;
+use spirula_ir::{Context, Map, Origin, Str};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FindingKind {
@@ -28,55 +27,14 @@ pub struct Finding {
     pub quotes: [Option<String>; 2],
 }
 
-/// The text of each source file that a module holds.
-fn sources(context: &Context, module: &Body) -> Map<Str, String> {
-    let (mut sources, mut last) = (Map::<Str, String>::default(), None);
-    for op in module.top_ops() {
-        let (code, extended) = (module.kind(op).opcode(), module.kind(op).extended());
-        let is_continued = extended == Some((InstructionSet::ShaderDebug, shader_debug::DebugSourceContinued));
-        if !is_continued
-            && code != Some(opcode::Source)
-            && extended != Some((InstructionSet::ShaderDebug, shader_debug::DebugSource))
-        {
-            continue;
-        }
-        let mut strings = Vec::new();
-        _ = operands::walk(context, module, op, |word| match word {
-            Word::String(text) => strings.push(text),
-            Word::Id(id) => strings.extend(id.as_string()),
-            _ => {}
-        });
-        if !is_continued {
-            last = (!strings.is_empty()).then(|| strings.remove(0));
-        }
-        if let Some((file, &text)) = last.zip(strings.first()) {
-            *sources.entry(file).or_default() += &context.text(text);
-        }
-    }
-    sources
-}
-
-/// A line of a source. A `#line` directive says what number the next has.
-fn line_of(source: &str, wanted: u32) -> Option<String> {
-    let (mut number, mut found) = (0u32, None);
-    for line in source.lines() {
-        number = number.saturating_add(1);
-        let directive =
-            line.trim_start().strip_prefix("#line").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        match directive {
-            Some(next) => number = u32::saturating_sub(next, 1),
-            None if number == wanted => found = Some(line),
-            None => {}
-        }
-    }
-    found.map(str::to_owned)
-}
-
 /// Merges the findings that agree in kind, resource and line, and adds the lines of source.
-pub fn finish(context: &Context, module: &Body, all: impl Iterator<Item = Finding>) -> Vec<Finding> {
-    let (mut findings, mut indices, sources) = (Vec::<Finding>::new(), Map::default(), sources(context, module));
+pub fn finish(context: &Context, sources: &Map<Str, String>, all: impl Iterator<Item = Finding>) -> Vec<Finding> {
+    let (mut findings, mut indices) = (Vec::<Finding>::new(), Map::default());
     let place = |origin: Origin| origin.loc.and_then(|loc| context.file_position(loc));
-    let quote = |origin: Origin| place(origin).and_then(|(file, line, _)| line_of(sources.get(&file)?, line));
+    let quote = |origin: Origin| {
+        let (file, line, _) = place(origin).filter(|&(_, line, _)| line > 0)?;
+        numbered_lines(sources.get(&file)?).filter(|&(number, _)| number == line).last().map(|(_, text)| text.into())
+    };
     for finding in all {
         let line = |origin: Origin| place(origin).map(|(_, line, _)| line);
         let key = |origin: Origin| (finding.kind, finding.resource.clone(), line(origin));

@@ -17,7 +17,7 @@ use order::{Class, Event, Order};
 use races::{Shadow, Use};
 use report::{Reporter, Sink};
 use spirula_ir::grammar::scope;
-use spirula_ir::{Body, Context, Map, SideTable};
+use spirula_ir::{Context, Map, SideTable, Str};
 use taint::{Cause, Taint, Taints, Tracker};
 
 pub struct Checker<'a> {
@@ -83,8 +83,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(self, context: &Context, module: &Body) -> Vec<Finding> {
-        findings::finish(context, module, self.reporter.finish())
+    pub fn finish(self, context: &Context, sources: &Map<Str, String>) -> Vec<Finding> {
+        findings::finish(context, sources, self.reporter.finish())
     }
 
     fn forget(&mut self, object: Object) {

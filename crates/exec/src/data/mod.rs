@@ -182,6 +182,11 @@ pub fn bind(program: &mut Program, request: &Request) -> Result<Bound> {
             values.push((name.clone(), format!("{:#x}", (object.index() as u64) << ADDRESS_SHIFT)));
         }
     }
+    bind_without_addresses(program, request, values)
+}
+
+/// The same for a program that needs no more objects. `values` are those of the members that are given by name.
+pub fn bind_without_addresses(program: &Program, request: &Request, values: Vec<(String, String)>) -> Result<Bound> {
     check_request(program, request).and_then(|()| check_names(program, &values)).map_err(failure)?;
     let resources = request.resources.iter().enumerate().map(|(index, resource)| (&resource.key, index)).collect();
     let mut binder = Binder { request, objects: &program.objects, resources, values, owned: Vec::new() };

@@ -22,14 +22,14 @@ pub struct Stretch {
 pub struct Memory(*mut u8, u64);
 
 #[repr(C)]
-struct Frame {
+struct Frame<'a> {
     planes: *const *mut Chunk,
     mask: *const Chunk,
     memory: *const Memory,
     first: u64,
     end: u64,
     must_stop: extern "C" fn(&Shared) -> i32,
-    shared: *const Shared,
+    shared: *const Shared<'a>,
 }
 
 pub struct Function(Stretch, unsafe extern "C" fn(&Frame));

@@ -52,7 +52,7 @@ pub fn steps(program: &Program) -> Vec<Step> {
 pub struct Machine<'a> {
     pub state: State<'a>,
     pub steps: &'a [Step],
-    pub shared: &'a Shared,
+    pub shared: &'a Shared<'a>,
     pub leaving: Mask,
     pub arguments: Arguments,
     /// How many times it has gone around a loop.
@@ -140,7 +140,13 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub fn run(&mut self, compiled: Option<&Compiled>, mut watcher: Option<&mut (dyn Watcher + '_)>) -> Result<()> {
+    /// `tick` is called now and then in a loop.
+    pub fn run(
+        &mut self,
+        compiled: Option<&Compiled>,
+        mut watcher: Option<&mut (dyn Watcher + '_)>,
+        tick: &dyn Fn(),
+    ) -> Result<()> {
         let (code, steps, mut position) = (&self.state.program.code[..], self.steps, 0);
         while let Some((instruction, step)) = code.get(position).zip(steps.get(position)) {
             if let Some(watcher) = &mut watcher {
@@ -171,6 +177,7 @@ impl Machine<'_> {
                 Kind::Repeat(_) => {
                     (position, self.rounds) = (step.jump, self.rounds.wrapping_add(1));
                     if self.rounds.is_multiple_of(256) {
+                        tick();
                         self.shared.may_go_on()?;
                     }
                 }

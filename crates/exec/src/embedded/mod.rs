@@ -26,12 +26,18 @@ use machine::{Machine, Step};
 use registers::{CHUNK, Mask, Register};
 use shared::Shared;
 use spirula_ir::{Arena, limits, parallel};
+use std::cell::OnceCell;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// More lanes spread the cost of a step further, but wait longer for each other in a loop.
 const BATCH_LANES: u64 = 256;
+/// How long the caller's thread works before it starts others. A small dispatch ends sooner than they would start.
+const TIME_ALONE: Duration = Duration::from_micros(200);
+/// How long a thread that has no more work waits before it asks again whether to stop.
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// The text that each batch has printed, with the number of its first workgroup.
 type Printed = Vec<(u64, Vec<u8>)>;
@@ -46,7 +52,7 @@ pub struct Plan<'a> {
     pub width: usize,
     groups_per_batch: u64,
     steps: Vec<Step>,
-    shared: Shared,
+    shared: Shared<'a>,
     /// Once it is set, each batch that starts uses it.
     pub compiled: OnceLock<Compiled>,
 }
@@ -69,6 +75,8 @@ impl<'a> Plan<'a> {
             atomics: Mutex::new(()),
             is_stopped: false.into(),
             timeout: request.timeout.map(|limit| (Instant::now(), limit)),
+            interrupt: request.interrupt,
+            is_interrupted: false.into(),
         };
         let resources: Vec<_> = request.resources.iter_mut().map(|resource| Bytes::new(resource.bytes)).collect();
         let (owned, mut memory): (Vec<_>, _) =
@@ -181,12 +189,14 @@ impl<'a> Plan<'a> {
     }
 
     /// Runs batches until none is left. `next` is the first workgroup that no thread has taken.
+    /// `tick` is called before each batch, and now and then within one.
     fn work(
         &self,
         next: &AtomicU64,
         share: u64,
         mut watcher: Option<&mut (dyn Watcher + '_)>,
         progress: Option<Progress>,
+        tick: &dyn Fn(),
     ) -> Result<Printed> {
         let (total, mut local, mut printed, mut bytes) =
             (self.total_groups(), vec![0; self.local_bytes()], Vec::new(), 0);
@@ -206,6 +216,7 @@ impl<'a> Plan<'a> {
         for start in starts {
             progress.iter().for_each(|progress| progress(start, total));
             for first in (start..total.min(start + share)).step_by(self.groups_per_batch as usize) {
+                tick();
                 self.shared.may_go_on()?;
                 let (end, state) = (total.min(first + self.groups_per_batch), &mut machine.state);
                 group_ids
@@ -214,7 +225,7 @@ impl<'a> Plan<'a> {
                 state.active.set_first((end - first) as usize * self.program.invocations() as usize);
                 local.clear();
                 watcher.iter_mut().for_each(|watcher| watcher.start_group(first));
-                machine.run(self.compiled.get(), watcher.as_deref_mut())?;
+                machine.run(self.compiled.get(), watcher.as_deref_mut(), tick)?;
                 if !machine.state.printed.is_empty() {
                     bytes += machine.state.printed.len();
                     machine::check_printed(bytes)?;
@@ -230,16 +241,39 @@ impl<'a> Plan<'a> {
         let batches = self.total_groups().div_ceil(self.groups_per_batch);
         let threads = if watcher.is_some() { 1 } else { batches.clamp(1, parallel::thread_count() as u64) };
         let (next, share) = (AtomicU64::new(0), (batches / threads / 256).clamp(1, 64) * self.groups_per_batch);
-        let work = |watcher: Option<&mut dyn Watcher>, progress| {
-            self.work(&next, share, watcher, progress)
+        let work = |watcher: Option<&mut dyn Watcher>, progress, tick: &dyn Fn()| {
+            self.work(&next, share, watcher, progress, tick)
                 .inspect_err(|_| self.shared.is_stopped.store(true, Ordering::Relaxed))
         };
         let mut outcomes = std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || work(None, None)).ok();
-            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = work(watcher, Some(progress));
-            let others =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            // Nothing is sent: the channel closes when the last of the other threads ends.
+            let (running, all_ended) = mpsc::channel::<()>();
+            let spawn = |_| {
+                let running = running.clone();
+                let job = move || {
+                    let _running = running;
+                    work(None, None, &|| ())
+                };
+                std::thread::Builder::new().spawn_scoped(scope, job).ok()
+            };
+            let (start, others) = (Instant::now(), OnceCell::<Vec<_>>::new());
+            // A loop in compiled code never ticks.
+            let start_others = || {
+                if others.get().is_none() && (self.compiled.get().is_some() || start.elapsed() > TIME_ALONE) {
+                    _ = others.set((1..threads).filter_map(spawn).collect());
+                }
+            };
+            let own = work(watcher, Some(progress), &start_others);
+            drop(running);
+            // Perhaps only the caller's thread can learn of an interruption, as in Python, so it keeps asking.
+            while self.shared.interrupt.is_some() && all_ended.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
+                _ = self.shared.may_go_on();
+            }
+            let others = others
+                .into_inner()
+                .into_iter()
+                .flatten()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             std::iter::once(own).chain(others).collect::<Vec<_>>()
         });
         // A thread that was stopped by another has nothing to say.

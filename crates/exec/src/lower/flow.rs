@@ -5,8 +5,9 @@ use super::order;
 use super::state::{Call, Form, Lowering, Operand};
 use crate::Result;
 use crate::lanes::{Function, Kind, Label};
+use spirula_analysis::sources::{LineChange, line_change};
 use spirula_analysis::{ControlFlow, Segment, call_graph};
-use spirula_ir::grammar::{InstructionSet, shader_debug};
+use spirula_ir::grammar::InstructionSet;
 use spirula_ir::operands::{self, Word};
 use spirula_ir::structured::ExitTargets;
 use spirula_ir::{
@@ -153,15 +154,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn debug_line(&self, view: OpView) -> Option<Loc> {
-        let words = self.words(view.body, view.id).ok()?;
-        let &[Word::Id(source), Word::Id(line), _, Word::Id(column), ..] = &words[..] else { return None };
-        let source = self.words(self.module, self.constants.symbols.resolve(Some(source))?).ok()?;
-        let &Word::Id(file) = source.first()? else { return None };
-        let number = |id| self.constants.integer(id).map(|number| number as u32);
-        Some(self.context.file_loc(file.as_string()?, number(line)?, number(column)?))
-    }
-
     fn op(&mut self, frame: &mut Frame, view: OpView, depth: usize) -> Result<()> {
         let (context, body, id) = (self.context, view.body, view.id);
         self.ops += if view.kind.is(Traits::CALL) { limits::RUN_OPS_PER_CALL } else { 1 };
@@ -173,10 +165,8 @@ impl<'a> Lowering<'a> {
         }
         let origin = body.origin(id);
         self.build.origin = origin.with_loc(origin.loc.or(frame.line));
-        match view.kind.extended() {
-            Some((InstructionSet::ShaderDebug, shader_debug::DebugLine)) => frame.line = self.debug_line(view),
-            Some((InstructionSet::ShaderDebug, shader_debug::DebugNoLine)) => frame.line = None,
-            _ => {}
+        if let Some(LineChange(line)) = line_change(self.constants, body, id) {
+            frame.line = line;
         }
         if view.kind.is(Traits::TERMINATOR) || view.kind.is(Traits::CONSTRUCT) {
             return self.branch(frame, view);

@@ -69,6 +69,15 @@ impl Module {
         self.found_graphs().into_iter().map(Found::name).collect()
     }
 
+    /// Whether to run the entry point of this name, or the default one, is to run a graph and no kernel.
+    #[cfg(feature = "reflect")]
+    pub fn runs_as_graph(&self, entry: Option<&str>) -> bool {
+        let names = self.graph_names();
+        let has_shader =
+            || self.reflect().is_ok_and(|it| it.entry_points.iter().any(|entry| !names.contains(&entry.name)));
+        !names.is_empty() && (names.iter().any(|name| Some(name.as_str()) == entry) || !has_shader())
+    }
+
     fn checked<'a>(&'a self, found: Found<'a>) -> Result<spirula_graph::Graph<'a>, Error> {
         self.verify()?;
         let checked = found.read().and_then(|graph| rules::check(&graph).map(|()| graph));
@@ -133,17 +142,27 @@ impl Graph<'_> {
 
     /// Runs it on the CPU, and gives its outputs.
     pub fn run(&self, inputs: &[Tensor]) -> Result<Vec<Tensor>, Error> {
-        self.run_observed(inputs, &mut |_, _, _| Ok(()))
+        self.run_observed(&self.bytes_of(inputs)?, &mut |_, _, _| Ok(()))
     }
 
-    /// The same, and shows each operator's results to `watch`. An error from that ends the run at the operator.
+    /// The same on borrowed inputs, each laid out as a [`Tensor`] of its type. It ends with an error after the first
+    /// operator at which `must_stop` says so.
+    pub fn run_borrowed(&self, inputs: &[&[u8]], must_stop: &(dyn Fn() -> bool + Sync)) -> Result<Vec<Tensor>, Error> {
+        self.require_count(inputs.len())?;
+        self.inputs().iter().zip(inputs).try_for_each(|(ty, bytes)| ty.require_length(bytes.len()))?;
+        self.run_observed(inputs, &mut |_, _, _| {
+            if must_stop() { Err("the graph was interrupted".into()) } else { Ok(()) }
+        })
+    }
+
+    /// The same as [`Self::run`], and shows each operator's results to `watch`. An error from that ends the run at the operator.
     pub fn run_watched(
         &self,
         inputs: &[Tensor],
         mut watch: impl FnMut(Intermediate) -> Result<(), String> + Send,
     ) -> Result<Vec<Tensor>, Error> {
         let graph = &self.inner;
-        self.run_observed(inputs, &mut |position, result, tensor| {
+        self.run_observed(&self.bytes_of(inputs)?, &mut |position, result, tensor| {
             watch(Intermediate {
                 position,
                 op: graph.name_of(&graph.nodes[position]),
@@ -153,16 +172,27 @@ impl Graph<'_> {
         })
     }
 
-    fn run_observed(&self, inputs: &[Tensor], observer: run::Observer<'_>) -> Result<Vec<Tensor>, Error> {
+    fn require_count(&self, given: usize) -> Result<(), Error> {
+        let wanted = self.inner.inputs.len();
+        if given == wanted {
+            Ok(())
+        } else {
+            Err(wrong_argument(format!("the graph takes {wanted} inputs, not {given}")))
+        }
+    }
+
+    fn bytes_of<'t>(&self, inputs: &'t [Tensor]) -> Result<Vec<&'t [u8]>, Error> {
+        self.require_count(inputs.len())?;
+        for (index, (input, ty)) in inputs.iter().zip(self.inputs()).enumerate() {
+            input.require_type(&format!("input {index}"), &ty)?;
+        }
+        Ok(inputs.iter().map(Tensor::bytes).collect())
+    }
+
+    fn run_observed(&self, inputs: &[&[u8]], observer: run::Observer<'_>) -> Result<Vec<Tensor>, Error> {
         let graph = &self.inner;
-        if inputs.len() != graph.inputs.len() {
-            return Err(wrong_argument(format!("the graph takes {} inputs, not {}", graph.inputs.len(), inputs.len())));
-        }
-        let mut decoded = Vec::new();
-        for (index, (input, &id)) in inputs.iter().zip(&graph.inputs).enumerate() {
-            input.require_type(&format!("input {index}"), &self.type_of(id))?;
-            decoded.push(run::Tensor::decode(graph.type_of(id).clone(), input.bytes()));
-        }
+        let decode = |(bytes, &id): (&&[u8], &TensorId)| run::Tensor::decode(graph.type_of(id).clone(), bytes);
+        let decoded = inputs.iter().zip(&graph.inputs).map(decode).collect();
         let failure = |fault: Box<Diagnostic>| self.module.error(ErrorKind::Run, *fault);
         Ok(run::run(graph, decoded, observer).map_err(failure)?.iter().map(|output| Tensor::of(output)).collect())
     }

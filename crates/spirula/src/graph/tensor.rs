@@ -27,6 +27,13 @@ impl TensorType {
         let spirula_graph::TensorType { element, shape } = inner.in_spirv();
         Self { element, shape: shape.into_vec() }
     }
+
+    pub(super) fn require_length(&self, bytes: usize) -> Result<(), Error> {
+        match self.shape.iter().fold(self.element.bytes(), |all, &size| all.saturating_mul(size)) {
+            wanted if wanted == bytes => Ok(()),
+            wanted => Err(Error::new(ErrorKind::Argument, format!("{self} has {wanted} bytes, not {bytes}"))),
+        }
+    }
 }
 
 impl fmt::Display for TensorType {
@@ -38,10 +45,7 @@ impl fmt::Display for TensorType {
 impl Tensor {
     /// Fails unless there are as many bytes as the type has.
     pub fn new(ty: TensorType, bytes: Vec<u8>) -> Result<Self, Error> {
-        match ty.shape.iter().fold(ty.element.bytes(), |all, &size| all.saturating_mul(size)) {
-            wanted if wanted == bytes.len() => Ok(Self { ty, bytes }),
-            wanted => Err(Error::new(ErrorKind::Argument, format!("{ty} has {wanted} bytes, not {}", bytes.len()))),
-        }
+        ty.require_length(bytes.len()).map(|()| Self { ty, bytes })
     }
 
     pub(super) fn of(inner: &spirula_graph::run::Tensor) -> Self {

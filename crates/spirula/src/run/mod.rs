@@ -14,11 +14,13 @@
 
 mod data;
 mod findings;
+mod last_kernel;
 #[cfg(feature = "vulkan")]
 mod vulkan;
 
 pub use data::{Addressing, Element, Filter, Slot};
 pub use findings::{Finding, FindingKind, Site};
+pub(crate) use last_kernel::LastKernel;
 #[cfg(feature = "vulkan")]
 pub use vulkan::{Device, devices};
 
@@ -173,6 +175,13 @@ impl<'data> Dispatch<'data> {
         self.with(|it| it.progress = Some(tell))
     }
 
+    /// Stops the kernel with an error once a function says so. A kernel on a Vulkan device cannot be stopped.
+    ///
+    /// Every thread of the dispatch asks it often, and the calling thread does so until the end. It must not panic.
+    pub fn interrupt_when(self, must_stop: &'data (dyn Fn() -> bool + Sync)) -> Self {
+        self.with(|it| it.interrupt = Some(must_stop))
+    }
+
     /// Chooses what runs the kernel.
     pub fn engine(self, engine: Engine) -> Self {
         self.with(|it| {
@@ -204,6 +213,8 @@ pub struct Report {
 
 impl Module {
     /// Verifies the module, and runs one of its compute entry points. After an error, the buffers hold no result.
+    ///
+    /// The module keeps the last kernel ready, so a second dispatch that differs only in its data starts at once.
     pub fn dispatch(&self, Dispatch { mut request, device }: Dispatch<'_>) -> Result<Report, Error> {
         self.verify()?;
         let wrong = |message: String| Err(Error::new(ErrorKind::Argument, message));
@@ -217,14 +228,22 @@ impl Module {
         if let Some(key) = keys.chain(values).find_map(|key| seen.replace(key)) {
             return wrong(format!("{key} is given twice"));
         }
-        // The engine cuts its module down to the entry point.
-        let mut copy = self.clone();
-        let outcome = match device {
+        let (outcome, kernel);
+        let ran = match device {
             #[cfg(feature = "vulkan")]
-            Some(number) => vulkan::run(&mut copy, &mut request, number)?,
-            _ => spirula_exec::run(copy.ir_mut(), &mut request).map_err(|fault| copy.error(ErrorKind::Run, *fault))?,
+            Some(number) => {
+                outcome = vulkan::run(&mut self.clone(), &mut request, number)?;
+                self
+            }
+            _ => {
+                kernel = self.known.last_kernel.for_request(self, &request)?;
+                let (copy, lowered) = &*kernel;
+                let result = spirula_exec::run_lowered(&copy.ir.context, lowered, &mut request);
+                outcome = result.map_err(|fault| copy.error(ErrorKind::Run, *fault))?;
+                copy
+            }
         };
-        let findings = outcome.findings.into_iter().map(|found| Finding::new(&copy, found)).collect();
+        let findings = outcome.findings.into_iter().map(|found| Finding::new(ran, found)).collect();
         Ok(Report { time: outcome.time, printed: outcome.printed, findings })
     }
 }

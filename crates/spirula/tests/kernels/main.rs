@@ -168,6 +168,8 @@ fn main() {
         trial!(resources::data_that_does_not_fit_is_refused),
         trial!(resources::only_bad_values_that_are_used_are_findings),
         trial!(resources::a_timeout_stops_an_endless_dispatch),
+        trial!(resources::a_dispatch_owes_nothing_to_the_last),
+        trial!(resources::one_request_to_stop_ends_every_thread),
         trial!(text::what_is_not_implemented_is_refused_by_name),
         trial!(refusals_name_their_cause),
         trial!(builder::mistakes_are_errors),

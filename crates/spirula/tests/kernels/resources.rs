@@ -2,6 +2,7 @@
 
 use spirula::run::{Addressing, Dispatch, Element, Filter, FindingKind, Slot};
 use spirula::{DecodeOptions, Module};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 fn module(binary: &[u8]) -> Module {
@@ -68,4 +69,24 @@ pub fn a_timeout_stops_an_endless_dispatch() {
     assert!(
         module(include_bytes!("values.spv")).dispatch(dispatch).unwrap_err().message().contains("the time ran out")
     );
+}
+
+pub fn one_request_to_stop_ends_every_thread() {
+    let (mut data, asked) = ([0u32; 32], AtomicU32::new(0));
+    let must_stop = || asked.fetch_add(1, Ordering::Relaxed) == 10;
+    let dispatch = Dispatch::new().groups([1 << 30, 1 << 30, 1]).buffer((0, 0), &mut data).interrupt_when(&must_stop);
+    let error = module(include_bytes!("values.spv")).dispatch(dispatch).unwrap_err();
+    assert_eq!(error.message(), "the kernel was interrupted");
+}
+
+pub fn a_dispatch_owes_nothing_to_the_last() {
+    let relu = module(include_bytes!("../../../../examples/relu.spv"));
+    // The number of workgroups, the length of the buffer, and whether the run is checked.
+    for (groups, length, checks) in [(1, 128, false), (2, 128, false), (2, 100, false), (2, 100, true), (2, 128, true)]
+    {
+        let mut data = vec![-1.0f32; length];
+        let report = relu.dispatch(Dispatch::new().groups([groups, 1, 1]).buffer((0, 0), &mut data).check(checks));
+        assert_eq!(report.unwrap().findings.len(), usize::from(checks && length < 128));
+        assert_eq!(data.iter().filter(|&&value| value == 0.0).count(), length.min(64 * groups as usize));
+    }
 }

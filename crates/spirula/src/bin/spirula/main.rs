@@ -1,9 +1,9 @@
 //! The `spirula` program: a client of the library's public API. [`verbs`] has a file for each verb, [`io`] reads and
 //! writes their files, and [`report`] shows their errors.
 
-mod io;
-mod report;
-mod verbs;
+pub(crate) mod io;
+pub(crate) mod report;
+pub(crate) mod verbs;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use std::ffi::OsString;
@@ -37,7 +37,11 @@ fn verb_of_link(program: &Path) -> Option<&'static str> {
 }
 
 fn main() -> ExitCode {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
+    run(std::env::args_os().collect())
+}
+
+/// The first word is the program's name.
+pub(crate) fn run(mut words: Vec<OsString>) -> ExitCode {
     if let Some(verb) = words.first().and_then(|program| verb_of_link(Path::new(program))) {
         words.insert(1, verb.into());
     }

@@ -21,14 +21,6 @@ pub struct Request<'a> {
     pub repeat: Option<u32>,
 }
 
-/// Whether a graph is to be run, and no kernel: the module has the graph that is named, or has graphs alone.
-pub fn is_meant(module: &Module, entry: Option<&str>) -> bool {
-    let names = module.graph_names();
-    let has_shader =
-        || module.reflect().is_ok_and(|it| it.entry_points.iter().any(|entry| !names.contains(&entry.name)));
-    !names.is_empty() && (names.iter().any(|name| Some(name.as_str()) == entry) || !has_shader())
-}
-
 /// NumPy has no `bf16` and no 8-bit floats, so its files hold those as `float32`.
 fn is_widened(element: Element) -> bool {
     matches!(element, Element::BF16 | Element::F8E4M3 | Element::F8E5M2)

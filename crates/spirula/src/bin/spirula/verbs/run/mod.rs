@@ -44,7 +44,7 @@ fn graph_request(args: &Args) -> Result<graph::Request<'_>> {
 pub fn run(args: &Args) -> Result {
     let input = input::open(&args.input)?;
     let module = input::read_valid(&input)?;
-    if graph::is_meant(&module, args.entry.as_deref()) {
+    if module.runs_as_graph(args.entry.as_deref()) {
         return graph::run(&input, &module, &graph_request(args)?);
     }
     if !args.constant.is_empty() || args.dump_tensors.is_some() {
