@@ -8,9 +8,11 @@
 #[cfg(feature = "compare")]
 pub mod compare;
 pub mod environment;
+#[cfg(any(feature = "compare", feature = "view"))]
 mod listing;
 mod printable;
 pub mod reflect;
+#[cfg(feature = "view")]
 pub mod view;
 
 pub use printable::printable;

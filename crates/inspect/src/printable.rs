@@ -4,6 +4,7 @@
 pub use spirula_ir::printable;
 
 /// At most this many characters of a text, and an ellipsis if there are more.
+#[cfg(feature = "view")]
 pub(crate) fn shortened(text: &str, letters: usize) -> String {
     match text.char_indices().nth(letters) {
         Some((end, _)) => format!("{}…", &text[..end]),

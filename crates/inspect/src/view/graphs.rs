@@ -9,7 +9,7 @@ use spirula_ir::{Body, Context, Map, Op, SideTable, Value, grow_stack, names, op
 
 /// How many lines a node shows, and how many characters of each.
 const ROWS: usize = 7;
-const COLUMNS: usize = 40;
+const COLUMNS: usize = 48;
 /// How many characters of its name a graph shows. Graphviz refuses very long strings.
 const TITLE: usize = 500;
 
@@ -31,6 +31,8 @@ pub struct Diagram {
     pub is_dataflow: bool,
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
+    /// Each line from which on the text belongs to another node, and that node, in the order of the text.
+    pub runs: Vec<(usize, usize)>,
 }
 
 /// A text, and the context of the module that was parsed from it.
@@ -40,8 +42,10 @@ pub struct PrintedModule<'a> {
     line_starts: Vec<usize>,
 }
 
+/// A row that is too long ends after its last whole operand.
 fn shortened(text: &str) -> String {
-    crate::printable::shortened(text, COLUMNS)
+    let Some((end, _)) = text.char_indices().nth(COLUMNS) else { return text.into() };
+    format!("{}…", &text[..text[..end].rfind([' ', '[', '(']).map_or(end, |gap| gap + 1)])
 }
 
 /// The segments of a function, joined into the blocks that its binary would have. A construct's first block goes on
@@ -94,7 +98,7 @@ impl<'a> PrintedModule<'a> {
         }
     }
 
-    fn line_of(&self, body: &Body, op: Op) -> usize {
+    pub fn line_of(&self, body: &Body, op: Op) -> usize {
         self.line_starts.partition_point(|&start| start <= body.origin(op).offset().unwrap_or(0)) - 1
     }
 
@@ -127,8 +131,12 @@ impl<'a> PrintedModule<'a> {
         }
     }
 
-    fn control_flow(&self, body: &Body, start: usize) -> (Vec<Node>, Vec<Edge>) {
+    /// Also adds the line of each op to `runs`, with its node.
+    fn control_flow(&self, body: &Body, start: usize, runs: &mut Vec<(usize, usize)>) -> (Vec<Node>, Vec<Edge>) {
         let flow = BasicBlocks::new(body);
+        for (node, (_, ops)) in flow.blocks.iter().enumerate() {
+            runs.extend(ops.iter().map(|&op| (self.line_of(body, op), node)));
+        }
         let node = |(index, (first, ops)): (usize, &(Op, Vec<Op>))| {
             let first = Some(*first).filter(|_| index > 0);
             let line = first.map_or(start, |first| self.line_of(body, first).saturating_sub(1));
@@ -194,12 +202,17 @@ impl<'a> PrintedModule<'a> {
                 continue;
             }
             let (line, is_dataflow) = (self.line_of(outer, op), outer.kind(op) == op::GraphARM);
-            let (nodes, edges) = if is_dataflow { self.dataflow(body, line) } else { self.control_flow(body, line) };
+            let mut runs = Vec::new();
+            let (nodes, edges) =
+                if is_dataflow { self.dataflow(body, line) } else { self.control_flow(body, line, &mut runs) };
+            runs.extend(nodes.iter().enumerate().map(|(index, node)| (node.line, index)));
+            runs.sort_unstable();
+            runs.dedup_by_key(|&mut (_, node)| node);
             let name = outer
                 .symbol_name(op)
                 .map(|name| crate::printable::shortened(&self.context.text(name), TITLE))
                 .unwrap_or_default();
-            graphs.push(Diagram { name, line, is_dataflow, nodes, edges });
+            graphs.push(Diagram { name, line, is_dataflow, nodes, edges, runs });
         }
     }
 }
