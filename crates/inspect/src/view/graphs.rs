@@ -107,9 +107,10 @@ impl<'a> PrintedModule<'a> {
         self.text[self.line_starts[number]..end].trim()
     }
 
-    /// An op's line without its dialect, its quotes and its types.
+    /// An op's line without its dialect, its quotes, its types and its location.
     fn summary(&self, body: &Body, op: Op) -> String {
         let line = self.line(self.line_of(body, op));
+        let line = line.rsplit_once(" loc(").map_or(line, |(before, _)| before);
         // A branch's arguments have types among them.
         let pieces = line.split('(').map(|piece| piece.split_once(')').map_or(piece, |(_, after)| after));
         let line = if body.successors(op).is_empty() { line.into() } else { pieces.collect::<String>() };

@@ -7,7 +7,7 @@ import { byId, clamp, makeShape, moveClass, setChildren } from "./elements.js";
 // So many nodes and edges are quick to draw.
 const FEW_SHAPES = 1500;
 // Below this scale, text cannot be read.
-const LEGIBLE = 0.7;
+const LEGIBLE = 0.8;
 const MOST_SCALE = 4;
 // A press that moves by fewer pixels is a click.
 const SLACK = 4;

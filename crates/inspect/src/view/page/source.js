@@ -23,7 +23,7 @@ export class SourcePane {
     if (file === this.file) return;
     this.file = this.list.selectedIndex = file;
     const makeRow = ({ number, text, lines }, index) => {
-      const gutter = make("span", { class: "gutter" }, make("span", { "data-number": number }));
+      const gutter = make("span", { class: "gutter" }, make("span", { "data-number": number || "" }));
       const link = lines.length ? { href: `#S${file}.${index + 1}`, tabindex: -1 } : {};
       return make(lines.length ? "a" : "div", { class: "line", ...link }, gutter, text);
     };
