@@ -27,6 +27,8 @@ impl Module {
                 fault
             })?;
         }
+        #[cfg(feature = "check")]
+        let originals = modules.clone();
         let inputs = labels.iter().zip(modules).map(|(label, module)| (&**label, module.ir)).collect();
         let failure = |faults: &[String]| {
             let lines: Vec<_> = faults.iter().map(|fault| spirula_ir::printable(fault)).collect();
@@ -35,6 +37,13 @@ impl Module {
         let linked = spirula_passes::link(inputs, spirula_passes::LinkOptions { library: options.library });
         let linked = Self::new(linked.map_err(|faults| failure(&faults))?, Source::Mixed);
         linked.verify().map_err(|fault| failure(&[format!("in the linked module: {fault}")]))?;
+        // A clash that the linker does not know of shows as a broken rule. It is not to blame if an input breaks one.
+        #[cfg(feature = "check")]
+        if let Some(fault) = linked.check(&Default::default()).first()
+            && originals.iter().all(|module| module.check(&Default::default()).is_empty())
+        {
+            return Err(failure(&[format!("the linked module would not be valid: {fault}")]));
+        }
         Ok(linked)
     }
 }

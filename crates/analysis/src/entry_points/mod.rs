@@ -4,7 +4,7 @@ mod interface;
 mod workgroup_size;
 
 pub use interface::{InterfaceFinder, is_stage_interface};
-pub use workgroup_size::{WorkgroupSize, WorkgroupSizes};
+pub use workgroup_size::{WorkgroupSize, WorkgroupSizes, has_workgroups, workgroup_size_constants};
 
 use spirula_ir::{Attr, Body, Op, Str, names, op};
 

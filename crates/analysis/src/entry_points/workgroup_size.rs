@@ -7,7 +7,7 @@ use crate::constants::GlobalConstants;
 use crate::globals;
 use spirula_ir::grammar::execution_model::{GLCompute, Kernel, MeshEXT, MeshNV, TaskEXT, TaskNV};
 use spirula_ir::grammar::{EnumKind, built_in, decoration, execution_mode};
-use spirula_ir::{Attr, Map, Op, names, op};
+use spirula_ir::{Attr, Body, Context, Map, Op, names, op};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WorkgroupSize {
@@ -17,7 +17,7 @@ pub struct WorkgroupSize {
     pub spec_ids: [Option<u32>; 3],
 }
 
-/// The workgroup sizes of all the entry points of a module, found in one sweep.
+/// The workgroup sizes of all the entry points of a module.
 pub struct WorkgroupSizes {
     of_constant: Option<WorkgroupSize>,
     /// By the name of the function.
@@ -27,7 +27,8 @@ pub struct WorkgroupSizes {
 impl WorkgroupSizes {
     pub fn new(constants: &GlobalConstants<'_>) -> Self {
         let (context, module) = (constants.context, constants.module);
-        let mut sizes = Self { of_constant: None, of_modes: Map::default() };
+        let of_constant = workgroup_size_constants(context, module).next().map(|op| of_constant(constants, op));
+        let mut sizes = Self { of_constant, of_modes: Map::default() };
         for op in module.top_ops() {
             let mode = module.attr(op, names::EXECUTION_MODE).and_then(|mode| mode.as_enum(EnumKind::ExecutionMode));
             if matches!(mode, Some(execution_mode::LocalSize | execution_mode::LocalSizeId)) {
@@ -35,10 +36,6 @@ impl WorkgroupSizes {
                 let size = each_axis(|axis| constants.integer(*parts.get(axis)?));
                 let found = WorkgroupSize { size, spec_ids: spec_ids(constants, parts) };
                 sizes.of_modes.entry(module.attr(op, names::FN)).or_insert(found);
-            } else if module.kind(op) != op::GlobalVariable
-                && globals::built_in(context, module, op) == Some(built_in::WorkgroupSize)
-            {
-                sizes.of_constant.get_or_insert_with(|| of_constant(constants, op));
             }
         }
         sizes
@@ -46,9 +43,23 @@ impl WorkgroupSizes {
 
     /// Of the entry point with this execution model, whose function has this symbol.
     pub fn of(&self, model: u32, function: Attr) -> WorkgroupSize {
-        let has_workgroups = [GLCompute, Kernel, TaskNV, MeshNV, TaskEXT, MeshEXT].contains(&model);
-        self.of_constant.filter(|_| has_workgroups).or(self.of_modes.get(&Some(function)).copied()).unwrap_or_default()
+        self.of_constant
+            .filter(|_| has_workgroups(model))
+            .or(self.of_modes.get(&Some(function)).copied())
+            .unwrap_or_default()
     }
+}
+
+/// Whether the entry points of an execution model run in workgroups.
+pub fn has_workgroups(model: u32) -> bool {
+    [GLCompute, Kernel, TaskNV, MeshNV, TaskEXT, MeshEXT].contains(&model)
+}
+
+/// The constants that are decorated as the built-in `WorkgroupSize`.
+pub fn workgroup_size_constants(context: &Context, module: &Body) -> impl Iterator<Item = Op> {
+    module.top_ops().filter(move |&op| {
+        module.kind(op) != op::GlobalVariable && globals::built_in(context, module, op) == Some(built_in::WorkgroupSize)
+    })
 }
 
 fn each_axis(size: impl Fn(usize) -> Option<u64>) -> Option<[u64; 3]> {

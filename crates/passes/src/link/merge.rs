@@ -86,8 +86,12 @@ fn is_shared(context: &Context, module: &Body, op: Op) -> bool {
     }
 }
 
-/// Keeps the first of the variables and constants that differ in name alone.
-pub fn merge_equal_symbols(context: &Context, module: &mut Body) {
+pub fn is_name(attribute: Str) -> bool {
+    [names::SYM_NAME, names::DEBUG_NAME, names::DEBUG_UNNAMED].contains(&attribute)
+}
+
+/// Keeps the first of the variables and constants that differ in name alone. Gives each that went, with the one kept.
+pub fn merge_equal_symbols(context: &Context, module: &mut Body) -> Map<Str, Str> {
     let (mut first_of, mut replaced) = (Map::default(), Map::<Str, Str>::default());
     for op in module.top_ops().filter(|&op| is_shared(context, module, op)).collect::<Vec<_>>() {
         let Some(name) = module.symbol_name(op) else { continue };
@@ -101,7 +105,6 @@ pub fn merge_equal_symbols(context: &Context, module: &mut Body) {
             }
             None => NamedAttr::new(entry.name, current(entry.value)),
         };
-        let is_name = |name: Str| [names::SYM_NAME, names::DEBUG_NAME, names::DEBUG_UNNAMED].contains(&name);
         let mut key: Vec<_> = module.attrs(op).iter().filter(|entry| !is_name(entry.name)).map(updated).collect();
         let first = *first_of.entry((module.kind(op), context.dictionary(&mut key))).or_insert(name);
         if first != name {
@@ -109,6 +112,7 @@ pub fn merge_equal_symbols(context: &Context, module: &mut Body) {
             module.detach(op);
         }
     }
-    Remap::rename(context, module, replaced);
+    Remap::rename(context, module, replaced.clone());
     interface::remove_repeats(context, module);
+    replaced
 }

@@ -1,17 +1,29 @@
 //! The linker: joins modules, and resolves Import linkage against Export.
+//!
+//! First each module is changed where it would mean something else among the others. Then imports are bound, symbols
+//! that clash are renamed, and the bodies are joined. Last, what must be one thing becomes one: equal declarations, the
+//! types of an import and its definition, and the variables of which an entry point may have only one.
 
+#![allow(non_upper_case_globals, reason = "enumerants are matched by the grammar's names")]
+
+mod buffer_blocks;
+mod classes;
 mod inputs;
 pub(crate) mod merge;
 mod resolve;
+mod slots;
+mod types;
+mod workgroup_sizes;
 
 pub use inputs::LinkOptions;
 
 use crate::interface;
 use crate::remap::Remap;
 use inputs::Inputs;
+use resolve::ResolvedImport;
 use spirula_analysis::entry_points;
-use spirula_ir::grammar::{EnumKind, capability};
-use spirula_ir::{Attr, Body, Context, Module, NamedAttr, NewOp, Op, Set, Traits, names, op};
+use spirula_ir::grammar::EnumKind;
+use spirula_ir::{Attr, Body, Context, Module, NamedAttr, NewOp, Op, Set, Traits, Type, names, op};
 
 /// A renamed symbol keeps the name that it has in a binary, and so does an entry point.
 fn keep_names(context: &Context, body: &mut Body, renamings: &[&merge::Renaming]) {
@@ -44,6 +56,46 @@ fn drop_repeated_notes(context: &Context, module: &mut Body) {
     repeats.into_iter().for_each(|op| module.detach(op));
 }
 
+/// Makes the symbols of all parts differ, and points the uses of each import at its definition. Gives the types of each
+/// import and of its definition, as they are afterwards.
+fn rename(context: &Context, parts: &mut [Body], imports: &[ResolvedImport]) -> Vec<[Type; 2]> {
+    let renamings = merge::rename_clashes(context, parts);
+    let (mut changes, mut declared) = (vec![(Vec::new(), Vec::new()); parts.len()], vec![Type::NONE; imports.len()]);
+    renamings.iter().for_each(|renaming| changes[renaming.part].0.push(renaming));
+    imports.iter().enumerate().for_each(|(index, import)| changes[import.part].1.push((index, import)));
+    for (part, (own, imports)) in changes.into_iter().enumerate() {
+        let mut remap = Remap::new(context, context);
+        remap.symbols.extend(own.iter().map(|renaming| (renaming.old, renaming.new)));
+        for &(_, &ResolvedImport { name, definition: (holder, definition), .. }) in &imports {
+            remap.symbols.extend(parts[holder].symbol_name(definition).map(|new| (name, new)));
+        }
+        keep_names(context, &mut parts[part], &own);
+        remap.body(&mut parts[part]);
+        imports.into_iter().for_each(|(index, import)| declared[index] = remap.ty(import.declared_type));
+    }
+    let defined = imports.iter().map(|it| resolve::type_of(context, &parts[it.definition.0], it.definition.1));
+    declared.into_iter().zip(defined).map(Into::into).collect()
+}
+
+/// Joins the parts. Debug instructions that stood before the functions of their own part come before all functions.
+fn concatenate(parts: Vec<Body>) -> Body {
+    let is_definition = |body: &Body, op: Op| body.nested(op).is_some_and(|inner| inner.entry().is_some());
+    let mut is_early = Vec::new();
+    for part in &parts {
+        let count = part.top_ops().take_while(|&op| !is_definition(part, op)).count();
+        is_early.extend(part.top_ops().enumerate().map(|(position, _)| position < count));
+    }
+    let mut whole = merge::concatenate(parts);
+    let rest: Vec<_> = whole.top_ops().zip(is_early).skip_while(|&(op, _)| !is_definition(&whole, op)).collect();
+    for &(op, is_early) in &rest {
+        if is_early && (whole.kind(op) == op::ExtInst || whole.kind(op).extended().is_some()) {
+            whole.detach(op);
+            whole.insert_before(rest[0].0, op);
+        }
+    }
+    whole
+}
+
 /// Links modules that verify into one `spirv.module`. Each comes with what to call it in the errors.
 pub fn link(inputs: Vec<(&str, Module)>, options: LinkOptions) -> Result<Module, Vec<String>> {
     let (context, mut parts) = (Context::new(), Inputs::default());
@@ -61,33 +113,36 @@ pub fn link(inputs: Vec<(&str, Module)>, options: LinkOptions) -> Result<Module,
         model.map_or_else(|error| errors.push(error), |model| attrs.push(model));
     }
     let is_program = parts.check_entry_points(&context, &mut errors) && !options.library;
-    let bindings = resolve::bind(&context, &mut parts, options, &mut errors);
+    let mut triple = parts.triple(&context);
+    let version = triple.clone().unwrap_or_default().version;
+    errors.extend(workgroup_sizes::keep_apart(&context, &mut parts, version).err());
+    if version.minor >= 4 {
+        parts.bodies.iter_mut().for_each(|body| buffer_blocks::replace(&context, body));
+    }
+    let imports = resolve::bind(&context, &mut parts, options, &mut errors);
+    let import_types = rename(&context, &mut parts.bodies, &imports);
+    let owners = slots::Owners::new(&parts);
+    let mut whole = concatenate(parts.bodies);
+
+    // Only now can types be compared, since the length of an array may be a constant that each part has named itself.
+    let mut merged = Remap::new(&context, &context);
+    merged.symbols = merge::merge_equal_symbols(&context, &mut whole);
+    let import_types: Vec<_> = import_types.into_iter().map(|pair| pair.map(|ty| merged.ty(ty))).collect();
+    for (import, _) in imports.iter().zip(&import_types).filter(|(_, pair)| !types::are_alike(&context, **pair)) {
+        let (name, [own, other]) =
+            (context.text(import.linkage_name), [import.part, import.definition.0].map(|part| parts.labels[part]));
+        errors.push(format!("'{name}' has one type in {own} and another in {other}"));
+    }
+    let variable_types = slots::share(&context, &mut whole, &owners, &mut errors);
     if !errors.is_empty() {
         return Err(errors);
     }
-    let renamings = merge::rename_clashes(&context, &mut parts.bodies);
-    let mut changes = vec![(Vec::new(), Vec::new()); parts.bodies.len()];
-    renamings.iter().for_each(|renaming| changes[renaming.part].0.push(renaming));
-    bindings.iter().for_each(|binding| changes[binding.part].1.push(binding));
-    for (part, (own, bindings)) in changes.into_iter().enumerate() {
-        let mut remap = Remap::new(&context, &context);
-        remap.symbols.extend(own.iter().map(|renaming| (renaming.old, renaming.new)));
-        for binding in bindings {
-            let (holder, definition) = binding.definition;
-            remap.symbols.extend(parts.bodies[holder].symbol_name(definition).map(|name| (binding.name, name)));
-            remap.types.extend(binding.types.iter().copied());
-        }
-        keep_names(&context, &mut parts.bodies[part], &own);
-        remap.body(&mut parts.bodies[part]);
-    }
-    let mut triple = parts.triple(&context);
-    let mut whole = merge::concatenate(parts.bodies);
-    merge::merge_equal_symbols(&context, &mut whole);
+    types::unify(&context, &mut whole, [variable_types, import_types].concat());
     drop_repeated_notes(&context, &mut whole);
     if is_program && resolve::drop_exports(&context, &mut whole) {
-        triple.iter_mut().for_each(|triple| triple.capabilities.retain(|&declared| declared != capability::Linkage));
+        triple.iter_mut().for_each(resolve::drop_linkage_needs);
     }
-    interface::complete(&context, &mut whole, triple.clone().unwrap_or_default().version);
+    interface::complete(&context, &mut whole, version);
     attrs.extend(triple.map(|triple| NamedAttr::new(names::VCE_TRIPLE, triple.to_attr(&context))));
     let target_env = parts.headers.iter().find_map(|header| NamedAttr::find(header, names::SPIRV_TARGET_ENV));
     attrs.extend(target_env.map(|env| NamedAttr::new(names::SPIRV_TARGET_ENV, env)));

@@ -73,6 +73,25 @@ fn a_library_keeps_its_linkage() {
 }
 
 #[test]
+fn debug_instructions_stay_before_all_functions() {
+    let described = |text: String| {
+        text.replacen(
+            "spirv.GlobalVariable",
+            "\"spirv.ShaderDebug.DebugSource\"() <{file = \"f\", sym_name = \"f\"}> : () -> ()\nspirv.GlobalVariable",
+            1,
+        )
+    };
+    let text = linked(&[described(program()), described(library("!spirv.struct<(f32)>"))], false).unwrap();
+    assert!(text.matches("DebugSource").count() == 2 && text.rfind("DebugSource") < text.find("spirv.func"), "{text}");
+}
+
+#[test]
+fn a_program_declares_nothing_for_linkage() {
+    let once = library("!spirv.struct<(f32)>").replace("Export", "LinkOnceODR").replace("[]", "[SPV_KHR_linkonce_odr]");
+    assert!(linked(&[program(), once.clone(), once], false).unwrap().contains("[Shader, Float64], []>"));
+}
+
+#[test]
 fn errors_name_the_symbol_and_the_inputs() {
     let good = || library("!spirv.struct<(f32)>");
     for (inputs, error) in [
@@ -80,6 +99,16 @@ fn errors_name_the_symbol_and_the_inputs() {
         (vec![program(), library("!spirv.struct<Light, (f64)>")], "'shade' has one type in a and another in b"),
         (vec![program(), good(), good()], "'shade' is exported by both b and c"),
         (vec![program(), good(), program()], "the entry point 'main' is in both a and c"),
+        (
+            vec![
+                program().replace("@main\n", "@main, @state\n").replace(
+                    "@state : !spirv.ptr<f32, Private>",
+                    "@state {location = 0 : i32} : !spirv.ptr<i32, Output>",
+                ),
+                good(),
+            ],
+            "a and b disagree on the Output at location 0, and the entry point 'main' uses both",
+        ),
         (vec![program(), good().replace("GLSL450", "Vulkan")], "the MemoryModel is GLSL450 in a, but Vulkan in b"),
     ] {
         assert_eq!(linked(&inputs, false), Err(vec![error.into()]));

@@ -7,6 +7,7 @@ mod control_flow;
 mod damage;
 mod every_step;
 mod graphs;
+mod linking;
 mod random;
 mod types;
 
