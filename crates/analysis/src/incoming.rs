@@ -49,6 +49,16 @@ impl Incoming {
         self.is_fixed[block]
     }
 
+    /// The branch of each edge to a block, exits aside.
+    pub fn branches(&self, block: Block) -> impl Iterator<Item = Op> {
+        self.edges(block).iter().map(|&(branch, _)| branch)
+    }
+
+    /// The same, each with the position among its operands where the block's arguments start.
+    pub fn edges(&self, block: Block) -> &[(Op, u32)] {
+        self.by_block.successors(block)
+    }
+
     /// What each branch passes to one argument of a block that is not fixed.
     pub fn values(&self, body: &Body, block: Block, position: usize) -> impl Iterator<Item = Value> {
         debug_assert!(!self.is_fixed(block));

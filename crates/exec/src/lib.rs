@@ -2,7 +2,8 @@
 //!
 //! [`run`] takes four steps. `lower` turns an entry point into the lane IR of `lanes`. `data` checks the caller's
 //! buffers, images and values against it. `embedded` runs it on all cores. `clang` may compile parts of it,
-//! or `check` may watch it run. `vulkan` takes the place of the last step on a real device.
+//! or `check` may watch it run. `vulkan` takes the place of the last step on a real device. [`compare`] runs two
+//! modules on made-up data, vertex and fragment shaders too.
 //!
 //! This crate is a part of `spirula`, whose API is the stable one.
 
@@ -10,6 +11,7 @@
 
 mod check;
 mod clang;
+pub mod compare;
 mod data;
 mod embedded;
 mod lanes;

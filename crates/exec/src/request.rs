@@ -91,6 +91,16 @@ pub struct Request<'a> {
     pub interrupt: Option<Interrupt<'a>>,
     pub engine: Engine,
     pub checks: bool,
+    pub comparison: Option<Comparison>,
+}
+
+/// Says that a run is one side of a comparison. Its workgroups then run one by one, so that both sides take one order.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    /// The execution model of the entry point.
+    pub model: u32,
+    /// How often it may go around its loops.
+    pub rounds: u32,
 }
 
 impl Request<'_> {
@@ -101,7 +111,7 @@ impl Request<'_> {
             Key::Binding { set, binding, index } if (set, binding) == (wanted_set, wanted) => u64::from(index) + 1,
             _ => 0,
         };
-        keys.map(count).max().unwrap_or(0)
+        self.comparison.map_or(keys.map(count).max().unwrap_or(0), |_| crate::lower::DESCRIPTORS)
     }
 
     pub(crate) fn names_members(&self) -> bool {

@@ -52,6 +52,8 @@ pub enum Message {
     Remark(String),
     /// That the result may not be what the user meant, for standard error.
     Warning(Origin, String),
+    /// How many ops a pass or one of its steps removed, less those that it added, and how long it took.
+    Statistic { pass: String, removed: isize, time: std::time::Duration },
 }
 
 /// The module, function or graph that a pass runs on. Its kind, origin and attributes are written back afterwards.

@@ -42,6 +42,8 @@ pub struct Pipeline {
     /// The top-level op that a textual pipeline asks for.
     root: Option<OpKind>,
     steps: Vec<Step>,
+    /// Whether each pass ends with a [`Message::Statistic`], or one for each of its own steps.
+    pub gives_statistics: bool,
 }
 
 /// Splits `name(inside)` or `name{inside}`.
@@ -88,7 +90,7 @@ impl Pipeline {
     pub fn parse(registry: &[Registration], text: &str) -> Result<Self, String> {
         let whole = split_call(text.trim(), '(', ')').filter(|(_, inside)| split_outside(inside, |_| false).is_ok());
         let (root, inside) = whole.ok_or("a pipeline stands inside the op that it runs on: builtin.module(…)")?;
-        let mut pipeline = Self { root: anchor_named(root)?, steps: Vec::new() };
+        let mut pipeline = Self { root: anchor_named(root)?, ..Self::default() };
         pipeline.add_list(registry, inside)?;
         Ok(pipeline)
     }
@@ -108,6 +110,8 @@ impl Pipeline {
                 continue;
             }
             let (name, options) = split_call(item, '{', '}').unwrap_or((item, ""));
+            // The levels of the optimizer are known by their flags.
+            let name = name.strip_prefix('-').filter(|level| level.starts_with('O')).unwrap_or(name);
             self.add_named(registry, name, options)?;
             let step = self.steps.last_mut().expect("a step was just added");
             step.path = path.to_vec();
@@ -143,15 +147,20 @@ impl Pipeline {
         for Step { name, path, pass } in &self.steps {
             observe(Event::Before { pass: name, module });
             let path = path.strip_prefix(&[Some(op::Module)]).filter(|_| is_bare).unwrap_or(path);
+            let size = self.gives_statistics.then(|| module.top.total_ops());
             let (start, mut messages) = (Instant::now(), Vec::new());
             let may_differ = AtomicBool::new(true);
             let work = |target: &mut Target| match (path, pass.anchor()) {
                 ([], None) => pass.run_and_tell(target).map(|changed| may_differ.store(changed, Ordering::Relaxed)),
                 _ => descend(&**pass, path, target),
             };
-            let around = Environment::new(&module.context);
+            let around = Environment { wants_statistics: self.gives_statistics, ..Environment::new(&module.context) };
             let outcome = pass::for_each_child(around, &mut module.top, &mut messages, &|_| true, &work);
             let time = start.elapsed();
+            if let Some(size) = size.filter(|_| !messages.iter().any(|it| matches!(it, Message::Statistic { .. }))) {
+                let removed = size as isize - module.top.total_ops() as isize;
+                messages.push(Message::Statistic { pass: name.clone(), removed, time });
+            }
             messages.into_iter().for_each(|message| observe(Event::Message(message)));
             outcome.map_err(|error| vec![*error])?;
             let verify = verify.filter(|_| may_differ.into_inner());

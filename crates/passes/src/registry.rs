@@ -32,6 +32,7 @@ passes! {
     "inline", "Copy callees into their callers", inline::create;
     "symbol-dce", "Erase unused private symbols", |_| plain(symbol_dce::run);
     "strip-debuginfo", "Drop locations and other debug information", |_| plain(strip_debuginfo::run);
+    "strip-all", "Drop names and non-semantic instructions too", |_| plain(strip_all::run);
     "decorate-spirv-composite-type-layout", "Give the structs of buffers offsets and strides", |_| plain(decorate_layout::run);
     "spirv-canonicalize-gl", "Turn pairs of selects into GLSL clamps", |_| plain(canonicalize_gl::run);
     "spirv-lower-abi-attrs", "Turn ABI attributes into globals and entry points", |_| plain(OnModule(lower_abi::run));
@@ -44,5 +45,7 @@ passes! {
     "spirv-set-spec-constants", "Set specialization constants: ID=VALUE,... and optionally freeze", set_spec_constants::create;
     "spirv-extract-entry-point", "Keep the entry point NAME and what it needs", extract_entry_point::create;
     "spirv-promote-variables", "Turn the variables of functions into values", |_| plain(OnModule(promote_variables::run));
+    "spirv-rebind", "Move resources: SET.BINDING=SET.BINDING,...", rebind::create;
+    "spirv-trim-capabilities", "Drop the capabilities and extensions that nothing needs", |_| plain(OnModule(trim_capabilities::run));
     "spirv-repair", "Add missing capabilities, extensions and interface variables", |_| plain(OnModule(repair::run));
 }

@@ -13,8 +13,21 @@ pub fn numbered(context: &Context, name: &[u8]) -> impl Iterator<Item = Str> {
 
 /// The identified struct `NAME`, or else `NAME_1` and so on: the first that is free or has the same members.
 /// `members` is told which one is being tried, since they may point at it.
-pub fn identified_like(context: &Context, name: &[u8], mut members: impl FnMut(Type) -> StructBody) -> Type {
-    let mut candidates = numbered(context, name).map(|name| context.intern_type(TypeKind::Identified(name)));
+pub fn identified_like(context: &Context, name: &[u8], members: impl FnMut(Type) -> StructBody) -> Type {
+    // With a suffix, a made-up name would be taken for a real one. It gets more digits instead.
+    let with_digits = (1usize..).map(|number| context.string([name, format!("0{number}").as_bytes()].concat()));
+    match names::is_made_up(name) {
+        true => first_fitting(context, [context.string(name)].into_iter().chain(with_digits), members),
+        false => first_fitting(context, numbered(context, name), members),
+    }
+}
+
+fn made_up(context: &Context, number: usize) -> Str {
+    context.string(format!("spirv_struct_{number}"))
+}
+
+fn first_fitting(context: &Context, names: impl Iterator<Item = Str>, mut members: impl FnMut(Type) -> StructBody) -> Type {
+    let mut candidates = names.map(|name| context.intern_type(TypeKind::Identified(name)));
     candidates.find(|&ty| context.define_struct(ty, members(ty))).expect("some number is free")
 }
 
@@ -45,12 +58,19 @@ pub struct Remap<'a> {
     attrs: Map<Attr, Attr>,
     /// The types and attributes that have been mapped, in order, so that a wrong guess can be taken back.
     log: Vec<Attr>,
+    /// The number of the next made-up name, if structs are to lose theirs.
+    next_struct: Option<usize>,
 }
 
 impl<'a> Remap<'a> {
     pub fn new(from: &'a Context, to: &'a Context) -> Self {
         let (symbols, types, constants, attrs) = Default::default();
-        Self { from, to, symbols, types, constants, anchor_suffix: String::new(), attrs, log: Vec::new() }
+        Self { from, to, symbols, types, constants, anchor_suffix: String::new(), attrs, log: Vec::new(), next_struct: None }
+    }
+
+    /// Gives each identified struct a made-up name, which a binary leaves out.
+    pub fn without_struct_names(context: &'a Context) -> Self {
+        Self { next_struct: Some(0), ..Self::new(context, context) }
     }
 
     /// Points the uses of symbols in a module at others.
@@ -146,7 +166,12 @@ impl<'a> Remap<'a> {
             return self.to.intern_type(TypeKind::Identified(self.string(name)));
         };
         let start = self.log.len();
-        identified_like(self.to, self.from.bytes(name), |guess| {
+        let to = self.to;
+        let is_free = |number: &usize| to.struct_body(to.intern_type(TypeKind::Identified(made_up(to, *number)))).is_none();
+        let number = self.next_struct.and_then(|next| (next..).find(is_free));
+        self.next_struct = number.map(|number| number + 1);
+        let name = number.map_or(self.from.bytes(name), |number| to.bytes(made_up(to, number)));
+        identified_like(to, name, |guess| {
             for stale in self.log.drain(start..) {
                 stale.as_type().map_or_else(|| _ = self.attrs.remove(&stale), |ty| _ = self.types.remove(&ty));
             }

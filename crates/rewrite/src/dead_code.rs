@@ -16,8 +16,7 @@ pub(crate) fn phis(body: &Body) -> impl Iterator<Item = Value> {
 }
 
 /// Takes the arguments that are not kept from their blocks, and from the branches that pass them.
-pub(crate) fn drop_arguments(editor: &mut Editor, is_kept: impl Fn(Value) -> bool) {
-    let body = &mut *editor.body;
+pub fn drop_arguments(body: &mut Body, is_kept: impl Fn(Value) -> bool) {
     let blocks = (0..body.block_count()).map(Block::from_index);
     for block in blocks.clone() {
         let Some(branch) = body.last_op(block).filter(|&last| body.kind(last) != builtin::Unregistered) else {
@@ -39,7 +38,6 @@ pub(crate) fn drop_arguments(editor: &mut Editor, is_kept: impl Fn(Value) -> boo
         let kept: Vec<_> = body.arguments(block).iter().copied().filter(|&argument| is_kept(argument)).collect();
         body.set_arguments(block, &kept);
     }
-    editor.recount();
 }
 
 /// `Some` if following the latest use of each value for a few steps leads to an op that must stay.
@@ -98,6 +96,7 @@ pub(crate) fn erase(editor: &mut Editor) -> bool {
     }
     removable.retain(|&op| body.results(op).all(|result| !is_live[result]));
     removable.into_iter().for_each(|op| editor.body.detach(op));
-    drop_arguments(editor, |argument| is_live[argument]);
+    drop_arguments(editor.body, |argument| is_live[argument]);
+    editor.recount();
     true
 }

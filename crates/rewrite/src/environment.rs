@@ -12,11 +12,13 @@ pub struct Environment<'a> {
     pub target_env: Option<Attr>,
     /// What the enclosing `spirv.module` requires.
     pub requirements: Option<Attr>,
+    /// Whether a pass with steps of its own should say what each removed.
+    pub wants_statistics: bool,
 }
 
 impl<'a> Environment<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, target_env: None, requirements: None }
+        Self { context, target_env: None, requirements: None, wants_statistics: false }
     }
 
     /// What the code may rely on: what its module requires, or else what the environment has.
@@ -43,9 +45,9 @@ impl<'a> Environment<'a> {
     /// The environment of what is inside an op with these attributes.
     pub fn inside(self, attrs: &[NamedAttr]) -> Self {
         Self {
-            context: self.context,
             target_env: NamedAttr::find(attrs, names::SPIRV_TARGET_ENV).or(self.target_env),
             requirements: NamedAttr::find(attrs, names::VCE_TRIPLE).or(self.requirements),
+            ..self
         }
     }
 }

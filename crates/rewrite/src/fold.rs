@@ -1,6 +1,7 @@
 //! Folds: an op becomes a value that is already there, or a constant.
 
 use crate::editor::Editor;
+use crate::identities::{self, Identity};
 use crate::source_folds;
 use smallvec::SmallVec;
 use spirula_analysis::constants::lanes::{self, Lanes};
@@ -49,9 +50,7 @@ pub(crate) fn fold(editor: &mut Editor, op: Op) -> bool {
             None => compute(editor, kind, x, x, ty),
         },
         (op::CompositeInsert, _) => None,
-        (_, &[x, y]) => on_right_constant(editor, kind, x, y, ty)
-            .or_else(|| on_equal_operands(editor, kind, x, y, ty))
-            .or_else(|| compute(editor, kind, x, y, ty)),
+        (_, &[x, y]) => by_identity(editor, kind, x, y, ty)            .or_else(|| compute(editor, kind, x, y, ty)),
         _ => None,
     };
     let value = match folded {
@@ -99,37 +98,19 @@ impl Editor<'_> {
     }
 }
 
-fn on_equal_operands(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
-    if x != y {
-        return None;
-    }
-    let bits = match kind {
-        op::BitwiseAnd | op::BitwiseOr => return Some(Folded::Value(x)),
-        op::ISub if editor.context.class_of(ty).contains(TypeClass::COOPERATIVE) => return None,
-        op::ISub | op::BitwiseXor | op::INotEqual | op::LogicalNotEqual => 0,
-        op::SLessThan | op::SGreaterThan | op::ULessThan | op::UGreaterThan => 0,
-        op::IEqual | op::LogicalEqual => 1,
-        op::SLessThanEqual | op::SGreaterThanEqual | op::ULessThanEqual | op::UGreaterThanEqual => 1,
-        _ => return None,
-    };
-    Some(Folded::Constant(lanes::splat(editor.context, ty, bits)))
-}
-
-fn on_right_constant(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
-    let bits = editor.splat(y)?;
+fn by_identity(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
     let ones_of = |value: Value| lanes::ones(lanes::width(editor.context, editor.body.type_of(value)));
-    let covers_source = || editor.operands_of(x, op::UConvert).is_some_and(|[narrow]| !bits & ones_of(narrow) == 0);
-    Some(Folded::Value(match (kind, bits) {
-        (op::IAdd | op::BitwiseOr | op::BitwiseXor | op::LogicalOr | op::LogicalNotEqual, 0) => x,
-        (op::ShiftLeftLogical | op::ShiftRightLogical | op::ShiftRightArithmetic, 0) => x,
-        (op::IMul | op::SDiv | op::UDiv | op::LogicalAnd, 1) => x,
-        (op::IMul | op::BitwiseAnd, 0) => y,
-        (op::LogicalAnd, 0) | (op::LogicalOr, 1) => return editor.constant(y).map(Folded::Constant),
-        (op::SMod | op::SRem | op::UMod, 1) => return Some(Folded::Constant(lanes::splat(editor.context, ty, 0))),
-        (op::BitwiseAnd, _) if bits == ones_of(y) || covers_source() => x,
-        (op::BitwiseOr, _) if bits == ones_of(y) => y,
-        _ => return None,
-    }))
+    let with_constant = editor.splat(y).and_then(|bits| {
+        let covers_source = || editor.operands_of(x, op::UConvert).is_some_and(|[narrow]| !bits & ones_of(narrow) == 0);
+        let is_idle_mask = || (kind == op::BitwiseAnd && covers_source()).then_some(Identity::Left);
+        identities::with_constant(kind, bits, ones_of(y)).or_else(is_idle_mask)
+    });
+    let are_equal = || x == y && !editor.context.class_of(ty).contains(TypeClass::COOPERATIVE);
+    Some(match with_constant.or_else(|| identities::of_equal_operands(kind).filter(|_| are_equal()))? {
+        Identity::Left => Folded::Value(x),
+        Identity::Right => Folded::Value(y),
+        Identity::Bits(bits) => Folded::Constant(lanes::splat(editor.context, ty, bits)),
+    })
 }
 
 fn compute(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {

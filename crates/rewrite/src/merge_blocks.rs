@@ -163,7 +163,8 @@ fn drop_redundant_arguments(editor: &mut Editor) -> bool {
     }
     let changed = is_dropped.iter().any(|(_, &is_dropped)| is_dropped);
     if changed {
-        dead_code::drop_arguments(editor, |argument| !is_dropped[argument]);
+        dead_code::drop_arguments(editor.body, |argument| !is_dropped[argument]);
+        editor.recount();
     }
     changed
 }

@@ -79,10 +79,14 @@ impl Module {
             Environment::Listed(triple) => Platform::Listed(triple.clone()),
         });
         let (workgroup_size, kernel) = (options.workgroup_size, options.kernel.clone());
-        let optimizes = options.optimization != Optimization::None;
+        let level = match options.optimization {
+            Optimization::None => None,
+            Optimization::Speed => Some("O"),
+            Optimization::Size => Some("Os"),
+        };
         let compiled = spirula_convert::compile(
             &self.ir,
-            &spirula_convert::CompileOptions { platform, workgroup_size, kernel, optimizes },
+            &spirula_convert::CompileOptions { platform, workgroup_size, kernel, level },
         );
         let compiled = Self::new(compiled.map_err(|fault| self.error(ErrorKind::Pass, *fault))?, self.source.clone());
         let mut faults = compiled.check(&crate::CheckOptions { target_env: options.target_env.clone() }).into_iter();

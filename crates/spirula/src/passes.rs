@@ -11,6 +11,7 @@ use std::time::Duration;
 fn registry() -> Vec<Registration> {
     [
         PASSES,
+        spirula_optimize::PASSES,
         #[cfg(feature = "compile")]
         spirula_convert::PASSES,
         #[cfg(feature = "graph")]
@@ -101,6 +102,12 @@ impl Passes {
         Ok(self)
     }
 
+    /// Has each pass tell what it removed and how long it took, as a [`PassEvent::Statistic`].
+    pub fn with_statistics(mut self) -> Self {
+        self.0.gives_statistics = true;
+        self
+    }
+
     /// Adds a pass of your own. It is called for each function and graph, on several threads if the module is large.
     pub fn then_custom(
         mut self,
@@ -152,6 +159,9 @@ pub enum PassEvent<'a> {
     /// A `message` that the result may not be what was meant, about the op at a `position`.
     #[non_exhaustive]
     Warning { position: Option<Position>, message: String },
+    /// A `pass`, or a step of `-O`, took this `time` and `removed` so many ops more than it added.
+    #[non_exhaustive]
+    Statistic { pass: String, removed: isize, time: Duration },
 }
 
 /// A module between two passes.
@@ -196,6 +206,7 @@ impl Module {
                 Event::After { pass, module, time } => PassEvent::After { pass, module: Snapshot(module), time },
                 Event::Message(Message::Output(line)) => PassEvent::Output(line),
                 Event::Message(Message::Remark(remark)) => PassEvent::Remark(remark),
+                Event::Message(Message::Statistic { pass, removed, time }) => PassEvent::Statistic { pass, removed, time },
                 Event::Message(Message::Warning(origin, message)) => {
                     PassEvent::Warning { position: source.position(origin), message }
                 }

@@ -22,6 +22,8 @@ bitflags::bitflags! {
 }
 
 impl Memory {
+    pub const KINDS: usize = Self::all().bits().count_ones() as usize;
+
     /// What a pointer of a storage class may point into.
     pub fn of_storage(storage: u32) -> Self {
         use storage_class::*;

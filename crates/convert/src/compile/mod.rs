@@ -60,7 +60,8 @@ pub struct CompileOptions {
     pub workgroup_size: Option<[u32; 3]>,
     /// The one kernel to compile.
     pub kernel: Option<String>,
-    pub optimizes: bool,
+    /// The optimizer's pass to run, `O` or `Os`.
+    pub level: Option<&'static str>,
 }
 
 /// A `gpu.module`, and the target that it or a module around it names.
@@ -250,13 +251,12 @@ fn assemble(context: &Context, kernels: Vec<Lowered>) -> Body {
 }
 
 fn simplify(module: &mut Module, options: &CompileOptions) -> Compiled<()> {
-    let passes = if options.optimizes {
-        "spirv-promote-variables,canonicalize,cse,canonicalize"
-    } else {
-        "spirv-promote-variables,canonicalize"
-    };
     let mut pipeline = Pipeline::default();
-    pipeline.add_list(spirula_passes::PASSES, passes).expect("these passes exist");
+    let (registry, passes) = match options.level {
+        Some(level) => (spirula_optimize::PASSES, level),
+        None => (spirula_passes::PASSES, "spirv-promote-variables,canonicalize"),
+    };
+    pipeline.add_list(registry, passes).expect("these passes exist");
     pipeline.run(module, None, &mut |_| {}).map_err(|mut errors| Box::new(errors.remove(0)))
 }
 

@@ -4,7 +4,7 @@
 //! the construct continue its merge block.
 
 use super::FunctionWriter;
-use super::values::is_module_level;
+use spirula_ir::spirv::is_module_level;
 use crate::Result;
 use crate::writer::{Words, set_line};
 use smallvec::{SmallVec, smallvec};

@@ -6,7 +6,7 @@
 
 use super::FunctionWriter;
 use super::control_flow::Merge;
-use super::values::is_module_level;
+use spirula_ir::spirv::is_module_level;
 use crate::Result;
 use crate::sections::Section;
 use crate::writer::Words;

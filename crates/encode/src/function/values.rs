@@ -10,25 +10,11 @@ use crate::writer::set_line;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{Instruction, InstructionSet};
 use spirula_ir::operands::{Word, are_all_values, is_non_semantic};
+use spirula_ir::spirv::is_module_level;
 use spirula_ir::{Attr, Body, NamedAttr, Op, OpKind, Record, Type, Value, constants, decorations, names, op};
 
 /// A function with a constant of so many elements may well have more of them.
 const LONG_LIST: usize = 256;
-
-/// Whether an op only stands for something at module scope, and so takes no room in its block.
-#[inline]
-pub fn is_module_level(kind: OpKind) -> bool {
-    matches!(
-        kind,
-        op::Constant
-            | op::AddressOf
-            | op::ReferenceOf
-            | op::Undef
-            | op::EXTConstantCompositeReplicate
-            | op::SpecConstantOperation
-            | op::GraphConstantARM
-    )
-}
 
 /// The last of the variables that open a function. The older sets of debug instructions may stand among them.
 pub fn last_leading_variable(body: &Body) -> Option<Op> {

@@ -179,6 +179,9 @@ impl Machine<'_> {
                     if self.rounds.is_multiple_of(256) {
                         tick();
                         self.shared.may_go_on()?;
+                        if self.shared.most_rounds.is_some_and(|most| self.rounds > most) {
+                            return Err(failure(super::TOO_MANY_ROUNDS));
+                        }
                     }
                 }
                 _ => self.other(instruction)?,

@@ -17,6 +17,7 @@ mod state;
 
 pub use compiled::{Compiled, Stretch};
 pub use machine::Watcher;
+pub use shared::TOO_MANY_ROUNDS;
 pub use state::{Sharing, State, View};
 
 use crate::data::{Binding, Bytes, Place};
@@ -77,6 +78,7 @@ impl<'a> Plan<'a> {
             timeout: request.timeout.map(|limit| (Instant::now(), limit)),
             interrupt: request.interrupt,
             is_interrupted: false.into(),
+            most_rounds: request.comparison.map(|comparison| comparison.rounds),
         };
         let resources: Vec<_> = request.resources.iter_mut().map(|resource| Bytes::new(resource.bytes)).collect();
         let (owned, mut memory): (Vec<_>, _) =
@@ -92,6 +94,7 @@ impl<'a> Plan<'a> {
             matches!(kind, Kind::Atomic(..) | Kind::Exchange(..) | Kind::MatrixProduct(_) | Kind::Print(..))
         };
         let is_alone = request.checks
+            || request.comparison.is_some()
             || program.is_volatile
             || program.code.iter().any(|instruction| cooperates(&instruction.kind))
             || bindings.values().iter().any(|binding| matches!(binding.place, Place::Workgroup(_)));
@@ -239,7 +242,7 @@ impl<'a> Plan<'a> {
     /// Runs every workgroup, and gives what they print, in their order.
     pub fn dispatch(&self, watcher: Option<&mut dyn Watcher>, progress: Progress) -> Result<Vec<u8>> {
         let batches = self.total_groups().div_ceil(self.groups_per_batch);
-        let threads = if watcher.is_some() { 1 } else { batches.clamp(1, parallel::thread_count() as u64) };
+        let threads = if watcher.is_some() || self.shared.most_rounds.is_some() { 1 } else { batches.clamp(1, parallel::thread_count() as u64) };
         let (next, share) = (AtomicU64::new(0), (batches / threads / 256).clamp(1, 64) * self.groups_per_batch);
         let work = |watcher: Option<&mut dyn Watcher>, progress, tick: &dyn Fn()| {
             self.work(&next, share, watcher, progress, tick)

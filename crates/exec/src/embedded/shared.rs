@@ -6,6 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub const TOO_MANY_ROUNDS: &str = "the kernel was stopped in a loop that does not seem to end";
+
 pub struct Shared<'a> {
     pub atomics: Mutex<()>,
     /// One of them has failed.
@@ -13,6 +15,8 @@ pub struct Shared<'a> {
     pub timeout: Option<(Instant, Duration)>,
     pub interrupt: Option<Interrupt<'a>>,
     pub is_interrupted: AtomicBool,
+    /// How often a thread may go around loops.
+    pub most_rounds: Option<u32>,
 }
 
 impl Shared<'_> {

@@ -35,6 +35,8 @@ pub enum Key {
     /// The buffer whose address is the member of this name.
     Member(String),
     PushConstants,
+    /// An input or an output of a vertex or fragment shader, by its number among them.
+    Stage(u32),
 }
 
 impl fmt::Display for Key {
@@ -44,6 +46,7 @@ impl fmt::Display for Key {
             Self::Binding { set, binding, index } => write!(out, "binding {set}.{binding}[{index}]"),
             Self::Argument(index) => write!(out, "argument {index}"),
             Self::Member(name) => write!(out, "the buffer of '{name}'"),
+            Self::Stage(_) => out.write_str("an input or an output"),
             Self::PushConstants => out.write_str("the push constants"),
         }
     }

@@ -14,7 +14,8 @@ pub struct Entry {
 }
 
 /// The entry point with this name; without a name, `main` or the only one.
-pub fn find(context: &Context, module: &Body, origin: Origin, wanted: Option<&str>) -> Result<Entry> {
+pub fn find(context: &Context, module: &Body, origin: Origin, request: &Request) -> Result<Entry> {
+    let wanted = request.entry.as_deref();
     let describe = |op| {
         let (function, name) =
             (module.attr(op, names::FN)?.as_symbol()?, context.text(entry_name(module, op)?).into_owned());
@@ -24,7 +25,10 @@ pub fn find(context: &Context, module: &Body, origin: Origin, wanted: Option<&st
     let entries: Vec<_> =
         module.top_ops().filter(|&op| module.kind(op) == op::EntryPoint).filter_map(describe).collect();
     let known: Vec<String> = entries.iter().map(|(entry, _)| format!("'{}'", entry.name)).collect();
-    let can_run = |entry: &Entry| matches!(entry.model, execution_model::GLCompute | execution_model::Kernel);
+    let can_run = |entry: &Entry| match request.comparison {
+        Some(comparison) => entry.model == comparison.model,
+        None => matches!(entry.model, execution_model::GLCompute | execution_model::Kernel),
+    };
     let is_chosen = |entry: &Entry| entry.name == wanted.unwrap_or("main") || wanted.is_none() && known.len() == 1;
     match entries.into_iter().filter(|(entry, _)| is_chosen(entry)).min_by_key(|(entry, _)| !can_run(entry)) {
         Some((entry, _)) if can_run(&entry) => Ok(entry),
@@ -77,6 +81,9 @@ impl Lowering<'_> {
                 ) => {}
                 (MaximallyReconvergesKHR | SubgroupUniformControlFlowKHR | Shader64BitIndexingEXT, _) => {}
                 (LocalSizeHint | LocalSizeHintId | VecTypeHint, _) => {}
+                // These speak to the stages around the shader.
+                (OriginUpperLeft | EarlyFragmentTests | PostDepthCoverage | Xfb, _) => {}
+                (DepthReplacing | DepthGreater | DepthLess | DepthUnchanged | StencilRefReplacingEXT, _) => {}
                 (other, value) => {
                     self.build.origin = module.origin(op);
                     let value = value.map(|value| format!(" {value}")).unwrap_or_default();
@@ -97,6 +104,7 @@ impl Lowering<'_> {
                 );
             }
             (Some(size), _) | (_, Some(size)) => size,
+            _ if self.is_graphics => [super::STAGE_INVOCATIONS.into(), 1, 1],
             _ if self.is_kernel => dividing(self.request.global.unwrap_or([1; 3])).map(u64::from),
             _ => return Err(self.error("the entry point has no workgroup size")),
         };

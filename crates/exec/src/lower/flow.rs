@@ -7,7 +7,7 @@ use crate::Result;
 use crate::lanes::{Function, Kind, Label};
 use spirula_analysis::sources::{LineChange, line_change};
 use spirula_analysis::{ControlFlow, Segment, call_graph};
-use spirula_ir::grammar::InstructionSet;
+use spirula_ir::grammar::{InstructionSet, opcode};
 use spirula_ir::operands::{self, Word};
 use spirula_ir::structured::ExitTargets;
 use spirula_ir::{
@@ -142,6 +142,10 @@ impl<'a> Lowering<'a> {
             }
             op::Return | op::ReturnValue => {
                 self.leave(frame.end, None, self.carried(frame, view.operands)?, &frame.results)
+            }
+            kind if self.is_graphics && matches!(kind.opcode(), Some(opcode::Kill | opcode::TerminateInvocation)) => {
+                self.kill();
+                Ok(())
             }
             op::Unreachable => {
                 let zeros = frame.results.iter().map(|result| self.build.constant(result.ty, 0)).collect();

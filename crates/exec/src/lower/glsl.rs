@@ -230,6 +230,8 @@ impl Lowering<'_> {
             return self.componentwise(call, function);
         }
         match code {
+            // A made-up input is the same throughout its fragment.
+            gl::InterpolateAtCentroid | gl::InterpolateAtSample | gl::InterpolateAtOffset if self.is_graphics => self.load_op(call, 0, call.op.result),
             gl::FAbs => self.each(call, |build, [x]| build.magnitude(x)),
             gl::SAbs => self.each(call, |build, [x]| {
                 let negated = build.unary(op::SNegate, x);

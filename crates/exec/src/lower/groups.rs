@@ -48,7 +48,7 @@ impl Lowering<'_> {
         smallvec![self.exchange(Exchange::Reduce(Operation::new(Function::Core(kind), BOOL, BOOL)), span, &[condition])]
     }
 
-    fn shuffle(&mut self, span: u32, leaves: &[Leaf], lane: Leaf) -> Leaves {
+    pub fn shuffle(&mut self, span: u32, leaves: &[Leaf], lane: Leaf) -> Leaves {
         let lane = self.build.narrow_index(lane);
         leaves.iter().map(|&leaf| self.exchange(Exchange::Shuffle, span, &[leaf, lane])).collect()
     }

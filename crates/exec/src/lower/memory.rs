@@ -95,7 +95,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn load_op(&mut self, call: &Call, index: usize, ty: Type) -> Result<Leaves> {
+    pub fn load_op(&mut self, call: &Call, index: usize, ty: Type) -> Result<Leaves> {
         let pointer = self.operand(call, index)?;
         match (self.shape(pointer.ty)?, self.shape(ty)?) {
             _ if pointer.form == Form::BuiltIn => Ok(pointer.leaves.clone()),

@@ -14,15 +14,19 @@ mod groups;
 mod images;
 mod instructions;
 mod known;
+mod made_up_images;
 mod matrices;
 mod memory;
 mod opencl;
 mod order;
 mod print;
+mod stages;
 mod state;
 mod tensors;
 mod types;
 mod variables;
+
+pub use stages::{DESCRIPTORS, Interface, STAGE_INVOCATIONS, Slot};
 
 use crate::lanes::{Object, ObjectInfo, Program, Source};
 use crate::{Request, Result};
@@ -41,6 +45,8 @@ pub struct Kernel {
     pub name: String,
     pub program: Program,
     pub groups: [u32; 3],
+    /// Of one side of a comparison.
+    pub interface: Option<Interface>,
 }
 
 /// Values are cheaper than variables, and those that all lanes agree on cost next to nothing.
@@ -80,6 +86,9 @@ impl Lowering<'_> {
             )?));
         }
         self.function(function, arguments, 0)?;
+        if self.is_graphics {
+            self.end_stage()?;
+        }
 
         // A block that the kernel does not use may be given all the same.
         let used = self.build.program.objects.len();
@@ -101,7 +110,7 @@ impl Lowering<'_> {
 
 /// Lowers an entry point of a `spirv.module` that verifies, and whose specialization constants are frozen.
 pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
-    let entry = entry::find(target.context, target.body, target.origin, request.entry.as_deref())?;
+    let entry = entry::find(target.context, target.body, target.origin, request)?;
     // The checker tells which variable was not written.
     if !request.checks {
         promote_variables(target, &entry)?;
@@ -117,6 +126,8 @@ pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
         request,
         build: builder::Builder::default(),
         is_kernel: entry.model == execution_model::Kernel,
+        is_graphics: matches!(entry.model, execution_model::Vertex | execution_model::Fragment),
+        interface: request.comparison.map(|_| Interface::default()),
         pointer_bytes: if addressing == Some(addressing_model::Physical32) { 4 } else { 8 },
         groups: [1; 3],
         extents: Map::default(),
@@ -134,5 +145,5 @@ pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
     let mut program = lowering.build.program;
     program.code.splice(..0, lowering.prologue);
     program.finish(request.checks);
-    Ok(Kernel { name: entry.name, program, groups: lowering.groups })
+    Ok(Kernel { name: entry.name, program, groups: lowering.groups, interface: lowering.interface })
 }

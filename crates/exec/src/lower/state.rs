@@ -61,6 +61,10 @@ pub struct Lowering<'a> {
     pub build: Builder,
     /// The entry point is an OpenCL kernel.
     pub is_kernel: bool,
+    /// The entry point is a vertex or a fragment shader.
+    pub is_graphics: bool,
+    /// `None` unless two modules are being compared.
+    pub interface: Option<super::Interface>,
     pub pointer_bytes: u32,
     pub groups: [u32; 3],
     pub extents: Map<(Type, MatrixLayout), Rc<Extent>>,

@@ -75,7 +75,7 @@ impl Lowering<'_> {
         let (name, symbol) = (self.source_name(module, op), module.symbol_name(op).map(|name| context.text(name)));
         let symbol = symbol.unwrap_or_default();
         let Some(pointee) = pointee else { return self.refuse(format_args!("@{symbol}, a variable without a type,")) };
-        if let Some(kind) = built_in(context, module, op) {
+        if let Some(kind) = built_in(context, module, op).filter(|&kind| !self.is_graphics || super::stages::is_computed(kind)) {
             return Ok(Operand { form: Form::BuiltIn, ..Operand::new(ty, self.built_in(kind, pointee)?) });
         }
         if linkage(context, module.attrs(op)).is_some_and(|(_, kind)| kind == linkage_type::Import) {
@@ -89,6 +89,11 @@ impl Lowering<'_> {
                 if let Some(initial) = initial {
                     self.in_prologue(|this| this.initialize(&pointer, pointee, storage, &initial))?;
                 }
+                pointer
+            }
+            storage_class::Input | storage_class::Output if self.is_graphics => {
+                let pointer = self.stage_variable(op, pointee, storage, name)?;
+                initial.map_or(Ok(()), |initial| self.in_prologue(|this| this.store(&pointer, Stored::new(pointee), &initial)))?;
                 pointer
             }
             storage_class::PushConstant => self.given(Key::PushConstants, pointee, storage, name)?,
@@ -222,6 +227,12 @@ impl Lowering<'_> {
     }
 
     fn describe_given(&mut self, key: Key, ty: Type, storage: u32, name: Option<String>) -> Result<ObjectInfo> {
+        if self.is_made_up(ty) {
+            return Ok(self.made_up_handle(key, name));
+        }
+        if self.interface.is_some() {
+            self.describe_block(key.clone(), ty)?;
+        }
         let body = self.context.struct_body(ty);
         let role = match (self.shape(ty)?, storage) {
             (Shape::Handle(_), _) if self.tensor_type(ty)?.is_some() => Role::Tensor,

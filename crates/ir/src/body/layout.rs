@@ -143,6 +143,12 @@ impl Body {
         })
     }
 
+    /// How many ops are in blocks, here and in the nested bodies.
+    pub fn total_ops(&self) -> usize {
+        let inside = |op: Op| self.nested(op).map_or(0, |nested| crate::grow_stack(|| nested.total_ops()));
+        self.walk(Self::ROOT).map(|op| 1 + inside(op)).sum()
+    }
+
     #[inline]
     fn link(&mut self, op: Op, block: Block, previous: Option<Op>, next: Option<Op>) {
         let data = &mut self.ops[op];

@@ -25,7 +25,7 @@ pub fn is_flat(body: &Body) -> bool {
 }
 
 /// Whether a parameter is more than a name for its argument. One that is passed by value is the callee's own copy.
-fn has_special_parameter(context: &Context, module: &Body, function: Op) -> bool {
+pub fn has_special_parameter(context: &Context, module: &Body, function: Op) -> bool {
     let by_value = Attr::enumerant(EnumKind::FunctionParameterAttribute, function_parameter_attribute::ByVal);
     let arguments = module.attr(function, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
     let mut entries = arguments.iter().flat_map(|&dictionary| context.entries(dictionary).unwrap_or_default());

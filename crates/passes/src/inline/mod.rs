@@ -11,6 +11,7 @@ use crate::pipeline::Pipeline;
 use crate::registry::PASSES;
 use functions::{Functions, is_function};
 use legality::Summary;
+pub use legality::has_special_parameter;
 use spirula_analysis::call_graph;
 use spirula_ir::{Body, Diagnostic, OpKind, Traits, grow_stack, limits};
 

@@ -5,10 +5,8 @@ use super::legality::{self, Summary};
 use smallvec::SmallVec;
 use spirula_analysis::call_graph;
 use spirula_analysis::effects;
-use spirula_analysis::{ControlFlow, Segment};
-use spirula_ir::grammar::opcode;
 use spirula_ir::{
-    Block, Body, NewOp, Op, OpKind, Origin, Region, SideTable, Successor, Type, Value, ValueDef, func, grow_stack,
+    Block, Body, NewOp, Op, Origin, Region, SideTable, Successor, Type, Value, func, grow_stack,
     names, op, structured,
 };
 
@@ -54,7 +52,7 @@ pub fn inline_calls(module: &Body, function: Op, plan: Policy, budget: &mut OpBu
             end
         });
     }
-    keep_sampled_images_local(&mut body);
+    spirula_rewrite::keep_sampled_images_local(&mut body);
     (!inlined.is_empty()).then_some((body, inlined))
 }
 
@@ -317,34 +315,3 @@ fn must_stay_continue_target(body: &Body, region: Region, target: Block) -> bool
     !is_marked && !matches!(ways[..], [only] if body.kind(only) != op::Continue)
 }
 
-/// SPIR-V wants a sampled image to be made in the block that uses it, which inlining may have cut in two.
-fn keep_sampled_images_local(body: &mut Body) {
-    const SAMPLED_IMAGE: OpKind = OpKind::of_opcode(opcode::SampledImage);
-    if !(0..body.op_count()).any(|index| body.kind(Op::from_index(index)) == SAMPLED_IMAGE) {
-        return;
-    }
-    let flow = ControlFlow::new(body);
-    for segment in (0..Segment::bound(body)).map(Segment::from_index) {
-        let mut local = spirula_ir::Set::default();
-        for op in flow.ops(body, segment).collect::<Vec<_>>() {
-            local.insert(op);
-            for position in 0..body.own_operands(op).len() {
-                let operand = body.operands(op)[position];
-                let ValueDef::Result(maker) = body.value_def(operand) else { continue };
-                if body.kind(maker) == SAMPLED_IMAGE && !local.contains(&maker) {
-                    let (operands, attrs, results) =
-                        (body.operands(maker).to_vec(), body.attrs(maker).to_vec(), [body.type_of(operand)]);
-                    let again = body.create(
-                        NewOp::new(SAMPLED_IMAGE)
-                            .operands(&operands)
-                            .attrs(&attrs)
-                            .results(&results)
-                            .at(body.origin(maker)),
-                    );
-                    body.insert_before(op, again);
-                    body.operands_mut(op)[position] = body.result(again).unwrap_or(operand);
-                }
-            }
-        }
-    }
-}

@@ -18,7 +18,7 @@ pub struct Joins {
 
 impl Joins {
     /// `bound` is [`Segment::bound`] of the body.
-    pub fn new(flow: &ControlFlow, bound: usize) -> Self {
+    pub fn new(flow: &ControlFlow, bound: usize, ignores_regions: bool) -> Self {
         let dominators = flow.dominators();
         // The edges of one branch are consecutive.
         let mut latest_source = SideTable::sized(bound, None);
@@ -31,7 +31,7 @@ impl Joins {
         while let Some(parent) = pending.pop() {
             for &child in children.successors(parent) {
                 let mut chain = std::iter::successors(Some(parent), |&at| providers[at]);
-                providers[child] = chain.find(|&at| flow.is_visible(at, child));
+                providers[child] = chain.find(|&at| ignores_regions || flow.is_visible(at, child));
                 debug_assert!(providers[child].is_some(), "the entry's values are in scope everywhere");
                 pending.push(child);
             }

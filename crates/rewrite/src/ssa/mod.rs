@@ -43,9 +43,15 @@ enum Access {
 pub struct SsaBuilder {
     types: Arena<SsaVariable, Type>,
     accesses: SideTable<Op, Option<(SsaVariable, Access)>>,
+    ignores_regions: bool,
 }
 
 impl SsaBuilder {
+    /// A builder for a body in which a value may be used outside its region. It gives constructs no results.
+    pub fn across_regions() -> Self {
+        Self { ignores_regions: true, ..Self::default() }
+    }
+
     /// Whether the builder can pass values along all of a body's control flow: branches, constructs and exits.
     pub fn supports(body: &Body) -> bool {
         body.walk(Body::ROOT).all(|op| {
@@ -85,7 +91,7 @@ impl SsaBuilder {
             let found = flow.ops(body, segment).filter_map(|op| Some((op, self.accesses[op]?)));
             in_order.extend(found.map(|(op, (variable, access))| (variable, (segment, op, access))));
         }
-        let (by_variable, joins) = (Graph::new(self.types.len(), in_order.iter().copied()), Joins::new(&flow, bound));
+        let (by_variable, joins) = (Graph::new(self.types.len(), in_order.iter().copied()), Joins::new(&flow, bound, self.ignores_regions));
         let (mut reaching, mut phis, mut replacements) = (Reaching::new(&joins), Phis::default(), SideTable::new(None));
         let mut open_reads = Vec::new();
         for variable in self.types.keys() {
@@ -118,7 +124,7 @@ impl SsaBuilder {
 
 /// Follows a value's replacements to their end, and shortens the way for the next time. A read is replaced by a value
 /// that dominates it, so there is no circle.
-fn resolve(replacements: &mut SideTable<Value, Option<Value>>, mut value: Value) -> Value {
+pub fn resolve(replacements: &mut SideTable<Value, Option<Value>>, mut value: Value) -> Value {
     let end = std::iter::successors(Some(value), |&at| replacements[at]).last().unwrap_or(value);
     while value != end {
         value = replacements.replace(value, Some(end)).unwrap_or(end);

@@ -12,12 +12,14 @@
 //! # Ok(()) }
 //! ```
 
+mod compare;
 mod data;
 mod findings;
 mod last_kernel;
 #[cfg(feature = "vulkan")]
 mod vulkan;
 
+pub use compare::{CompareError, CompareOptions, Comparison};
 pub use data::{Addressing, Element, Filter, Slot};
 pub use findings::{Finding, FindingKind, Site};
 pub(crate) use last_kernel::LastKernel;

@@ -1,6 +1,21 @@
 //! How the attribute of a constant lines up with its type.
 
-use crate::{Attr, AttrKind, Container, Context, Record, Type, TypeKind, limits};
+use crate::{Attr, AttrKind, Container, Context, OpKind, Record, Type, TypeKind, limits, op};
+
+/// Whether an op only stands for something at module scope, and so takes no room in its block.
+#[inline]
+pub fn is_module_level(kind: OpKind) -> bool {
+    matches!(
+        kind,
+        op::Constant
+            | op::AddressOf
+            | op::ReferenceOf
+            | op::Undef
+            | op::EXTConstantCompositeReplicate
+            | op::SpecConstantOperation
+            | op::GraphConstantARM
+    )
+}
 
 /// The type and the number of the constituents of a composite constant. A tensor's are its rows; a struct gives its first.
 pub fn constituents(context: &Context, ty: Type) -> Option<(Type, Option<u64>)> {

@@ -19,6 +19,7 @@ mod shapes;
 mod syntax;
 pub mod target;
 
+pub use constants::is_module_level;
 pub use constructs::continue_block;
 pub use ops::op;
 pub use rules::check_constant;

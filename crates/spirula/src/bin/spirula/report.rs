@@ -61,12 +61,12 @@ fn colour(line: &str) -> String {
     }
 }
 
-/// Does a job, and if it fails gives what it would have shown.
-pub fn errors_of(job: impl FnOnce() -> Result) -> Option<String> {
+/// All that a job would have shown, and whether it failed.
+pub fn held_back(job: impl FnOnce() -> Result) -> (String, bool) {
     // A thread that waits within one job may take up another.
     let outer = HELD.replace(Some(String::new()));
     let failed = exit_code(job()) != ExitCode::SUCCESS;
-    HELD.replace(outer).filter(|_| failed)
+    (HELD.replace(outer).unwrap_or_default(), failed)
 }
 
 fn show_error(message: &str) {

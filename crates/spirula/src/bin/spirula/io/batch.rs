@@ -1,4 +1,4 @@
-//! The files of `import` and `export`: one to a file or to standard output, or many into a folder.
+//! The files of `import`, `export` and `opt`: one to a file or to standard output, or many into a folder.
 
 use super::files::{self, Found};
 use super::{input, output};
@@ -29,16 +29,16 @@ pub struct Conversion {
 }
 
 /// The input files, and the file to write for each.
-fn plan(inputs: &[PathBuf], folder: &Path, [from, to]: [&str; 2]) -> Result<(Vec<Found>, Vec<PathBuf>)> {
+fn plan(inputs: &[PathBuf], folder: &Path, from: &[&str], to: Option<&str>) -> Result<(Vec<Found>, Vec<PathBuf>)> {
     let (mut found, mut outputs) = (Vec::new(), Vec::new());
     for input in inputs {
         if input == "-" {
             return Err(Failure::Usage("standard input has no name to give to its output".into()));
         }
-        for file in files::search(input, &[from]) {
+        for file in files::search(input, from) {
             let within = file.path.strip_prefix(input).ok().filter(|within| *within != "");
-            outputs
-                .push(folder.join(within.unwrap_or(input.file_name().unwrap_or_default().as_ref())).with_extension(to));
+            let output = folder.join(within.unwrap_or(input.file_name().unwrap_or_default().as_ref()));
+            outputs.push(to.map(|to| output.with_extension(to)).unwrap_or(output));
             found.push(file);
         }
     }
@@ -55,7 +55,10 @@ fn plan(inputs: &[PathBuf], folder: &Path, [from, to]: [&str; 2]) -> Result<(Vec
 impl Conversion {
     pub fn run(&self, files: &Files) -> Result {
         match (&files.out_dir, &files.inputs[..]) {
-            (Some(folder), inputs) => self.run_all(inputs, folder),
+            (Some(folder), inputs) => {
+                let [from, to] = self.extensions;
+                run_all(inputs, folder, &[from], Some(to), |input, output| (self.convert)(input, Some(output)).map(drop))
+            }
             (None, [input]) if input == "-" || !input.is_dir() => {
                 (self.convert)(&input::open(input)?, files.output.as_deref()).map(input::abandon)
             }
@@ -65,22 +68,22 @@ impl Conversion {
             (None, _) => Err(Failure::Usage("several inputs need --out-dir".into())),
         }
     }
+}
 
-    fn run_one(&self, input: &Found, output: &Path) -> Result {
+/// Converts the files with these extensions into a folder, on all cores. Without `to`, each keeps its extension.
+///
+/// A file that fails does not stop the rest. Errors come in the order of the files, whichever thread met them.
+pub fn run_all(inputs: &[PathBuf], folder: &Path, from: &[&str], to: Option<&str>, convert: impl Fn(&Input, &Path) -> Result + Sync) -> Result {
+    let (found, outputs) = plan(inputs, folder, from, to)?;
+    let run_one = |input: &Found, output: &Path| {
         let input = input.open()?;
         output.parent().map_or(Ok(()), output::create_folder)?;
-        (self.convert)(&input, Some(output)).map(drop)
-    }
-
-    /// A file that fails does not stop the rest. Errors come in the order of the files, whichever thread met them.
-    fn run_all(&self, inputs: &[PathBuf], folder: &Path) -> Result {
-        let (found, outputs) = plan(inputs, folder, self.extensions)?;
-        let errors = files::map(&found, |index, input| report::errors_of(|| self.run_one(input, &outputs[index])));
-        let errors: Vec<_> = errors.into_iter().flatten().collect();
-        errors.iter().for_each(|text| report::show(text));
-        match errors.len() {
-            0 => Ok(()),
-            failed => Err(Failure::Message(format!("{failed} of {} files could not be converted", found.len()))),
-        }
+        convert(&input, output)
+    };
+    let reports = files::map(&found, |index, input| report::held_back(|| run_one(input, &outputs[index])));
+    reports.iter().for_each(|(text, _)| report::show(text));
+    match reports.iter().filter(|(_, failed)| *failed).count() {
+        0 => Ok(()),
+        failed => Err(Failure::Message(format!("{failed} of {} files could not be converted", found.len()))),
     }
 }

@@ -26,7 +26,7 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ),
     ("compile", &["kernel.mlir -o kernel.spv", "--kernel saxpy --workgroup-size 64 -O kernels.mlir -o saxpy.spv"]),
     ("info", &["shader.spv", "--format json shader.spv | jq '.bindings[] | [.set, .binding, .descriptor_type]'"]),
-    ("diff", &["before.spv after.spv", "--ignore-debug shader.mlir stripped.spv"]),
+    ("diff", &["before.spv after.spv", "--ignore-debug shader.mlir stripped.spv", "--run shader.spv optimized.spv"]),
     ("view", &["shader.spv -o shader.html", "--format dot shader.spv | dot -Tsvg -o shader.svg"]),
     ("completions", &["bash > ~/.local/share/bash-completion/completions/spirula", "fish | source"]),
     ("man", &["| man -l -", "--out-dir ~/.local/share/man/man1"]),

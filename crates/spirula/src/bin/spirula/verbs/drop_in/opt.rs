@@ -3,8 +3,10 @@
 use super::flags::{Common, SPLIT_MARKER};
 use super::passes::{self, Pipeline};
 use super::split;
-use crate::io::output;
-use crate::report::Result;
+use crate::io::batch;
+use crate::io::output::{self, Output};
+use crate::report::{Failure, Result, quoted};
+use std::path::{Path, PathBuf};
 use spirula::{Error, ErrorKind, Input, Module, PrintOptions, internal};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -19,6 +21,12 @@ pub struct Args {
     common: Common,
     #[command(flatten)]
     passes: passes::Args,
+    /// More files and folders to read, with --out-dir
+    #[arg(value_name = "MORE", requires = "out_dir")]
+    more_inputs: Vec<PathBuf>,
+    /// Work on all cores, into this folder. The .spv and .mlir files of an input folder keep their paths within it
+    #[arg(long, value_name = "FOLDER", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
     /// What to write [default: spirv if the name after -o ends in .spv, else text]
     #[arg(long, value_name = "FORM")]
     emit: Option<Form>,
@@ -31,8 +39,8 @@ pub struct Args {
 }
 
 impl Args {
-    fn form(&self) -> Form {
-        let is_spirv = self.common.output.as_deref().is_some_and(output::is_named_as_binary);
+    fn form(&self, output: Option<&Path>) -> Form {
+        let is_spirv = output.is_some_and(output::is_named_as_binary);
         self.emit.unwrap_or(if is_spirv { Form::Spirv } else { Form::Text })
     }
 
@@ -69,7 +77,7 @@ fn is_same(one: &str, other: &str) -> bool {
 pub fn run(args: &Args, pass_flags: &[String]) -> Result {
     let own_flags = || <Args as clap::Args>::augment_args(clap::Command::new("opt"));
     let (common, pipeline) = (&args.common, Pipeline::new(&args.passes, pass_flags, own_flags)?);
-    split::run(common, SPLIT_MARKER, |input, part, output, warnings| {
+    let convert = |form: Form, input: &Input, part, output: &mut Output, warnings: &mut _| {
         let mut module = match input.is_binary() {
             true => args.decode(input)?,
             false => internal::parse_part(input, part, &common.parse_options(), common.mlir_print_debuginfo)?,
@@ -79,10 +87,23 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
             verify_round_trip(&module, common)?;
         }
         pipeline.run(&mut module, output, warnings, &common.print_options())?;
-        match args.form() {
+        match form {
             Form::Spirv => output.write_binary(&module.to_words(&Default::default())?)?,
             Form::Text => output.write_text(&module, &common.print_options()).and_then(|()| output.write(b"\n"))?,
         }
         Ok(module)
+    };
+    let Some(folder) = &args.out_dir else {
+        if common.input.is_dir() {
+            return Err(Failure::Message(format!("{} is a folder; to work on its files, add --out-dir", quoted(&common.input))));
+        }
+        let form = args.form(common.output.as_deref());
+        return split::run(common, SPLIT_MARKER, |input, part, output, warnings| convert(form, input, part, output, warnings));
+    };
+    let inputs = [std::slice::from_ref(&common.input), &args.more_inputs].concat();
+    let extension = args.emit.map(|form| if form == Form::Spirv { "spv" } else { "mlir" });
+    batch::run_all(&inputs, folder, &["spv", "mlir"], extension, |input, path| {
+        let (form, output) = (args.form(Some(path)), Output::open(Some(path))?);
+        split::run_on(input, output, common, SPLIT_MARKER, |input, part, output, warnings| convert(form, input, part, output, warnings), drop)
     })
 }

@@ -31,6 +31,9 @@ pub struct Args {
     /// Print the time that each pass takes to standard error
     #[arg(long)]
     mlir_timing: bool,
+    /// Print to standard error how many ops each pass, and each step of -O, removed and how long it took
+    #[arg(long)]
+    statistics: bool,
 }
 
 /// The passes that a command line asks for, in order.
@@ -62,7 +65,7 @@ impl<'a> Pipeline<'a> {
             }
             passes = Passes::from_pipeline(text)?;
         }
-        Ok(Self { args, passes })
+        Ok(Self { args, passes: if args.statistics { passes.with_statistics() } else { passes } })
     }
 
     pub fn run(
@@ -72,7 +75,7 @@ impl<'a> Pipeline<'a> {
         warnings: &mut Vec<Warning>,
         printing: &PrintOptions,
     ) -> Result<(), Stop> {
-        let (mut lines, mut times) = (String::new(), String::new());
+        let (mut lines, mut times, mut statistics) = (String::new(), String::new(), String::new());
         let dump = |when: &str, pass: &str, module: Snapshot| {
             report::show(&format!("// -----// IR Dump {when} {pass} //----- //\n{}\n", module.to_text(printing)));
         };
@@ -86,6 +89,9 @@ impl<'a> Pipeline<'a> {
                     dump("After", pass, module);
                 }
             }
+            PassEvent::Statistic { pass, removed, time, .. } => {
+                statistics += &format!("{removed:11} {:9.3} ms  {pass}\n", 1e3 * time.as_secs_f64())
+            }
             PassEvent::Output(line) => lines += &(line + "\n"),
             PassEvent::Remark(remark) => report::show(&format!("remark: {}\n", printable(&remark))),
             PassEvent::Warning { position, message, .. } => warnings.push(Warning { position, message }),
@@ -93,6 +99,9 @@ impl<'a> Pipeline<'a> {
         });
         if self.args.mlir_timing {
             report::show(&format!("   Wall time  Pass\n{times}"));
+        }
+        if self.args.statistics {
+            report::show(&format!("Ops removed         Time  Pass\n{statistics}"));
         }
         outcome?;
         if lines.is_empty() { Ok(()) } else { Ok(output.write(lines.as_bytes())?) }

@@ -57,32 +57,44 @@ fn parts(input: &Input, marker: Option<&str>) -> Vec<Range<usize>> {
 pub fn run(
     flags: &Common,
     default_marker: &str,
-    mut convert: impl FnMut(&Input, Range<usize>, &mut Output, &mut Vec<Warning>) -> Result<Module, Stop>,
+    convert: impl FnMut(&Input, Range<usize>, &mut Output, &mut Vec<Warning>) -> Result<Module, Stop>,
 ) -> Result {
-    let (input, mut output) = (input::open(&flags.input)?, Output::open(flags.output.as_deref())?);
+    let (input, output) = (input::open(&flags.input)?, Output::open(flags.output.as_deref())?);
+    run_on(&input, output, flags, default_marker, convert, input::abandon)
+}
+
+/// The same for one of several inputs. `finish` is given the last module.
+pub fn run_on(
+    input: &Input,
+    mut output: Output,
+    flags: &Common,
+    default_marker: &str,
+    mut convert: impl FnMut(&Input, Range<usize>, &mut Output, &mut Vec<Warning>) -> Result<Module, Stop>,
+    finish: fn(Module),
+) -> Result {
     let (mut has_failed, mut last_module) = (false, None);
-    for (index, part) in parts(&input, flags.split_input_file.as_deref()).into_iter().enumerate() {
+    for (index, part) in parts(input, flags.split_input_file.as_deref()).into_iter().enumerate() {
         let marker = flags.output_split_marker.as_deref().unwrap_or(default_marker);
         if index > 0 {
             output.write(format!("{marker}\n").as_bytes())?;
         }
         drop(last_module.take());
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-        match convert(&input, part.clone(), &mut output, &mut warnings) {
+        match convert(input, part.clone(), &mut output, &mut warnings) {
             Ok(module) => last_module = Some(module),
             Err(Stop::Fault(error)) => errors.extend(error.all().cloned()),
             Err(Stop::Failure(failure)) => return Err(failure),
         }
         if let Some(mode) = flags.verify_diagnostics.filter(|_| !input.is_binary()) {
-            errors = expectations::differences(&input, part, mode, &errors, &warnings);
+            errors = expectations::differences(input, part, mode, &errors, &warnings);
         } else {
             for Warning { position, message } in warnings {
                 report::show(&input.render_message("warning", position, &message));
             }
         }
-        report::show_errors(&input, &errors, |error| render(&input, error));
+        report::show_errors(input, &errors, |error| render(input, error));
         has_failed |= !errors.is_empty();
     }
-    last_module.into_iter().for_each(input::abandon);
+    last_module.into_iter().for_each(finish);
     if has_failed { Err(Failure::Reported) } else { output.commit() }
 }
