@@ -5,7 +5,7 @@
 
 use spirula::{CompileOptions, ErrorKind, Module, Passes};
 
-pub const PASSES: [&str; 18] = [
+pub const PASSES: [&str; 23] = [
     "spirv-unify-aliased-resource",
     "decorate-spirv-composite-type-layout",
     "spirv-lower-abi-attrs",
@@ -21,8 +21,13 @@ pub const PASSES: [&str; 18] = [
     "spirv-repair",
     "spirv-set-spec-constants{freeze}",
     "spirv-extract-entry-point{main}",
+    "spirv-rebind{0.0=7.7}",
+    "spirv-trim-capabilities",
     "symbol-dce",
     "strip-debuginfo",
+    "Os",
+    "O",
+    "strip-all",
     "test-spirv-module-combiner",
 ];
 
@@ -82,6 +87,12 @@ pub fn use_in_every_way(original: Module) -> bool {
         }
     }
     through_binary(&through_text(&module));
+    // The passes above leave the optimizer little to do.
+    let mut optimized = original.clone();
+    match optimized.run(&Passes::new().then("O").expect("the pass exists")) {
+        Ok(_) => through_binary(&optimized),
+        Err(error) => assert!(!error.message().contains("after the pass"), "{error}\n{}", original.to_text(&Default::default())),
+    }
     compile_in_every_way(&original);
     _ = original.into_llvm_ir();
     true

@@ -1,0 +1,4 @@
+// RUN: opt -O
+func.func @f() {
+  return
+}
