@@ -51,7 +51,9 @@ pub fn run(function: &mut Function) -> bool {
         spirula_rewrite::drop_arguments(&mut function.body, |argument| is_needed[argument]);
     }
     let body = &function.body;
-    function.variables.retain(|&op| body.results(op).any(|it| is_needed[it]) || body.attr(op, names::DEBUG_ANCHOR).is_some());
+    function
+        .variables
+        .retain(|&op| body.results(op).any(|it| is_needed[it]) || body.attr(op, names::DEBUG_ANCHOR).is_some());
     changed || has_dead_arguments
 }
 
@@ -67,22 +69,40 @@ impl<'f, 'a> Marker<'f, 'a> {
             }
             let is_root = match kind {
                 _ if body.attr(op, names::DEBUG_ANCHOR).is_some() => true,
-                op::Store if !effects::is_marked_volatile(body, op) && let Some(variable) = function.variable_under(body.operands(op)[0]) => {
+                op::Store
+                    if !effects::is_marked_volatile(body, op)
+                        && let Some(variable) = function.variable_under(body.operands(op)[0]) =>
+                {
                     stores.push((variable, op));
                     false
                 }
                 // A construct that nothing leaves must stay, or the code after it would run.
-                op::Selection | op::Loop => function.is_rigid || incoming.as_ref().is_some_and(|incoming| {
-                    incoming.edges(function.merge_block(body.regions(op)[0])).is_empty()
-                }),
-                op::Merge | op::Unreachable | op::Branch | op::BranchConditional | op::Switch => body.parent(op).is_none(),
+                op::Selection | op::Loop => {
+                    function.is_rigid
+                        || incoming.as_ref().is_some_and(|incoming| {
+                            incoming.edges(function.merge_block(body.regions(op)[0])).is_empty()
+                        })
+                }
+                op::Merge | op::Unreachable | op::Branch | op::BranchConditional | op::Switch => {
+                    body.parent(op).is_none()
+                }
                 _ => is_last || function.effects(op).is_observable(),
             };
             roots.extend(is_root.then_some(op));
         }
         let stores = Graph::new(if stores.is_empty() { 0 } else { body.value_count() }, stores.iter().copied());
-        let (is_live, is_needed) = (SideTable::sized(body.op_count(), false), SideTable::sized(body.value_count(), false));
-        let mut marker = Self { function, incoming, positions, stores, is_live, is_needed, pending: roots, pending_values: Vec::new() };
+        let (is_live, is_needed) =
+            (SideTable::sized(body.op_count(), false), SideTable::sized(body.value_count(), false));
+        let mut marker = Self {
+            function,
+            incoming,
+            positions,
+            stores,
+            is_live,
+            is_needed,
+            pending: roots,
+            pending_values: Vec::new(),
+        };
         while let Some(op) = marker.pending.pop() {
             if !marker.is_live.replace(op, true) {
                 marker.need_op(op);

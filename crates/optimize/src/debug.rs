@@ -119,7 +119,13 @@ pub struct Additions {
 }
 
 impl Additions {
-    fn add(&mut self, context: &Context, is_taken: impl Fn(Str) -> bool, kind: OpKind, mut attrs: Vec<NamedAttr>) -> Attr {
+    fn add(
+        &mut self,
+        context: &Context,
+        is_taken: impl Fn(Str) -> bool,
+        kind: OpKind,
+        mut attrs: Vec<NamedAttr>,
+    ) -> Attr {
         let mut names = (self.ops.len()..).map(|number| context.string(format!("spirv_ext_00{number}")));
         let name = names.find(|&name| !is_taken(name) && !self.by_name.contains_key(&name)).expect("some name is free");
         attrs.push(NamedAttr::new(names::SYM_NAME, Attr::string(name)));
@@ -138,8 +144,16 @@ impl Additions {
     }
 
     pub fn finish(self, module: &mut Body) {
-        let Some(block) = module.entry() else { return };
-        self.ops.iter().for_each(|(kind, attrs)| _ = module.push(block, NewOp::new(*kind).attrs(attrs)));
+        let Some(block) = module.entry().filter(|_| !self.ops.is_empty()) else { return };
+        // What stands after a function in the text does so in the binary too, where these may not.
+        let first_function = module.top_ops().find(|&op| module.kind(op) == op::Func);
+        for (kind, attrs) in &self.ops {
+            let op = module.create(NewOp::new(*kind).attrs(attrs));
+            match first_function {
+                Some(function) => module.insert_before(function, op),
+                None => module.append(block, op),
+            }
+        }
     }
 
     /// Makes the debug instructions among the ops of an inlined call say where the call was.
@@ -147,7 +161,8 @@ impl Additions {
         let mut chains = Map::default();
         for &op in ops {
             let body = &function.body;
-            let is_misplaced = [names::BEFORE_BLOCKS, names::AFTER_TERMINATOR].iter().any(|&it| body.attr(op, it).is_some());
+            let is_misplaced =
+                [names::BEFORE_BLOCKS, names::AFTER_TERMINATOR].iter().any(|&it| body.attr(op, it).is_some());
             let can_declare = |&value: &Value| {
                 function.is_defined_by(value, op::Variable) || body.arguments(function.entry()).contains(&value)
             };
@@ -170,7 +185,14 @@ impl Additions {
     }
 
     /// A copy of a chain of call sites that goes on to one more call.
-    fn chain(&mut self, module: &Body, function: &Function, inner: Option<Attr>, call: Position, known: &mut Map<Option<Attr>, Option<Attr>>) -> Option<Attr> {
+    fn chain(
+        &mut self,
+        module: &Body,
+        function: &Function,
+        inner: Option<Attr>,
+        call: Position,
+        known: &mut Map<Option<Attr>, Option<Attr>>,
+    ) -> Option<Attr> {
         if let Some(&site) = known.get(&inner) {
             return site;
         }
@@ -184,13 +206,19 @@ impl Additions {
             Some(site) => {
                 let added = self.by_name.get(&site.as_symbol()?).map(|&index| &self.ops[index].1[..]);
                 let attrs = added.or_else(|| Some(module.attrs(symbols.resolve(inner)?)))?;
-                let [line, scope, rest] = [names::name("line"), SCOPE_NAME, INLINED_NAME].map(|name| NamedAttr::find(attrs, name));
+                let [line, scope, rest] =
+                    [names::name("line"), SCOPE_NAME, INLINED_NAME].map(|name| NamedAttr::find(attrs, name));
                 (line?, scope?, Some(spirula_ir::grow_stack(|| self.chain(module, function, rest, call, known))?))
             }
         };
         let mut attrs = vec![NamedAttr::new(names::name("line"), line), NamedAttr::new(SCOPE_NAME, scope_attr)];
         attrs.extend(outer.map(|outer| NamedAttr::new(INLINED_NAME, outer)));
-        let site = self.add(function.context, |name| symbols.get(name).is_some(), sibling(body.kind(scope), INLINED_AT), attrs);
+        let site = self.add(
+            function.context,
+            |name| symbols.get(name).is_some(),
+            sibling(body.kind(scope), INLINED_AT),
+            attrs,
+        );
         known.insert(inner, Some(site));
         Some(site)
     }

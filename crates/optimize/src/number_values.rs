@@ -121,7 +121,11 @@ impl Numbering<'_, '_> {
             let block = self.function.body.blocks(region)[index];
             self.now.segment = Segment::of_block(block);
             if index > 0 && self.edges_ahead[self.now.segment] > 0 {
-                let written = if is_loop && index == 1 && !self.function.is_rigid { self.written_in(region) } else { Memory::all() };
+                let written = if is_loop && index == 1 && !self.function.is_rigid {
+                    self.written_in(region)
+                } else {
+                    Memory::all()
+                };
                 self.log(written, None);
             }
             self.conditions.extend(self.entered_on[block].map(|(condition, value)| (condition, (value, self.now))));
@@ -185,7 +189,8 @@ impl Numbering<'_, '_> {
             self.use_known_condition(op);
             for (to, value) in self.function.body.successors(op).iter().zip([true, false]) {
                 let is_only_way = self.edges_ahead[Segment::of_block(to.block)] == 1
-                    && self.flow.as_ref().and_then(|it| it.1.immediate_dominator(Segment::of_block(to.block))) == Some(self.now.segment)
+                    && self.flow.as_ref().and_then(|it| it.1.immediate_dominator(Segment::of_block(to.block)))
+                        == Some(self.now.segment)
                     && !self.function.is_end(to.block)
                     && self.function.body.parent(op).is_some();
                 self.entered_on[to.block] = is_only_way.then_some((self.function.body.operands(op)[0], value));
@@ -223,7 +228,8 @@ impl Numbering<'_, '_> {
 
     /// Whether memory, or the part of it at a pointer, is as it was.
     fn is_unchanged(&self, since: Moment, memory: Memory, pointer: Option<Value>) -> bool {
-        let misses = |written: Option<Value>| written.zip(pointer).is_some_and(|(x, y)| !self.function.may_overlap(x, y));
+        let misses =
+            |written: Option<Value>| written.zip(pointer).is_some_and(|(x, y)| !self.function.may_overlap(x, y));
         kinds(memory).all(|kind| {
             let later = self.writes[kind].iter().rev().take_while(|&&(time, _)| time > since.time);
             later.enumerate().all(|(count, &(_, written))| count < WRITES && misses(written))
@@ -246,7 +252,12 @@ impl Numbering<'_, '_> {
             return self.log(changed_by(effects), None);
         }
         let body = &self.function.body;
-        let Some(result) = body.result(op).filter(|_| !effects::is_descriptive(kind) && kind.opcode() != Some(opcode::UntypedVariableKHR)) else { return };
+        let Some(result) = body
+            .result(op)
+            .filter(|_| !effects::is_descriptive(kind) && kind.opcode() != Some(opcode::UntypedVariableKHR))
+        else {
+            return;
+        };
         let pointer = (kind == op::Load).then(|| body.operands(op)[0]);
         if let Some(value) = pointer.and_then(|pointer| self.contents(pointer, effects.reads))
             && !effects::is_pinned(body, op)
@@ -275,7 +286,10 @@ impl Numbering<'_, '_> {
             !self.function.context.class_of(ty).contains(TypeClass::POINTER) && self.function.facts.is_plain_data(ty)
         };
         self.dominates(earlier)
-            && self.flow.as_ref().is_none_or(|(flow, _)| flow.is_visible(earlier.segment, self.now.segment) || can_leave())
+            && self
+                .flow
+                .as_ref()
+                .is_none_or(|(flow, _)| flow.is_visible(earlier.segment, self.now.segment) || can_leave())
     }
 
     fn store(&mut self, store: Op, memory: Memory) {
@@ -287,7 +301,10 @@ impl Numbering<'_, '_> {
         self.log(memory, Some(pointer));
         // A conversion with a rounding mode may have no use but a store.
         let is_plain = self.function.body.defining_op(value).is_none_or(|op| self.function.is_plain(op));
-        if is_plain && self.function.is_in_bounds(pointer) && self.function.facts.is_plain_data(self.function.type_of(value)) {
+        if is_plain
+            && self.function.is_in_bounds(pointer)
+            && self.function.facts.is_plain_data(self.function.type_of(value))
+        {
             self.stored.insert(pointer, (value, self.now));
         }
     }

@@ -28,13 +28,16 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     /// Takes the bodies out of the module, until [`Self::close`].
     pub fn open(facts: &'a Facts<'a>, module: &mut Body) -> Self {
-        let (roots, mut finder) = (Roots::new(facts.context, module, &facts.symbols), UseFinder::outside_types(facts.context));
+        let (roots, mut finder) =
+            (Roots::new(facts.context, module, &facts.symbols), UseFinder::outside_types(facts.context));
         let (mut pinned, mut calls, mut openable) = (Set::default(), SideTable::new(0), Vec::new());
         let mut pin = |name: Str| _ = pinned.insert(name);
         for top in module.top_ops() {
             let kind = module.kind(top);
-            let Some(body) = module.nested(top).filter(|body| kind.is(Traits::FUNCTION) && Function::can_open(body)) else {
-                let is_note = matches!(kind, op::EntryPoint | op::ExecutionMode | op::ExecutionModeId) || effects::is_descriptive(kind);
+            let Some(body) = module.nested(top).filter(|body| kind.is(Traits::FUNCTION) && Function::can_open(body))
+            else {
+                let is_note = matches!(kind, op::EntryPoint | op::ExecutionMode | op::ExecutionModeId)
+                    || effects::is_descriptive(kind);
                 (!is_note).then(|| finder.in_tree(module, top, &mut pin));
                 continue;
             };
@@ -124,7 +127,9 @@ impl<'a> Program<'a> {
     /// Runs `work` on each function, on all cores if that pays, and gives the results in order.
     pub fn for_each<T: Send>(&mut self, work: impl Fn(&mut Function<'a>) -> T + Sync) -> Vec<T> {
         let run = |(_, function): &mut (Op, Option<Function<'a>>)| function.as_mut().map(&work);
-        match self.functions().nth(1).is_some() && parallel::is_worthwhile(self.functions().map(|it| it.1.body.op_count()).sum()) {
+        match self.functions().nth(1).is_some()
+            && parallel::is_worthwhile(self.functions().map(|it| it.1.body.op_count()).sum())
+        {
             true => self.functions.par_iter_mut().filter_map(run).collect(),
             false => self.functions.iter_mut().filter_map(run).collect(),
         }

@@ -17,7 +17,13 @@ impl Statistics {
     }
 
     #[inline]
-    pub fn measure<S, T>(&mut self, step: &'static str, subject: &mut S, size: fn(&S) -> usize, work: impl FnOnce(&mut S) -> T) -> T {
+    pub fn measure<S, T>(
+        &mut self,
+        step: &'static str,
+        subject: &mut S,
+        size: fn(&S) -> usize,
+        work: impl FnOnce(&mut S) -> T,
+    ) -> T {
         let before = self.0.is_some().then(|| (size(subject), Instant::now()));
         let outcome = work(subject);
         if let Some((before, start)) = before {
@@ -50,6 +56,10 @@ impl Statistics {
     }
 
     pub fn into_messages(self) -> impl Iterator<Item = Message> {
-        self.0.into_iter().flatten().map(|(step, removed, time)| Message::Statistic { pass: step.into(), removed, time })
+        self.0.into_iter().flatten().map(|(step, removed, time)| Message::Statistic {
+            pass: step.into(),
+            removed,
+            time,
+        })
     }
 }

@@ -78,7 +78,10 @@ impl Plan {
         if let Some(op) = target.body.top_ops().find(|&op| is_foreign(target.body.kind(op)))
             && !has_spirv(target.body)
         {
-            let message = format!("the optimizer works on SPIR-V, and this is {}; use 'spirula compile -O'", target.body.op_name(target.context, op));
+            let message = format!(
+                "the optimizer works on SPIR-V, and this is {}; use 'spirula compile -O'",
+                target.body.op_name(target.context, op)
+            );
             return Err(spirula_ir::Diagnostic::new(target.body.origin(op), message));
         }
         self.on_tables(target)
@@ -101,7 +104,9 @@ impl Plan {
         if has(Step::Inline) {
             let mut within = statistics.fork();
             statistics.measure(Step::Inline.name(), &mut program, Program::size, |program| {
-                inline::run(program, module, self == Self::Size, &mut |callee| within.join(self.on_function(callee, &within)));
+                inline::run(program, module, self == Self::Size, &mut |callee| {
+                    within.join(self.on_function(callee, &within))
+                });
                 has(Step::DeadGlobals).then(|| program.drop_uncalled())
             });
             statistics.join_within(Step::Inline.name(), within);
@@ -115,11 +120,15 @@ impl Plan {
         let of_functions = program.for_each(|function| self.on_function(function, &statistics));
         of_functions.into_iter().for_each(|own| statistics.join(own));
         if has(Step::DeadMembers) {
-            statistics.measure(Step::DeadMembers.name(), &mut program, Program::size, |program| members::run(program, module));
+            statistics.measure(Step::DeadMembers.name(), &mut program, Program::size, |program| {
+                members::run(program, module)
+            });
         }
         program.close(module);
         if has(Step::DeadGlobals) {
-            statistics.measure(Step::DeadGlobals.name(), module, Body::total_ops, |module| unused::run(facts.context, module));
+            statistics.measure(Step::DeadGlobals.name(), module, Body::total_ops, |module| {
+                unused::run(facts.context, module)
+            });
         }
         target.messages.extend(statistics.into_messages());
     }
@@ -128,11 +137,13 @@ impl Plan {
         let mut statistics = outer.fork();
         let mut step = |step: Step, function: &mut Function, work: &mut dyn FnMut(&mut Function) -> bool| {
             // The other steps rely on the order in which this one leaves the blocks.
-            (self.has(step) || step == Step::SimplifyFlow) && statistics.measure(step.name(), function, Function::size, work)
+            (self.has(step) || step == Step::SimplifyFlow)
+                && statistics.measure(step.name(), function, Function::size, work)
         };
         let mut simplify_flow = |function: &mut Function| flow::tidy(function) | phis::run(function);
         let options = number_values::Options { folds: self.has(Step::Fold), shares: self.has(Step::NumberValues) };
-        let mut budget = unroll::Budget { ops: UNROLLING_OPS + 4 * function.body.op_count(), obeys_requests: self != Self::Size };
+        let mut budget =
+            unroll::Budget { ops: UNROLLING_OPS + 4 * function.body.op_count(), obeys_requests: self != Self::Size };
         step(Step::SimplifyFlow, function, &mut flow::tidy);
         step(Step::Scalarize, function, &mut scalarize::run);
         for round in 0..ROUNDS {
@@ -142,8 +153,10 @@ impl Plan {
                 options.shares && dead_stores::run(function)
             });
             let mut changed = step(Step::SimplifyFlow, function, &mut simplify_flow);
-            changed |= step(Step::DeadCode, function, &mut dead_code::run) && step(Step::SimplifyFlow, function, &mut flow::tidy);
-            changed |= step(Step::Scalarize, function, &mut |function| scalarize::run(function) | copies::run(function));
+            changed |= step(Step::DeadCode, function, &mut dead_code::run)
+                && step(Step::SimplifyFlow, function, &mut flow::tidy);
+            changed |=
+                step(Step::Scalarize, function, &mut |function| scalarize::run(function) | copies::run(function));
             changed |= step(Step::Selects, function, &mut selects::run);
             changed |= step(Step::Unroll, function, &mut |function| unroll::run(function, &mut budget));
             changed |= round == 0 && step(Step::Propagate, function, &mut propagate::run);

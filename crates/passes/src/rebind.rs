@@ -8,7 +8,8 @@ use spirula_ir::{Attr, Body, Diagnostic, Map, Op, names};
 type Slot = [u32; 2];
 
 pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
-    let slot = |text: &str| text.split_once('.').and_then(|(set, binding)| Some([set.parse().ok()?, binding.parse().ok()?]));
+    let slot =
+        |text: &str| text.split_once('.').and_then(|(set, binding)| Some([set.parse().ok()?, binding.parse().ok()?]));
     let mut moves: Vec<(Slot, Slot)> = Vec::new();
     for item in options.rest().into_iter().flat_map(|list| list.split(',')).filter(|item| !item.is_empty()) {
         let pair = item.split_once('=').and_then(|(from, to)| slot(from).zip(slot(to)));
@@ -39,7 +40,10 @@ fn run(target: &mut Target, moves: &[(Slot, Slot)]) -> Outcome {
         let other = *sources.entry(to).or_insert(from);
         if other != from {
             let [to, from, other] = [to, from, other].map(|[set, binding]| format!("{set}.{binding}"));
-            return Err(Diagnostic::new(target.body.origin(op), format!("the resources at {other} and {from} would both be at {to}")));
+            return Err(Diagnostic::new(
+                target.body.origin(op),
+                format!("the resources at {other} and {from} would both be at {to}"),
+            ));
         }
     }
     for &(op, from) in &bound {

@@ -26,7 +26,11 @@ fn made_up(context: &Context, number: usize) -> Str {
     context.string(format!("spirv_struct_{number}"))
 }
 
-fn first_fitting(context: &Context, names: impl Iterator<Item = Str>, mut members: impl FnMut(Type) -> StructBody) -> Type {
+fn first_fitting(
+    context: &Context,
+    names: impl Iterator<Item = Str>,
+    mut members: impl FnMut(Type) -> StructBody,
+) -> Type {
     let mut candidates = names.map(|name| context.intern_type(TypeKind::Identified(name)));
     candidates.find(|&ty| context.define_struct(ty, members(ty))).expect("some number is free")
 }
@@ -65,7 +69,17 @@ pub struct Remap<'a> {
 impl<'a> Remap<'a> {
     pub fn new(from: &'a Context, to: &'a Context) -> Self {
         let (symbols, types, constants, attrs) = Default::default();
-        Self { from, to, symbols, types, constants, anchor_suffix: String::new(), attrs, log: Vec::new(), next_struct: None }
+        Self {
+            from,
+            to,
+            symbols,
+            types,
+            constants,
+            anchor_suffix: String::new(),
+            attrs,
+            log: Vec::new(),
+            next_struct: None,
+        }
     }
 
     /// Gives each identified struct a made-up name, which a binary leaves out.
@@ -167,7 +181,8 @@ impl<'a> Remap<'a> {
         };
         let start = self.log.len();
         let to = self.to;
-        let is_free = |number: &usize| to.struct_body(to.intern_type(TypeKind::Identified(made_up(to, *number)))).is_none();
+        let is_free =
+            |number: &usize| to.struct_body(to.intern_type(TypeKind::Identified(made_up(to, *number)))).is_none();
         let number = self.next_struct.and_then(|next| (next..).find(is_free));
         self.next_struct = number.map(|number| number + 1);
         let name = number.map_or(self.from.bytes(name), |number| to.bytes(made_up(to, number)));

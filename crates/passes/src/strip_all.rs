@@ -16,7 +16,8 @@ pub fn run(target: &mut Target) -> Outcome {
 
 fn drop_non_semantic(context: &Context, body: &mut Body) {
     let is_remark = |op: Op| body.kind(op) != op::ExtInstImport && is_non_semantic(context, body, op);
-    let symbols: spirula_ir::Set<_> = body.top_ops().filter(|&op| is_remark(op)).filter_map(|op| body.symbol_name(op)).collect();
+    let symbols: spirula_ir::Set<_> =
+        body.top_ops().filter(|&op| is_remark(op)).filter_map(|op| body.symbol_name(op)).collect();
     drop_from(context, body, &symbols);
 }
 
@@ -27,7 +28,13 @@ fn drop_from(context: &Context, body: &mut Body, gone: &spirula_ir::Set<spirula_
         if is_non_semantic(context, body, op) || named.is_some_and(|name| gone.contains(&name)) {
             body.detach(op);
         } else if let Some(nested) = body.nested_mut(op) {
-            grow_stack(|| if kind.is(Traits::SYMBOL_TABLE) { drop_non_semantic(context, nested) } else { drop_from(context, nested, gone) });
+            grow_stack(|| {
+                if kind.is(Traits::SYMBOL_TABLE) {
+                    drop_non_semantic(context, nested)
+                } else {
+                    drop_from(context, nested, gone)
+                }
+            });
         }
     }
 }
@@ -45,7 +52,9 @@ fn unname(target: &mut Target) -> Outcome {
     }
     Remap::without_struct_names(context).body(target.body);
     if let Some(mut triple) = target.attr(names::VCE_TRIPLE).and_then(|triple| Vce::from_attr(context, triple)) {
-        triple.extensions.retain(|name| !["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"].contains(&&**name));
+        triple
+            .extensions
+            .retain(|name| !["SPV_KHR_non_semantic_info", "SPV_KHR_relaxed_extended_instruction"].contains(&&**name));
         target.set_attr(names::VCE_TRIPLE, triple.to_attr(context));
     }
     Ok(())

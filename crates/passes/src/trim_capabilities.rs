@@ -12,20 +12,30 @@ use spirula_ir::{Set, names};
 
 /// The capabilities that an instruction, an enumerant or the width of a type asks for.
 fn capabilities_that_show() -> Set<u32> {
-    let enumerants = EnumKind::all().filter(|&kind| kind != EnumKind::Capability).flat_map(|kind| kind.info().enumerants);
+    let enumerants =
+        EnumKind::all().filter(|&kind| kind != EnumKind::Capability).flat_map(|kind| kind.info().enumerants);
     let all = INSTRUCTIONS.iter().map(|it| it.availability).chain(enumerants.map(|it| it.availability));
     let widths = [capability::Int8, capability::Int16, capability::Int64, capability::Float16, capability::Float64];
-    let by_use = [capability::Shader, capability::Kernel, capability::VariablePointers, capability::VariablePointersStorageBuffer];
+    let by_use = [
+        capability::Shader,
+        capability::Kernel,
+        capability::VariablePointers,
+        capability::VariablePointersStorageBuffer,
+    ];
     all.flat_map(|it| it.capabilities).copied().chain(widths).filter(|it| !by_use.contains(it)).collect()
 }
 
 pub fn run(target: &mut Target) -> Outcome {
     let context = target.context;
-    let Some(mut triple) = target.attr(names::VCE_TRIPLE).and_then(|triple| Vce::from_attr(context, triple)) else { return Ok(()) };
+    let Some(mut triple) = target.attr(names::VCE_TRIPLE).and_then(|triple| Vce::from_attr(context, triple)) else {
+        return Ok(());
+    };
     let needs = needs_of(context, &target.attrs, target.body, target.origin);
-    let ways: Vec<&Availability> = needs.iter().flat_map(|(_, need)| [Some(need.availability), need.substitutes]).flatten().collect();
+    let ways: Vec<&Availability> =
+        needs.iter().flat_map(|(_, need)| [Some(need.availability), need.substitutes]).flatten().collect();
     let mut wanted: Set<u32> = ways.iter().flat_map(|way| way.capabilities).copied().collect();
-    let has_entry_point = target.body.top_ops().any(|op| spirula_analysis::entry_points::is_entry_point(target.body, op));
+    let has_entry_point =
+        target.body.top_ops().any(|op| spirula_analysis::entry_points::is_entry_point(target.body, op));
     wanted.extend((!has_entry_point).then_some(capability::Linkage));
 
     let (shows, declared) = (capabilities_that_show(), std::mem::take(&mut triple.capabilities));
@@ -41,7 +51,12 @@ pub fn run(target: &mut Target) -> Outcome {
     (triple.capabilities, dropped) = declared.into_iter().partition(|it| kept.contains(it));
 
     let extensions_of = |capabilities: &[u32]| -> Vec<&str> {
-        capabilities.iter().filter_map(|&it| Need::of_capability(it)).flat_map(|need| need.availability.extensions).copied().collect()
+        capabilities
+            .iter()
+            .filter_map(|&it| Need::of_capability(it))
+            .flat_map(|need| need.availability.extensions)
+            .copied()
+            .collect()
     };
     let (loose, mut used) = (extensions_of(&dropped), extensions_of(&triple.capabilities));
     used.extend(ways.iter().flat_map(|way| way.extensions));

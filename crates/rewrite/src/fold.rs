@@ -50,7 +50,7 @@ pub(crate) fn fold(editor: &mut Editor, op: Op) -> bool {
             None => compute(editor, kind, x, x, ty),
         },
         (op::CompositeInsert, _) => None,
-        (_, &[x, y]) => by_identity(editor, kind, x, y, ty)            .or_else(|| compute(editor, kind, x, y, ty)),
+        (_, &[x, y]) => by_identity(editor, kind, x, y, ty).or_else(|| compute(editor, kind, x, y, ty)),
         _ => None,
     };
     let value = match folded {

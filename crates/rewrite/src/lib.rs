@@ -17,9 +17,9 @@ mod ssa;
 mod unreachable;
 
 pub use dead_code::drop_arguments;
-pub use sampled_images::keep_sampled_images_local;
 pub use editor::Editor;
 pub use environment::Environment;
 pub use greedy::{Config, Patterns, Simplification, fold_once, greedily};
+pub use sampled_images::keep_sampled_images_local;
 pub use spirula_analysis::constants::{element_of, lanes};
 pub use ssa::{SsaBuilder, SsaVariable, resolve};

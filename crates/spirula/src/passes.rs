@@ -206,7 +206,9 @@ impl Module {
                 Event::After { pass, module, time } => PassEvent::After { pass, module: Snapshot(module), time },
                 Event::Message(Message::Output(line)) => PassEvent::Output(line),
                 Event::Message(Message::Remark(remark)) => PassEvent::Remark(remark),
-                Event::Message(Message::Statistic { pass, removed, time }) => PassEvent::Statistic { pass, removed, time },
+                Event::Message(Message::Statistic { pass, removed, time }) => {
+                    PassEvent::Statistic { pass, removed, time }
+                }
                 Event::Message(Message::Warning(origin, message)) => {
                     PassEvent::Warning { position: source.position(origin), message }
                 }

@@ -14,15 +14,21 @@ type Numbers = SmallVec<[f64; 4]>;
 
 /// `kind` is MLIR's op, if the instruction has two.
 pub fn compute(context: &Context, kind: OpKind, operands: &[Constant], ty: Type) -> Option<Constant> {
-    let flat: SmallVec<[Lanes; 3]> = operands.iter().map(|&operand| flatten(context, operand)).collect::<Option<_>>()?;
+    let flat: SmallVec<[Lanes; 3]> =
+        operands.iter().map(|&operand| flatten(context, operand)).collect::<Option<_>>()?;
     let (from, to) = (scalar_type(context, operands.first()?.ty)?, scalar_type(context, ty)?);
     let is_ordinary = |scalar: Scalar, bits: &Lanes| match scalar {
         Scalar::Float(kind) => bits.iter().all(|&bits| is_ordinary(kind, bits)),
         Scalar::Int(_) => true,
     };
-    operands.iter().zip(&flat).all(|(it, bits)| scalar_type(context, it.ty).is_some_and(|own| is_ordinary(own, bits))).then_some(())?;
+    operands
+        .iter()
+        .zip(&flat)
+        .all(|(it, bits)| scalar_type(context, it.ty).is_some_and(|own| is_ordinary(own, bits)))
+        .then_some(())?;
     let each = |lane: &dyn Fn([u64; 4]) -> Option<u64>| -> Option<Lanes> {
-        let at = |index: usize| std::array::from_fn(|operand| flat.get(operand).map_or(0, |bits| bits[index % bits.len()]));
+        let at =
+            |index: usize| std::array::from_fn(|operand| flat.get(operand).map_or(0, |bits| bits[index % bits.len()]));
         (0..flat.iter().map(Lanes::len).max()?).map(|index| lane(at(index))).collect()
     };
     let bits = match (from, to) {
@@ -31,11 +37,16 @@ pub fn compute(context: &Context, kind: OpKind, operands: &[Constant], ty: Type)
         (Scalar::Int(width), Scalar::Int(result)) if let Some(bits) = each(&|all| integer(kind, all, width)) => {
             bits.into_iter().map(|bits| bits & scalar::ones(result)).collect()
         }
-        (Scalar::Float(own), Scalar::Float(result)) if let Some(numbers) = on_floats(context, kind, operands, &flat, own) => {
+        (Scalar::Float(own), Scalar::Float(result))
+            if let Some(numbers) = on_floats(context, kind, operands, &flat, own) =>
+        {
             numbers.into_iter().map(|number| scalar::from_float(result, number)).collect::<Option<_>>()?
         }
         _ if flat.len() > 2 => return None,
-        _ => each(&|[x, y, ..]| fits(kind, x, from, to).then(|| scalar::evaluate(kind, x, if flat.len() == 1 { x } else { y }, from, to).ok())?)?,
+        _ => each(&|[x, y, ..]| {
+            fits(kind, x, from, to)
+                .then(|| scalar::evaluate(kind, x, if flat.len() == 1 { x } else { y }, from, to).ok())?
+        })?,
     };
     is_ordinary(to, &bits).then(|| assemble(context, &bits, ty))?
 }
@@ -52,7 +63,8 @@ fn flatten(context: &Context, constant: Constant) -> Option<Lanes> {
         let columns: Option<Vec<_>> = (0..count).map(|at| flatten(context, constant.element(context, at)?)).collect();
         return Some(columns?.into_iter().flatten().collect());
     }
-    let bits = lanes::of(context, constant.value).filter(|_| class.intersects(TypeClass::SCALAR | TypeClass::VECTOR))?;
+    let bits =
+        lanes::of(context, constant.value).filter(|_| class.intersects(TypeClass::SCALAR | TypeClass::VECTOR))?;
     Some(bits.iter().copied().cycle().take(count).collect())
 }
 
@@ -90,7 +102,8 @@ fn fits(kind: OpKind, bits: u64, from: Scalar, to: Scalar) -> bool {
 fn integer(kind: OpKind, [x, y, z, w]: [u64; 4], width: u32) -> Option<u64> {
     let [a, b, c] = [x, y, z].map(|bits| scalar::signed(bits, width));
     let mask = |offset: u64, count: u64| {
-        (offset.checked_add(count)? <= width.into()).then(|| if count == 0 { 0 } else { scalar::ones(count as u32) << offset })
+        (offset.checked_add(count)? <= width.into())
+            .then(|| if count == 0 { 0 } else { scalar::ones(count as u32) << offset })
     };
     let highest = |bits: u64| bits.checked_ilog2().map_or(u64::MAX, u64::from);
     Some(match kind {
@@ -115,7 +128,13 @@ fn integer(kind: OpKind, [x, y, z, w]: [u64; 4], width: u32) -> Option<u64> {
     })
 }
 
-fn on_floats(context: &Context, kind: OpKind, operands: &[Constant], flat: &[Lanes], own: FloatKind) -> Option<Numbers> {
+fn on_floats(
+    context: &Context,
+    kind: OpKind,
+    operands: &[Constant],
+    flat: &[Lanes],
+    own: FloatKind,
+) -> Option<Numbers> {
     operands.iter().all(|operand| scalar_type(context, operand.ty) == Some(Scalar::Float(own))).then_some(())?;
     let numbers = |bits: &Lanes| bits.iter().map(|&bits| scalar::to_float(own, bits)).collect::<Option<Numbers>>();
     let all: SmallVec<[Numbers; 3]> = flat.iter().map(numbers).collect::<Option<_>>()?;
@@ -134,10 +153,13 @@ fn on_floats(context: &Context, kind: OpKind, operands: &[Constant], flat: &[Lan
         op::GLLength => smallvec![dot(x, x).sqrt()],
         op::GLNormalize => x.iter().map(|part| part / dot(x, x).sqrt()).collect(),
         op::GLDistance => smallvec![x.iter().zip(y).map(|(x, y)| (x - y) * (x - y)).sum::<f64>().sqrt()],
-        op::GLCross if x.len() == 3 => [(1, 2), (2, 0), (0, 1)].into_iter().map(|(i, j)| x[i] * y[j] - x[j] * y[i]).collect(),
+        op::GLCross if x.len() == 3 => {
+            [(1, 2), (2, 0), (0, 1)].into_iter().map(|(i, j)| x[i] * y[j] - x[j] * y[i]).collect()
+        }
         _ => {
             let (InstructionSet::GL, number) = kind.extended()? else { return None };
-            let at = |index: usize| std::array::from_fn(|operand| all.get(operand).map_or(0.0, |it| it[index % it.len()]));
+            let at =
+                |index: usize| std::array::from_fn(|operand| all.get(operand).map_or(0.0, |it| it[index % it.len()]));
             (0..x.len()).map(|index| glsl(number, at(index))).collect::<Option<_>>()?
         }
     })

@@ -4,13 +4,13 @@
 //! the construct continue its merge block.
 
 use super::FunctionWriter;
-use spirula_ir::spirv::is_module_level;
 use crate::Result;
 use crate::writer::{Words, set_line};
 use smallvec::{SmallVec, smallvec};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, Version};
 use spirula_ir::spirv::continue_block;
+use spirula_ir::spirv::is_module_level;
 use spirula_ir::structured::is_exit;
 use spirula_ir::{AttrKind, Block, Op, Region, Traits, grow_stack, names, op};
 

@@ -6,12 +6,12 @@
 
 use super::FunctionWriter;
 use super::control_flow::Merge;
-use spirula_ir::spirv::is_module_level;
 use crate::Result;
 use crate::sections::Section;
 use crate::writer::Words;
 use smallvec::{SmallVec, smallvec};
 use spirula_ir::grammar::opcode::Phi;
+use spirula_ir::spirv::is_module_level;
 use spirula_ir::structured::is_exit;
 use spirula_ir::{Block, Op, Value, op};
 

@@ -61,7 +61,10 @@ pub fn resource(seed: u64, key: &Key, fields: &[Field]) -> Vec<u8> {
         _ => mix(&[seed]),
     };
     let mut bytes = vec![0; fields.iter().map(|field| field.offset as usize + size(field.scalar)).max().unwrap_or(0)];
-    fields.iter().rev().for_each(|&field| write(&mut bytes, field, draw(seed, mix(&[place, field.offset.into()]), field.scalar)));
+    fields
+        .iter()
+        .rev()
+        .for_each(|&field| write(&mut bytes, field, draw(seed, mix(&[place, field.offset.into()]), field.scalar)));
     bytes
 }
 

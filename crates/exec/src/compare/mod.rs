@@ -67,9 +67,11 @@ fn entry_points(module: &Module) -> Vec<(String, u32)> {
 /// Values for the specialization constants that choose between ways: booleans, and integers that are small by default.
 fn setting(context: &Context, module: &Body, number: u64) -> Vec<(String, String)> {
     let value = |op| {
-        let (id, default) = (context.int_bits(module.attr(op, names::SPEC_ID)?)?, module.attr(op, names::DEFAULT_VALUE)?);
+        let (id, default) =
+            (context.int_bits(module.attr(op, names::SPEC_ID)?)?, module.attr(op, names::DEFAULT_VALUE)?);
         let ty = context.type_of_attr(default).filter(|&ty| !context.class_of(ty).intersects(TypeClass::FLOAT))?;
-        let (default, step) = (context.int_bits(default)?, if number < 3 { number } else { inputs::mix(&[number, id]) });
+        let (default, step) =
+            (context.int_bits(default)?, if number < 3 { number } else { inputs::mix(&[number, id]) });
         let value = match ty {
             Type::I1 => ((default ^ step) & 1 != 0).to_string(),
             _ => (default < 4).then(|| default + step % 4)?.to_string(),
@@ -91,7 +93,9 @@ pub fn compare(modules: [&Module; 2], options: &Options) -> std::result::Result<
             _ if is_pair && !verdicts.is_empty() => break,
             (None, _) => Outcome::Different("only the second module has it".into()),
             (_, None) => Outcome::Different("only the first module has it".into()),
-            _ if ![execution_model::GLCompute, execution_model::Vertex, execution_model::Fragment].contains(model) => Outcome::Skipped,
+            _ if ![execution_model::GLCompute, execution_model::Vertex, execution_model::Fragment].contains(model) => {
+                Outcome::Skipped
+            }
             (Some(first), Some(second)) => compare_entry(modules, [&first.0, &second.0], *model, options)?,
         };
         verdicts.push(Verdict { name: name.clone(), stage: EnumKind::ExecutionModel.describe(*model), outcome });
@@ -106,13 +110,19 @@ fn both<T>(mut work: impl FnMut(usize) -> Result<T>) -> std::result::Result<[T; 
     Ok([work(0).map_err(|fault| (false, fault))?, work(1).map_err(|fault| (true, fault))?])
 }
 
-fn compare_entry(modules: [&Module; 2], names: [&str; 2], model: u32, options: &Options) -> std::result::Result<Outcome, Trouble> {
+fn compare_entry(
+    modules: [&Module; 2],
+    names: [&str; 2],
+    model: u32,
+    options: &Options,
+) -> std::result::Result<Outcome, Trouble> {
     let lower = |setting: &[(String, String)]| both(|side| Subject::new(modules[side], names[side], model, setting));
     let (mut defaults, mut agreed) = (lower(&[])?, 0);
     let mut specialized: (u64, Vec<(String, String)>, Option<[Subject; 2]>) = (0, Vec::new(), None);
     for seed in options.seeds.clone() {
         if seed / SEEDS_PER_SETTING != specialized.0 {
-            let values = contents(modules[0]).map_or_else(Vec::new, |body| setting(&modules[0].context, body, seed / SEEDS_PER_SETTING));
+            let values = contents(modules[0])
+                .map_or_else(Vec::new, |body| setting(&modules[0].context, body, seed / SEEDS_PER_SETTING));
             // Not every setting makes sense, as when it sizes a workgroup. The defaults then serve.
             let subjects = (!values.is_empty()).then(|| lower(&values).ok()).flatten();
             specialized = (seed / SEEDS_PER_SETTING, if subjects.is_some() { values } else { Vec::new() }, subjects);
@@ -127,10 +137,13 @@ fn compare_entry(modules: [&Module; 2], names: [&str; 2], model: u32, options: &
             [None, None] => continue,
             [Some(_), None] => Some("the second module does not end".into()),
             [None, Some(_)] => Some("the first module does not end".into()),
-            [Some(old), Some(new)] => outputs::difference(subjects, &resources, [old, new] as [&Ending; 2], options.tolerance),
+            [Some(old), Some(new)] => {
+                outputs::difference(subjects, &resources, [old, new] as [&Ending; 2], options.tolerance)
+            }
         };
         if let Some(difference) = difference {
-            let constants: String = specialized.1.iter().map(|(id, value)| format!(", constant {id} = {value}")).collect();
+            let constants: String =
+                specialized.1.iter().map(|(id, value)| format!(", constant {id} = {value}")).collect();
             return Ok(Outcome::Different(format!("{difference} (seed {seed}{constants})")));
         }
         agreed += 1;

@@ -24,7 +24,12 @@ fn differ([old, new]: [(Scalar, u64); 2], tolerance: f64) -> Option<String> {
     (!are_close).then(|| format!("is {} in the first module and {} in the second", show(old), show(new)))
 }
 
-pub fn difference(subjects: &[Subject; 2], shared: &BTreeMap<Key, Shared>, endings: [&Ending; 2], tolerance: f64) -> Option<String> {
+pub fn difference(
+    subjects: &[Subject; 2],
+    shared: &BTreeMap<Key, Shared>,
+    endings: [&Ending; 2],
+    tolerance: f64,
+) -> Option<String> {
     let in_resource = |(key, resource): (&Key, &Shared)| {
         let [old, new] = endings.map(|ending| &ending.resources[key]);
         resource.fields.iter().filter(|_| old != new).find_map(|&field| {
@@ -59,22 +64,30 @@ fn in_outputs(subjects: &[Subject; 2], endings: [&Ending; 2], tolerance: f64) ->
             let &(variable, like, _) = found[0].or(found[1])?;
             // An output that is not written counts as zero.
             let values = found.map(|found| match found {
-                Some((variable, field, bytes)) => (field.scalar, read(&bytes[(invocation * variable.stride) as usize..], *field)),
+                Some((variable, field, bytes)) => {
+                    (field.scalar, read(&bytes[(invocation * variable.stride) as usize..], *field))
+                }
                 None => (like.scalar, 0),
             });
             let name = variable.name.as_ref().map(|name| format!(" (@{name})")).unwrap_or_default();
-            let (how, what) = (differ(values, tolerance), match slot {
-                Slot::IsDiscarded if values[0].1 != values[1].1 => {
-                    let side = if values[0].1 != 0 { "first" } else { "second" };
-                    return Some(format!("only the {side} module discards invocation {invocation}"));
-                }
-                Slot::IsDiscarded if values[0].1 != 0 => break,
-                Slot::IsDiscarded => continue,
-                Slot::BuiltIn { kind, component } => (EnumKind::BuiltIn.describe(kind), component),
-                Slot::Location { location, component, .. } => (format!("location {location}"), component),
-            });
+            let (how, what) = (
+                differ(values, tolerance),
+                match slot {
+                    Slot::IsDiscarded if values[0].1 != values[1].1 => {
+                        let side = if values[0].1 != 0 { "first" } else { "second" };
+                        return Some(format!("only the {side} module discards invocation {invocation}"));
+                    }
+                    Slot::IsDiscarded if values[0].1 != 0 => break,
+                    Slot::IsDiscarded => continue,
+                    Slot::BuiltIn { kind, component } => (EnumKind::BuiltIn.describe(kind), component),
+                    Slot::Location { location, component, .. } => (format!("location {location}"), component),
+                },
+            );
             if let Some(how) = how {
-                return Some(format!("the output {}{name}, component {}, of invocation {invocation} {how}", what.0, what.1));
+                return Some(format!(
+                    "the output {}{name}, component {}, of invocation {invocation} {how}",
+                    what.0, what.1
+                ));
             }
         }
     }

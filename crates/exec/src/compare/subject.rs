@@ -42,13 +42,15 @@ fn request<'a>(model: u32, rounds: u32) -> Request<'a> {
 
 fn storage_image(ty: ImageType) -> (Vec<usize>, Element, Vec<Field>) {
     let layers = ty.is_arrayed.then_some(2).into_iter();
-    let shape: Vec<_> = layers.chain(vec![if ty.axes == 3 { 12 } else { IMAGE_SIZE }; ty.axes]).chain([CHANNELS]).collect();
+    let shape: Vec<_> =
+        layers.chain(vec![if ty.axes == 3 { 12 } else { IMAGE_SIZE }; ty.axes]).chain([CHANNELS]).collect();
     let (number, scalar) = match ty.texel {
         Some(Scalar::Int(width)) => (Number::Unsigned, Scalar::Int(width.max(32))),
         _ => (Number::Float, F32),
     };
     let bytes = inputs::size(scalar) as u32;
-    let fields = (0..shape.iter().product::<usize>() as u32).map(|index| Field { offset: index * bytes, scalar }).collect();
+    let fields =
+        (0..shape.iter().product::<usize>() as u32).map(|index| Field { offset: index * bytes, scalar }).collect();
     (shape, Element { number, bytes }, fields)
 }
 
@@ -58,8 +60,13 @@ pub fn shared_resources(subjects: &[Subject; 2], seed: u64) -> BTreeMap<Key, Sha
     for subject in subjects {
         for info in subject.kernel.program.objects.values() {
             let Source::Given(key @ (Key::Binding { .. } | Key::PushConstants), role) = &info.source else { continue };
-            let shared = all.entry(key.clone()).or_insert_with(|| Shared { description: info.describe(), ..Shared::default() });
-            let first = if let &Key::Binding { set, binding, .. } = key { Key::Binding { set, binding, index: 0 } } else { key.clone() };
+            let shared =
+                all.entry(key.clone()).or_insert_with(|| Shared { description: info.describe(), ..Shared::default() });
+            let first = if let &Key::Binding { set, binding, .. } = key {
+                Key::Binding { set, binding, index: 0 }
+            } else {
+                key.clone()
+            };
             match role {
                 &Role::Image(ty) if shared.shape.is_none() => {
                     let (shape, element, fields) = storage_image(ty);
@@ -87,10 +94,13 @@ impl Subject {
 
     /// `None` if it goes around its loops more often than `rounds`.
     pub fn run(&mut self, shared: &BTreeMap<Key, Shared>, seed: u64, rounds: u32) -> Result<Option<Ending>> {
-        let mut resources: BTreeMap<Key, Vec<u8>> = shared.iter().map(|(key, it)| (key.clone(), it.bytes.clone())).collect();
+        let mut resources: BTreeMap<Key, Vec<u8>> =
+            shared.iter().map(|(key, it)| (key.clone(), it.bytes.clone())).collect();
         for (number, variable) in (0..).zip(&self.interface.stage_variables) {
             let mut bytes = vec![0; (STAGE_INVOCATIONS * variable.stride) as usize];
-            for (invocation, record) in (0..).zip(bytes.chunks_mut(variable.stride.max(1) as usize)).filter(|_| !variable.is_output) {
+            for (invocation, record) in
+                (0..).zip(bytes.chunks_mut(variable.stride.max(1) as usize)).filter(|_| !variable.is_output)
+            {
                 for &(slot, field) in &variable.scalars {
                     inputs::write(record, field, inputs::stage_input(seed, slot, field.scalar, invocation));
                 }
@@ -104,7 +114,13 @@ impl Subject {
             request.resources.push(Resource { key: key.clone(), bytes, element, shape });
         }
         let mut bound = data::bind(&mut self.kernel.program, &request)?;
-        let plan = embedded::Plan::new(&self.kernel.program, &bound.objects, &mut bound.owned, self.kernel.groups, &mut request)?;
+        let plan = embedded::Plan::new(
+            &self.kernel.program,
+            &bound.objects,
+            &mut bound.owned,
+            self.kernel.groups,
+            &mut request,
+        )?;
         let printed = match plan.dispatch(None, &|_, _| {}) {
             Err(fault) if fault.message == embedded::TOO_MANY_ROUNDS => return Ok(None),
             outcome => outcome?,

@@ -242,7 +242,11 @@ impl<'a> Plan<'a> {
     /// Runs every workgroup, and gives what they print, in their order.
     pub fn dispatch(&self, watcher: Option<&mut dyn Watcher>, progress: Progress) -> Result<Vec<u8>> {
         let batches = self.total_groups().div_ceil(self.groups_per_batch);
-        let threads = if watcher.is_some() || self.shared.most_rounds.is_some() { 1 } else { batches.clamp(1, parallel::thread_count() as u64) };
+        let threads = if watcher.is_some() || self.shared.most_rounds.is_some() {
+            1
+        } else {
+            batches.clamp(1, parallel::thread_count() as u64)
+        };
         let (next, share) = (AtomicU64::new(0), (batches / threads / 256).clamp(1, 64) * self.groups_per_batch);
         let work = |watcher: Option<&mut dyn Watcher>, progress, tick: &dyn Fn()| {
             self.work(&next, share, watcher, progress, tick)

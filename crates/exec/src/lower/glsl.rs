@@ -231,7 +231,9 @@ impl Lowering<'_> {
         }
         match code {
             // A made-up input is the same throughout its fragment.
-            gl::InterpolateAtCentroid | gl::InterpolateAtSample | gl::InterpolateAtOffset if self.is_graphics => self.load_op(call, 0, call.op.result),
+            gl::InterpolateAtCentroid | gl::InterpolateAtSample | gl::InterpolateAtOffset if self.is_graphics => {
+                self.load_op(call, 0, call.op.result)
+            }
             gl::FAbs => self.each(call, |build, [x]| build.magnitude(x)),
             gl::SAbs => self.each(call, |build, [x]| {
                 let negated = build.unary(op::SNegate, x);

@@ -71,8 +71,12 @@ impl Lowering<'_> {
             (Nop | LifetimeStart | LifetimeStop | AssumeTrueKHR | UntypedPrefetchKHR, _) => Ok(Leaves::new()),
             (Bitcast | ConvertPtrToU | ConvertUToPtr, _) => self.bitcast(call, code),
             (CooperativeMatrixLoadKHR..=CooperativeMatrixLengthKHR, _) => self.matrix_op(call, code),
-            (DemoteToHelperInvocation | IsHelperInvocationEXT, _) | (_, Class::Derivative) if self.is_graphics => self.fragment_op(call, code),
-            (ImageSparseTexelsResident, _) if self.interface.is_some() => self.each(call, |build, [code]| build.compare_with(op::UGreaterThan, code, 2)),
+            (DemoteToHelperInvocation | IsHelperInvocationEXT, _) | (_, Class::Derivative) if self.is_graphics => {
+                self.fragment_op(call, code)
+            }
+            (ImageSparseTexelsResident, _) if self.interface.is_some() => {
+                self.each(call, |build, [code]| build.compare_with(op::UGreaterThan, code, 2))
+            }
             (_, Class::Image) if self.is_made_up(self.operand(call, 0)?.ty) => self.made_up_image_op(call, code),
             (ImageTexelPointer, _) | (_, Class::Image) => self.image_op(call, code),
             (TensorReadARM | TensorWriteARM | TensorQuerySizeARM, _) => self.tensor_op(call, code),

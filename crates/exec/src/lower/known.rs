@@ -58,7 +58,16 @@ const OF_MEMORY: &[u32] = &[
 
 /// These say how a stage's inputs and outputs get to it and from it.
 const OF_STAGES: &[u32] = &[
-    NoPerspective, Centroid, Sample, Component, Index, InputAttachmentIndex, PerVertexKHR, PerPrimitiveEXT, XfbBuffer, XfbStride,
+    NoPerspective,
+    Centroid,
+    Sample,
+    Component,
+    Index,
+    InputAttachmentIndex,
+    PerVertexKHR,
+    PerPrimitiveEXT,
+    XfbBuffer,
+    XfbStride,
 ];
 
 pub const OF_CONVERSIONS: &[u32] = &[FPRoundingMode, SaturatedConversion, SaturatedToLargestFloat8NormalConversionEXT];
@@ -68,7 +77,10 @@ impl Lowering<'_> {
     pub fn check_decoration(&mut self, kind: u32, handled: &[u32]) -> Result<()> {
         if kind == Volatile || kind == Coherent {
             self.build.program.is_volatile = true;
-        } else if ![WITHOUT_EFFECT, OF_MEMORY, if self.is_graphics { OF_STAGES } else { &[] }, handled].iter().any(|known| known.contains(&kind)) {
+        } else if ![WITHOUT_EFFECT, OF_MEMORY, if self.is_graphics { OF_STAGES } else { &[] }, handled]
+            .iter()
+            .any(|known| known.contains(&kind))
+        {
             return self.refuse(format_args!("the decoration {} here", EnumKind::Decoration.describe(kind)));
         }
         Ok(())

@@ -9,8 +9,8 @@ use super::state::{Call, Lowering};
 use crate::Result;
 use crate::lanes::math::Math;
 use crate::lanes::*;
-use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::dim;
+use spirula_ir::grammar::opcode::*;
 use spirula_ir::{Type, TypeKind, op};
 
 /// A shift for each channel, and one for the code of a sparse image.
@@ -37,7 +37,9 @@ impl Lowering<'_> {
 
     pub fn made_up_image_op(&mut self, call: &Call, code: u16) -> Result<Leaves> {
         let (handles, types) = (self.leaves(call, 0)?, self.leaf_types(call.op.result)?);
-        let constants = |this: &mut Self, value: fn(u64) -> u64| (0..).zip(&types).map(|(at, &ty)| this.build.constant(ty, value(at))).collect();
+        let constants = |this: &mut Self, value: fn(u64) -> u64| {
+            (0..).zip(&types).map(|(at, &ty)| this.build.constant(ty, value(at))).collect()
+        };
         match code {
             SampledImage => return Ok([handles[0], self.scalar(call, 1)?][..].into()),
             Image => return Ok(handles[..1].into()),
@@ -48,7 +50,9 @@ impl Lowering<'_> {
         let given = call.operands[1..].iter().flat_map(|operand| &operand.leaves);
         let mut terms: Leaves = given.map(|&leaf| self.build.convert(leaf, F32, true)).collect();
         // The level of detail comes from the neighbours, so it matters which of them run.
-        if let Some(&first) = terms.first().filter(|_| call.op.kind.name().contains("Implicit") || code == ImageQueryLod) {
+        if let Some(&first) =
+            terms.first().filter(|_| call.op.kind.name().contains("Implicit") || code == ImageQueryLod)
+        {
             terms.extend([0, 1].map(|axis| self.derivative(first, axis, true)));
         }
         Ok((0..).zip(types).map(|(channel, ty)| self.wave(handles, &terms, code, channel, ty)).collect())

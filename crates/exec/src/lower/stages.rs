@@ -68,8 +68,8 @@ impl Lowering<'_> {
     pub fn stage_variable(&mut self, variable: Op, ty: Type, storage: u32, name: Option<String>) -> Result<Leaves> {
         let (context, module) = (self.context, self.module);
         let number = |kind| globals::decoration(context, module, variable, kind).and_then(|it| context.int_bits(it));
-        let [location, index, component] =
-            [decoration::Location, decoration::Index, decoration::Component].map(|kind| number(kind).unwrap_or(0) as u32);
+        let [location, index, component] = [decoration::Location, decoration::Index, decoration::Component]
+            .map(|kind| number(kind).unwrap_or(0) as u32);
         let mut next = match globals::built_in(context, module, variable) {
             Some(kind) => Slot::BuiltIn { kind, component: 0 },
             None => Slot::Location { location, index, component },
@@ -78,7 +78,12 @@ impl Lowering<'_> {
         self.add_slots(ty, &mut next, &mut slots)?;
         let fields = parts.iter().map(|part| Field { offset: part.offset, scalar: part.scalar.unwrap_or(I64) });
         let (scalars, stride) = (slots.into_iter().zip(fields).collect(), self.extent(Stored::new(ty))?.bytes as u32);
-        Ok(self.add_stage_variable(StageVariable { name, is_output: storage == storage_class::Output, stride, scalars }))
+        Ok(self.add_stage_variable(StageVariable {
+            name,
+            is_output: storage == storage_class::Output,
+            stride,
+            scalars,
+        }))
     }
 
     /// The slot of each scalar of a type, by Vulkan's rules for locations.
@@ -97,7 +102,9 @@ impl Lowering<'_> {
                     let component = number(decoration::Component).unwrap_or(0);
                     *next = match (number(decoration::BuiltIn), number(decoration::Location), *next) {
                         (Some(kind), ..) => Slot::BuiltIn { kind, component: 0 },
-                        (_, Some(location), _) | (_, _, Slot::Location { location, .. }) => Slot::Location { location, index: 0, component },
+                        (_, Some(location), _) | (_, _, Slot::Location { location, .. }) => {
+                            Slot::Location { location, index: 0, component }
+                        }
                         (.., other) => other,
                     };
                     grow_stack(|| self.add_slots(member.ty, next, slots))?;
@@ -114,7 +121,11 @@ impl Lowering<'_> {
             }
             Slot::Location { location, index, component } => {
                 let positions = (0..count).map(|at| *component + at * words);
-                slots.extend(positions.map(|at| Slot::Location { location: *location + at / 4, index: *index, component: at % 4 }));
+                slots.extend(positions.map(|at| Slot::Location {
+                    location: *location + at / 4,
+                    index: *index,
+                    component: at % 4,
+                }));
                 *location += (count * words).div_ceil(4);
             }
             Slot::IsDiscarded => {}
@@ -184,11 +195,13 @@ impl Lowering<'_> {
         }
         let program = &self.build.program;
         let is_outside = |object: Value| {
-            let source = program.constant(object).map(|number| &program.objects[Object::from_index(number as usize)].source);
+            let source =
+                program.constant(object).map(|number| &program.objects[Object::from_index(number as usize)].source);
             !matches!(source, Some(Source::Private(_) | Source::Given(Key::Stage(_), _)))
         };
         let writes = program.code.iter().any(|instruction| {
-            matches!(instruction.kind, Kind::Store(_) | Kind::Atomic(..) | Kind::Image(ImageOp::Write(_))) && is_outside(instruction.inputs[0])
+            matches!(instruction.kind, Kind::Store(_) | Kind::Atomic(..) | Kind::Image(ImageOp::Write(_)))
+                && is_outside(instruction.inputs[0])
         });
         if writes && self.interface().has_helpers {
             return self.refuse("a shader that both demotes invocations and writes to memory");

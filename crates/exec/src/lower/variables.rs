@@ -75,7 +75,9 @@ impl Lowering<'_> {
         let (name, symbol) = (self.source_name(module, op), module.symbol_name(op).map(|name| context.text(name)));
         let symbol = symbol.unwrap_or_default();
         let Some(pointee) = pointee else { return self.refuse(format_args!("@{symbol}, a variable without a type,")) };
-        if let Some(kind) = built_in(context, module, op).filter(|&kind| !self.is_graphics || super::stages::is_computed(kind)) {
+        if let Some(kind) =
+            built_in(context, module, op).filter(|&kind| !self.is_graphics || super::stages::is_computed(kind))
+        {
             return Ok(Operand { form: Form::BuiltIn, ..Operand::new(ty, self.built_in(kind, pointee)?) });
         }
         if linkage(context, module.attrs(op)).is_some_and(|(_, kind)| kind == linkage_type::Import) {
@@ -93,7 +95,9 @@ impl Lowering<'_> {
             }
             storage_class::Input | storage_class::Output if self.is_graphics => {
                 let pointer = self.stage_variable(op, pointee, storage, name)?;
-                initial.map_or(Ok(()), |initial| self.in_prologue(|this| this.store(&pointer, Stored::new(pointee), &initial)))?;
+                initial.map_or(Ok(()), |initial| {
+                    self.in_prologue(|this| this.store(&pointer, Stored::new(pointee), &initial))
+                })?;
                 pointer
             }
             storage_class::PushConstant => self.given(Key::PushConstants, pointee, storage, name)?,

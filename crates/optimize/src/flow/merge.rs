@@ -65,7 +65,8 @@ impl Merger<'_, '_> {
         };
         let is_plain_way_out = |&block: &Block| {
             let branch = function.terminator(block);
-            body.successors(branch).iter().any(|to| to.block == merge) && (body.successors(branch).len() == 1 || leaves(branch))
+            body.successors(branch).iter().any(|to| to.block == merge)
+                && (body.successors(branch).len() == 1 || leaves(branch))
         };
         goes_one_way
             && match self.predecessors[merge] {
@@ -90,7 +91,8 @@ impl Merger<'_, '_> {
         if function.body.kind(branch) == op::Switch {
             function.make_jump(branch, function.edges(branch).swap_remove(0));
         }
-        let (before, origin) = (function.body.block_of(construct).expect("it is in a block"), function.body.origin(construct));
+        let (before, origin) =
+            (function.body.block_of(construct).expect("it is in a block"), function.body.origin(construct));
         function.erase_from(function.body.first_op(merge));
         function.move_tail(function.body.next_op(construct), merge);
         if self.predecessors[merge] == 0 {

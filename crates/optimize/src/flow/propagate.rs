@@ -41,7 +41,9 @@ pub fn run(function: &mut Function) -> bool {
             && is_loop_entry()
             && function.body.operands(op).iter().any(|&passed| function.is_defined_by(passed, op::Constant))
     };
-    let Some(arguments) = ops.iter().any(passes_constant).then(|| solve(function, &ops)).flatten() else { return false };
+    let Some(arguments) = ops.iter().any(passes_constant).then(|| solve(function, &ops)).flatten() else {
+        return false;
+    };
     let constant = |(argument, knowledge): (Value, &Knowledge)| match *knowledge {
         Knowledge::Constant(constant) if !function.is_pinned_argument(argument) => Some((argument, constant)),
         _ => None,

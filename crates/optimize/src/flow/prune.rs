@@ -72,7 +72,8 @@ impl Pruner<'_, '_> {
     /// Whether a continue target is a plain part of the loop's last turn, as in `do { … } while (false)`.
     fn ends_after_one_turn(&mut self, target: Block, header: Block) -> bool {
         let (function, body) = (&*self.function, &self.function.body);
-        let is_plain_edge = |from: Op| body.kind(from) == op::Branch && body.parent(from) == body.parent(function.terminator(target));
+        let is_plain_edge =
+            |from: Op| body.kind(from) == op::Branch && body.parent(from) == body.parent(function.terminator(target));
         let latch = function.terminator(target);
         let is_last = self.predecessors[target] == 1
             && self.sources[target].is_some_and(is_plain_edge)
@@ -168,7 +169,8 @@ impl Pruner<'_, '_> {
             function.body.remove_attr(branch, names::LITERALS);
             function.set_edges(branch, &[edge]);
         } else {
-            let loses_back_edge = place == Place::Continuing && !construct.as_ref().is_some_and(is_header) && function.is_end(edge.to);
+            let loses_back_edge =
+                place == Place::Continuing && !construct.as_ref().is_some_and(is_header) && function.is_end(edge.to);
             if loses_back_edge || construct.filter(is_header).is_some_and(|region| leaves_early(function, region)) {
                 return;
             }

@@ -36,7 +36,8 @@ fn arm(function: &Function, edge: Edge, merge: Block) -> Option<(Option<Block>, 
 fn final_store(function: &Function, arm: Option<Block>) -> Option<(Op, Value, Value)> {
     let store = function.body.previous_op(function.terminator(arm?))?;
     let is_plain = function.body.kind(store) == op::Store && function.body.attrs(store).is_empty();
-    (is_plain && !function.effects(store).is_volatile).then(|| (store, function.operand(store, 0), function.operand(store, 1)))
+    (is_plain && !function.effects(store).is_volatile)
+        .then(|| (store, function.operand(store, 0), function.operand(store, 1)))
 }
 
 fn flatten(function: &mut Function, selection: Op) -> Option<()> {
@@ -60,7 +61,8 @@ fn flatten(function: &mut Function, selection: Op) -> Option<()> {
             || stores.is_some_and(|(one, other)| op == one.0 || op == other.0)
     };
     let limit = if control & selection_control::Flatten != 0 { 4 * OPS } else { OPS };
-    let work: Vec<_> = arms().flat_map(|arm| function.body.ops(arm)).filter(|&op| !is_replaced(op)).take(limit + 1).collect();
+    let work: Vec<_> =
+        arms().flat_map(|arm| function.body.ops(arm)).filter(|&op| !is_replaced(op)).take(limit + 1).collect();
     let arguments = Values::from(function.body.arguments(merge));
     let is_possible = work.len() <= limit
         && work.iter().all(|&op| function.is_cheap(op) && function.can_always_run(op))

@@ -69,7 +69,8 @@ impl Cycle {
             (blocks.len() < body.blocks(region).len() && block != merge).then_some(())?;
         }
         let leaves = |op: Op| {
-            body.parent(op) != Some(construct) && body.successors(op).iter().any(|to| body.region_of(to.block) == Some(region))
+            body.parent(op) != Some(construct)
+                && body.successors(op).iter().any(|to| body.region_of(to.block) == Some(region))
         };
         let mut size = 0;
         for op in body.walk(region) {
@@ -102,14 +103,19 @@ impl Cycle {
                 known.extend(body.arguments(block).iter().copied().zip(values));
                 let branch = function.terminator(block);
                 for op in body.ops(block).filter(|&op| op != branch && body.kind(op) != op::ContinueTarget) {
-                    let operands: Option<SmallVec<[_; 3]>> = body.operands(op).iter().map(|&it| constant(&known, it)).collect();
+                    let operands: Option<SmallVec<[_; 3]>> =
+                        body.operands(op).iter().map(|&it| constant(&known, it)).collect();
                     let value = operands.and_then(|operands| constants::evaluate(function, op, &operands));
                     known.extend(body.result(op).map(|result| (result, value)));
                     // An element of a variable at a constant index will become a plain value.
                     let is_free = match (body.kind(op), body.operands(op)) {
                         (op::AccessChain, [base, indices @ ..]) if function.is_defined_by(*base, op::Variable) => {
                             let is_cell = indices.iter().all(|&index| constant(&known, index).is_some());
-                            _ = if is_cell { cells.insert(function.result(op)) } else { cells.remove(&function.result(op)) };
+                            _ = if is_cell {
+                                cells.insert(function.result(op))
+                            } else {
+                                cells.remove(&function.result(op))
+                            };
                             is_cell
                         }
                         (op::Load | op::Store, [pointer, ..]) => cells.contains(pointer),

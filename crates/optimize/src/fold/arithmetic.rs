@@ -44,11 +44,24 @@ impl Folder<'_, '_> {
         let negated = |value| function.operands_of::<1>(value, op::SNegate).map(|[it]| it).filter(is_typed);
         match self.kind {
             op::ISub if function.splat(y) == Some(0) => self.same_bits(x),
-            op::ISub if let Some([a, b]) = function.operands_of(x, op::IAdd) && (a == y || b == y) => {
+            op::ISub
+                if let Some([a, b]) = function.operands_of(x, op::IAdd)
+                    && (a == y || b == y) =>
+            {
                 self.same_bits(if a == y { b } else { a })
             }
-            op::IAdd if let Some([a, b]) = function.operands_of(x, op::ISub) && b == y => self.same_bits(a),
-            op::IAdd if let Some([a, b]) = function.operands_of(y, op::ISub) && b == x => self.same_bits(a),
+            op::IAdd
+                if let Some([a, b]) = function.operands_of(x, op::ISub)
+                    && b == y =>
+            {
+                self.same_bits(a)
+            }
+            op::IAdd
+                if let Some([a, b]) = function.operands_of(y, op::ISub)
+                    && b == x =>
+            {
+                self.same_bits(a)
+            }
             op::ISub if let Some(y) = negated(y) => self.build(op::IAdd, &[x, y]),
             op::IAdd if let Some(y) = negated(y) => self.build(op::ISub, &[x, y]),
             op::IAdd if let Some(x) = negated(x) => self.build(op::ISub, &[y, x]),
@@ -71,7 +84,9 @@ impl Folder<'_, '_> {
         let (kind, join): (OpKind, OpKind) = match (inner_kind, self.kind) {
             (op::IAdd, op::IAdd) | (op::ISub, op::ISub) => (inner_kind, op::IAdd),
             (op::IAdd, op::ISub) | (op::ISub, op::IAdd) => (inner_kind, op::ISub),
-            (op::IMul | op::BitwiseAnd | op::BitwiseOr | op::BitwiseXor, _) if inner_kind == self.kind => (inner_kind, inner_kind),
+            (op::IMul | op::BitwiseAnd | op::BitwiseOr | op::BitwiseXor, _) if inner_kind == self.kind => {
+                (inner_kind, inner_kind)
+            }
             _ if is_shift && inner_kind == self.kind => {
                 let is_short = lanes::pairs(&inner, &outer).all(|(x, y)| x.saturating_add(y) < width.into());
                 is_short.then_some((inner_kind, op::IAdd))?
@@ -88,7 +103,8 @@ impl Folder<'_, '_> {
     pub(super) fn float(&mut self, operands: &[Value]) -> Option<Value> {
         let function = &*self.function;
         let is = |value: Value, number: f64| {
-            let known = function.splat(value).and_then(|bits| lanes::to_float(function.context, function.type_of(value), bits));
+            let known =
+                function.splat(value).and_then(|bits| lanes::to_float(function.context, function.type_of(value), bits));
             known.is_some_and(|known| known.to_bits() == number.to_bits())
         };
         let negated = |value: Value| function.operands_of::<1>(value, op::FNegate).map(|[it]| it);
@@ -104,9 +120,15 @@ impl Folder<'_, '_> {
             (op::FAdd, &[x, y]) if let Some(y) = negated(y) => self.build(op::FSub, &[x, y]),
             (op::FAdd, &[x, y]) if let Some(x) = negated(x) => self.build(op::FSub, &[y, x]),
             (op::FSub, &[x, y]) if let Some(y) = negated(y) => self.build(op::FAdd, &[x, y]),
-            (op::FMul | op::FDiv, &[x, y]) if let (Some(x), Some(y)) = (negated(x), negated(y)) => self.build(self.kind, &[x, y]),
-            (op::FMul, &[x, y]) if let Some(factor) = self.repeated(y) => self.build(op::VectorTimesScalar, &[x, factor]),
-            (op::FMul, &[x, y]) if let Some(factor) = self.repeated(x) => self.build(op::VectorTimesScalar, &[y, factor]),
+            (op::FMul | op::FDiv, &[x, y]) if let (Some(x), Some(y)) = (negated(x), negated(y)) => {
+                self.build(self.kind, &[x, y])
+            }
+            (op::FMul, &[x, y]) if let Some(factor) = self.repeated(y) => {
+                self.build(op::VectorTimesScalar, &[x, factor])
+            }
+            (op::FMul, &[x, y]) if let Some(factor) = self.repeated(x) => {
+                self.build(op::VectorTimesScalar, &[y, factor])
+            }
             (op::GLFAbs, &[x]) if let Some(x) = negated(x) => self.build(op::GLFAbs, &[x]),
             (op::GLFAbs | op::GLFloor | op::GLCeil, &[x]) => function.operands_of::<1>(x, self.kind).map(|_| x),
             _ => None,

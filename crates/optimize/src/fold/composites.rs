@@ -28,7 +28,9 @@ impl Folder<'_, '_> {
         for _ in 0..STEPS {
             let Some(&first) = path.first() else { return self.exactly(source) };
             let class = function.context.class_of(function.type_of(source));
-            if class.intersects(TypeClass::COOPERATIVE | TypeClass::TENSOR) || !function.facts.is_plain_data(function.type_of(source)) {
+            if class.intersects(TypeClass::COOPERATIVE | TypeClass::TENSOR)
+                || !function.facts.is_plain_data(function.type_of(source))
+            {
                 break;
             }
             if class.contains(TypeClass::VECTOR) {
@@ -57,7 +59,9 @@ impl Folder<'_, '_> {
             let Some((maker, kind)) = function.definition(source) else { break };
             source = match kind {
                 op::Undef => return Some(self.function.undefined(self.ty)),
-                op::CompositeConstruct => function.resolve(*function.body.operands(maker).get(path.remove(0) as usize)?),
+                op::CompositeConstruct => {
+                    function.resolve(*function.body.operands(maker).get(path.remove(0) as usize)?)
+                }
                 op::CompositeExtract => {
                     path.insert_many(0, literals(function, maker)?);
                     function.operand(maker, 0)
@@ -71,12 +75,17 @@ impl Folder<'_, '_> {
                     _ => function.operand(maker, 1),
                 },
                 // The two types differ only in the layout of their structs and arrays.
-                COPY_LOGICAL if !function.context.class_of(self.ty).intersects(TypeClass::STRUCT | TypeClass::ARRAY) => function.operand(maker, 0),
+                COPY_LOGICAL
+                    if !function.context.class_of(self.ty).intersects(TypeClass::STRUCT | TypeClass::ARRAY) =>
+                {
+                    function.operand(maker, 0)
+                }
                 _ => break,
             };
             has_moved = true;
         }
-        (has_moved && !path.is_empty()).then(|| self.function.build_indexed(self.op, op::CompositeExtract, &[source], &path, self.ty))
+        (has_moved && !path.is_empty())
+            .then(|| self.function.build_indexed(self.op, op::CompositeExtract, &[source], &path, self.ty))
     }
 
     /// A struct, an array or a matrix that is put together again from its own parts.
@@ -89,8 +98,11 @@ impl Folder<'_, '_> {
         };
         let mut origins = (0..).zip(parts).map(origin);
         let (whole, path) = origins.next()??;
-        let ty = path.iter().try_fold(function.type_of(whole), |ty, &index| function.context.element_type(ty, index as usize));
-        let is_same = ty == Some(self.ty) && origins.all(|other| other.is_some_and(|other| other.0 == whole && other.1 == path));
+        let ty = path
+            .iter()
+            .try_fold(function.type_of(whole), |ty, &index| function.context.element_type(ty, index as usize));
+        let is_same =
+            ty == Some(self.ty) && origins.all(|other| other.is_some_and(|other| other.0 == whole && other.1 == path));
         match () {
             _ if !is_same => None,
             _ if path.is_empty() => Some(whole),
@@ -103,7 +115,9 @@ impl Folder<'_, '_> {
         let count = self.function.context.element_count(self.function.type_of(operands[0]))?;
         let index = [self.function.splat(*operands.last()?).filter(|&index| index < count)? as u32];
         Some(match *operands {
-            [vector, scalar, _] => self.function.build_indexed(self.op, op::CompositeInsert, &[scalar, vector], &index, self.ty),
+            [vector, scalar, _] => {
+                self.function.build_indexed(self.op, op::CompositeInsert, &[scalar, vector], &index, self.ty)
+            }
             _ => self.function.build_indexed(self.op, op::CompositeExtract, &operands[..1], &index, self.ty),
         })
     }

@@ -17,13 +17,22 @@ pub fn evaluate(function: &Function, op: Op, operands: &[Constant]) -> Option<Co
             let literals = body.attr(op, names::INDICES).or(body.attr(op, names::COMPONENTS));
             constants::compute(context, kind, operands, Some(literals?), ty)?
         }
-        op::CompositeConstruct if !context.class_of(ty).contains(TypeClass::VECTOR) => Constant::compose(context, operands, ty, false)?,
+        op::CompositeConstruct if !context.class_of(ty).contains(TypeClass::VECTOR) => {
+            Constant::compose(context, operands, ty, false)?
+        }
         op::Select | op::Bitcast => constants::compute(context, kind, operands, None, ty)?,
-        _ if function.facts.has_float_controls && operands.iter().map(|it| it.ty).chain([ty]).any(|ty| {
-            !context.class_of(ty).intersects(TypeClass::BOOL | TypeClass::UNSIGNED)
-        }) => return None,
+        _ if function.facts.has_float_controls
+            && operands
+                .iter()
+                .map(|it| it.ty)
+                .chain([ty])
+                .any(|ty| !context.class_of(ty).intersects(TypeClass::BOOL | TypeClass::UNSIGNED)) =>
+        {
+            return None;
+        }
         _ => functions::compute(context, kind, operands, ty)?,
     };
-    let is_spelt_alone = !matches!(context.attr(constant.value), AttrKind::Symbol(_) | AttrKind::Record(Record::Replicate, _));
+    let is_spelt_alone =
+        !matches!(context.attr(constant.value), AttrKind::Symbol(_) | AttrKind::Record(Record::Replicate, _));
     (is_spelt_alone && spirula_ir::spirv::check_constant(context, constant.value, ty).is_ok()).then_some(constant)
 }

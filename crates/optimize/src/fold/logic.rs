@@ -36,7 +36,9 @@ impl Folder<'_, '_> {
                 self.truth(x, (bits != 0) == (self.kind == op::LogicalEqual))
             }
             // A boolean that was turned into a number, and back.
-            (op::IEqual | op::INotEqual, &[x, y]) if let Some([condition, yes, no]) = function.operands_of(x, op::Select) => {
+            (op::IEqual | op::INotEqual, &[x, y])
+                if let Some([condition, yes, no]) = function.operands_of(x, op::Select) =>
+            {
                 let [yes, no, y] = [function.splat(yes)?, function.splat(no)?, function.splat(y)?];
                 let holds = |bits: u64| (bits == y) == (self.kind == op::IEqual);
                 match holds(yes) == holds(no) {

@@ -20,7 +20,9 @@ use spirula_ir::{Op, OpKind, Traits, Type, TypeClass, Value, op};
 /// Replaces an op by something simpler, which it may build before the op. Says whether it did.
 pub fn apply(function: &mut Function, op: Op) -> bool {
     let kind = function.body.kind(op).twin();
-    let Some(ty) = function.body.result_type(op).filter(|_| kind.is(Traits::PURE) || kind == op::Load) else { return false };
+    let Some(ty) = function.body.result_type(op).filter(|_| kind.is(Traits::PURE) || kind == op::Load) else {
+        return false;
+    };
     if !function.is_plain(op) {
         return false;
     }
@@ -60,7 +62,8 @@ struct Folder<'f, 'a> {
 impl Folder<'_, '_> {
     fn on_constants(&mut self) -> Option<Value> {
         let function = &mut *self.function;
-        let operands: SmallVec<[_; 4]> = function.body.operands(self.op).iter().map(|&it| function.constant(it)).collect::<Option<_>>()?;
+        let operands: SmallVec<[_; 4]> =
+            function.body.operands(self.op).iter().map(|&it| function.constant(it)).collect::<Option<_>>()?;
         Some(function.make_constant(constants::evaluate(function, self.op, &operands)?))
     }
 
@@ -70,10 +73,20 @@ impl Folder<'_, '_> {
             (op::Load, &[pointer]) => self.load_component(pointer),
             (op::AccessChain, _) => self.access_chain(operands),
             (COPY_OBJECT, &[original]) => self.exactly(original),
-            (op::Image, &[sampled]) => self.exactly(self.function.operands_of::<2>(sampled, OpKind::of_opcode(opcode::SampledImage))?[0]),
-            _ if class.intersects(TypeClass::COOPERATIVE | TypeClass::TENSOR) || !self.function.facts.is_plain_data(self.ty) => None,
+            (op::Image, &[sampled]) => {
+                self.exactly(self.function.operands_of::<2>(sampled, OpKind::of_opcode(opcode::SampledImage))?[0])
+            }
+            _ if class.intersects(TypeClass::COOPERATIVE | TypeClass::TENSOR)
+                || !self.function.facts.is_plain_data(self.ty) =>
+            {
+                None
+            }
             (op::CompositeExtract, &[whole]) => self.extract(whole),
-            (op::CompositeInsert | op::CompositeConstruct | op::VectorShuffle, _) if class.contains(TypeClass::VECTOR) => self.rebuild_vector(),
+            (op::CompositeInsert | op::CompositeConstruct | op::VectorShuffle, _)
+                if class.contains(TypeClass::VECTOR) =>
+            {
+                self.rebuild_vector()
+            }
             (op::CompositeConstruct, _) => self.construct(operands),
             (op::VectorExtractDynamic | op::VectorInsertDynamic, _) => self.dynamic_index(operands),
             (op::Select, &[condition, x, y]) => self.select(condition, x, y),
@@ -127,7 +140,8 @@ impl Folder<'_, '_> {
         self.exactly(x).or_else(|| {
             let [source] = self.function.operands_of(x, op::Bitcast)?;
             let (context, from) = (self.function.context, self.function.type_of(source));
-            let is_alike = context.bit_width(context.scalar_of(from))? == context.bit_width(context.scalar_of(self.ty))?;
+            let is_alike =
+                context.bit_width(context.scalar_of(from))? == context.bit_width(context.scalar_of(self.ty))?;
             self.exactly(source).or_else(|| self.build_if(is_alike, op::Bitcast, &[source]))
         })
     }

@@ -16,7 +16,11 @@ pub(super) enum Lane {
     Bits(u64),
     Scalar(Value),
     /// A component of a vector that was computed whole, and the extract of it that was met on the way.
-    Of { vector: Value, index: u32, scalar: Option<Value> },
+    Of {
+        vector: Value,
+        index: u32,
+        scalar: Option<Value>,
+    },
 }
 
 impl Lane {
@@ -52,11 +56,20 @@ impl Folder<'_, '_> {
                     Some(lanes) => return Lane::Bits(lanes[index as usize % lanes.len()]),
                     None => break,
                 },
-                (op::CompositeExtract, &[whole]) if is_vector(whole) && let [at] = list()[..] => {
+                (op::CompositeExtract, &[whole])
+                    if is_vector(whole)
+                        && let [at] = list()[..] =>
+                {
                     scalar = Some(value);
                     (whole, at)
                 }
-                (op::CompositeInsert, &[part, whole]) if let [at] = list()[..] => if at == index { (part, 0) } else { (whole, index) },
+                (op::CompositeInsert, &[part, whole]) if let [at] = list()[..] => {
+                    if at == index {
+                        (part, 0)
+                    } else {
+                        (whole, index)
+                    }
+                }
                 (op::VectorShuffle, &[x, y]) => match list().get(index as usize) {
                     Some(&u32::MAX) => return Lane::Bits(0),
                     Some(&at) => at.checked_sub(self.width(x)).map_or((x, at), |at| (y, at)),
@@ -82,16 +95,21 @@ impl Folder<'_, '_> {
         if let Some(bits) = lanes.iter().map(|lane| lane.bits()).collect::<Option<Lanes>>() {
             return Some(self.function.make_lanes(&bits, self.ty));
         }
-        let in_place = |(at, lane): (u32, &Lane)| lane.component().filter(|it| it.1 == at).and_then(|it| self.exactly(it.0));
+        let in_place =
+            |(at, lane): (u32, &Lane)| lane.component().filter(|it| it.1 == at).and_then(|it| self.exactly(it.0));
         let base = (0..).zip(&lanes).find_map(in_place);
-        let others: Path = (0..).zip(&lanes).filter(|&it| base.is_none() || in_place(it) != base).map(|it| it.0).collect();
+        let others: Path =
+            (0..).zip(&lanes).filter(|&it| base.is_none() || in_place(it) != base).map(|it| it.0).collect();
         if others.is_empty() {
             return base;
         }
         // A construct of values that were computed as they are is as short as anything.
         let is_moved = |part: &Value| {
             let kind = self.function.definition(*part).map(|it| it.1);
-            matches!(kind, Some(op::CompositeExtract | op::CompositeConstruct | op::CompositeInsert | op::VectorShuffle))
+            matches!(
+                kind,
+                Some(op::CompositeExtract | op::CompositeConstruct | op::CompositeInsert | op::VectorShuffle)
+            )
         };
         if self.kind == op::CompositeConstruct && !self.function.operands(self.op).iter().any(is_moved) {
             return None;
@@ -140,7 +158,8 @@ impl Folder<'_, '_> {
         while let Some(first) = lanes.first() {
             let vector = first.component().map(|it| it.0);
             let same = lanes.iter().map_while(|lane| lane.component().filter(|it| Some(it.0) == vector)).map(|it| it.1);
-            let whole = vector.filter(|&vector| same.clone().take(self.width(vector) as usize).eq(0..self.width(vector)));
+            let whole =
+                vector.filter(|&vector| same.clone().take(self.width(vector) as usize).eq(0..self.width(vector)));
             let length = match whole {
                 Some(vector) => self.width(vector) as usize,
                 None if vector.is_none() => 1,

@@ -36,8 +36,10 @@ impl Function<'_> {
 
     pub fn add_variable(&mut self, pointee: Type) -> Value {
         let class = Attr::enumerant(spirula_ir::grammar::EnumKind::StorageClass, storage_class::Function);
-        let (attrs, pointer) =
-            ([NamedAttr::new(names::STORAGE_CLASS, class)], self.context.pointer_type(pointee, storage_class::Function));
+        let (attrs, pointer) = (
+            [NamedAttr::new(names::STORAGE_CLASS, class)],
+            self.context.pointer_type(pointee, storage_class::Function),
+        );
         let op = self.body.create(NewOp::new(op::Variable).attrs(&attrs).results(&[pointer]));
         self.variables.push(op);
         self.result(op)

@@ -39,7 +39,9 @@ impl<'s, 'a> Copier<'s, 'a> {
         let Some(source) = self.source else { return old };
         let (body, ty) = (&source.body, source.type_of(old));
         let new = match body.value_def(old) {
-            ValueDef::Result(op) if source.is_everywhere(old) && is_shareable(body, op) && body.kind(op) != op::Variable => {
+            ValueDef::Result(op)
+                if source.is_everywhere(old) && is_shareable(body, op) && body.kind(op) != op::Variable =>
+            {
                 into.intern(body.kind(op), body.attrs(op), ty)
             }
             ValueDef::Result(op) if source.is_everywhere(old) => {
@@ -98,7 +100,8 @@ impl<'s, 'a> Copier<'s, 'a> {
         let successors: SmallVec<[_; 2]> = body.successors(op).iter().map(edge).collect();
         let (old_results, mut operands) = (body.results(op), Values::from(body.operands(op)));
         operands.iter_mut().for_each(|operand| *operand = self.value(into, *operand));
-        let parts = NewOp { kind, operands: &operands, results: &results, attrs: &attrs, successors: &successors, origin };
+        let parts =
+            NewOp { kind, operands: &operands, results: &results, attrs: &attrs, successors: &successors, origin };
         let copy = into.body.create(parts);
         if let Some(region) = region {
             let (old, new_region) = (self.body(into).blocks(region).to_vec(), into.body.create_region());

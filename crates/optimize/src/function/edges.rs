@@ -31,7 +31,8 @@ impl Function<'_> {
     }
 
     fn write_branch(&mut self, branch: Op, own: &[Value], edges: &[Edge]) {
-        let operands: SmallVec<[Value; 8]> = own.iter().chain(edges.iter().flat_map(|it| &it.passed)).copied().collect();
+        let operands: SmallVec<[Value; 8]> =
+            own.iter().chain(edges.iter().flat_map(|it| &it.passed)).copied().collect();
         let successor = |edge: &Edge| Successor { block: edge.to, argument_count: edge.passed.len() as u32 };
         self.body.set_operands(branch, &operands);
         self.body.set_successors(branch, &edges.iter().map(successor).collect::<SmallVec<[_; 2]>>());
@@ -60,7 +61,8 @@ impl Function<'_> {
             let argument = self.body.arguments(block)[position];
             let value = match self.is_pinned_argument(argument) {
                 true => {
-                    let (attrs, first) = (self.body.attrs(self.decorations[&argument]).to_vec(), self.first_plain_op(block));
+                    let (attrs, first) =
+                        (self.body.attrs(self.decorations[&argument]).to_vec(), self.first_plain_op(block));
                     self.build_with(first, super::COPY_OBJECT, &[value], &attrs, self.type_of(value))
                 }
                 false => value,

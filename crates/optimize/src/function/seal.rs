@@ -51,7 +51,8 @@ impl Function<'_> {
             self.body.set_blocks(region, &blocks);
             target = before;
         }
-        let leads_back = |block: Block| self.body.successors(self.terminator(block)).iter().any(|to| to.block == header);
+        let leads_back =
+            |block: Block| self.body.successors(self.terminator(block)).iter().any(|to| to.block == header);
         if target != header && leads_back(target) && !blocks[1..].iter().any(|&it| it != target && leads_back(it)) {
             self.body.detach(self.body.first_op(target).expect("it is marked"));
             blocks.retain(|&block| block != target);
@@ -181,7 +182,9 @@ impl Function<'_> {
         }
         // For each variable, the first op that uses it, and whether a later one may write to it.
         let mut uses: SideTable<Value, Option<(Op, bool)>> = SideTable::new(None);
-        for op in self.body.walk(Body::ROOT).filter(|&op| !spirula_analysis::effects::is_descriptive(self.body.kind(op))) {
+        for op in
+            self.body.walk(Body::ROOT).filter(|&op| !spirula_analysis::effects::is_descriptive(self.body.kind(op)))
+        {
             let only_reads = matches!(self.body.kind(op).twin(), op::Load | op::AccessChain);
             for variable in self.body.operands(op).iter().filter_map(|&operand| self.variable_under(operand)) {
                 uses[variable] = Some(uses[variable].map_or((op, false), |(first, is)| (first, is || !only_reads)));

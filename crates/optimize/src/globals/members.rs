@@ -24,9 +24,15 @@ pub fn run(program: &mut Program, module: &mut Body) {
         function.commit();
         for op in function.body.walk(Body::ROOT) {
             let operands = function.body.operands(op);
-            for (position, name) in operands.iter().enumerate().filter_map(|(at, &it)| Some((at, symbol(function, it)?))) {
-                let member = operands.get(1).and_then(|&index| function.splat(index)).filter(|_| position == 0 && function.is_access_chain(op));
-                match member.and_then(|member| Some((member, blocks.get_mut(&name)?.is_read.get_mut(member as usize)?))) {
+            for (position, name) in
+                operands.iter().enumerate().filter_map(|(at, &it)| Some((at, symbol(function, it)?)))
+            {
+                let member = operands
+                    .get(1)
+                    .and_then(|&index| function.splat(index))
+                    .filter(|_| position == 0 && function.is_access_chain(op));
+                match member.and_then(|member| Some((member, blocks.get_mut(&name)?.is_read.get_mut(member as usize)?)))
+                {
                     Some((member, is_read)) => {
                         *is_read = true;
                         chains.push((index, op, name, member as usize));
@@ -36,20 +42,30 @@ pub fn run(program: &mut Program, module: &mut Body) {
             }
         }
     }
-    let mut blocks: Vec<_> = blocks.into_iter().filter(|(_, it)| it.is_read.contains(&true) && it.is_read.contains(&false)).collect();
+    let mut blocks: Vec<_> =
+        blocks.into_iter().filter(|(_, it)| it.is_read.contains(&true) && it.is_read.contains(&false)).collect();
     blocks.sort_unstable_by_key(|(_, block)| block.variable);
-    let name_ops: Map<Attr, Op> = module.top_ops().filter(|&op| module.kind(op) == op::Name).filter_map(|op| Some((module.attr(op, names::TARGET)?, op))).collect();
+    let name_ops: Map<Attr, Op> = module
+        .top_ops()
+        .filter(|&op| module.kind(op) == op::Name)
+        .filter_map(|op| Some((module.attr(op, names::TARGET)?, op)))
+        .collect();
     let mut shrunk: Map<Str, (Type, Vec<u64>)> = Map::default();
     for (name, block) in blocks {
-        let pointer = context.pointer_type(shrink(context, module, &block, name_ops.get(&Attr::of_type(block.ty)).copied()), block.storage);
+        let pointer = context.pointer_type(
+            shrink(context, module, &block, name_ops.get(&Attr::of_type(block.ty)).copied()),
+            block.storage,
+        );
         module.set_attr(block.variable, names::TYPE, Attr::of_type(pointer));
-        let read_before = |count: &mut u64, &is_read: &bool| Some(std::mem::replace(count, *count + u64::from(is_read)));
+        let read_before =
+            |count: &mut u64, &is_read: &bool| Some(std::mem::replace(count, *count + u64::from(is_read)));
         shrunk.insert(name, (pointer, block.is_read.iter().scan(0, read_before).collect()));
     }
     for (index, chain, name, member) in chains {
         let (function, Some((pointer, positions))) = (&mut *functions[index].0, shrunk.get(&name)) else { continue };
         function.body.set_type(function.operand(chain, 0), *pointer);
-        function.body.operands_mut(chain)[1] = function.make_lanes(&[positions[member]], function.type_of(function.operand(chain, 1)));
+        function.body.operands_mut(chain)[1] =
+            function.make_lanes(&[positions[member]], function.type_of(function.operand(chain, 1)));
     }
 }
 
@@ -62,7 +78,10 @@ fn symbol(function: &Function, value: Value) -> Option<Str> {
 fn find_blocks(context: &Context, module: &Body) -> Map<Str, UniformBlock> {
     let (mut blocks, mut counts): (Map<Str, UniformBlock>, Map<Type, u32>) = Default::default();
     for variable in module.top_ops().filter(|&op| module.kind(op) == op::GlobalVariable) {
-        let Some((ty, storage)) = symbols::value_type(context, module, variable).and_then(|ty| context.pointee(ty)) else { continue };
+        let Some((ty, storage)) = symbols::value_type(context, module, variable).and_then(|ty| context.pointee(ty))
+        else {
+            continue;
+        };
         *counts.entry(ty).or_default() += 1;
         if let (Some(body), Some(name)) = (context.struct_body(ty), module.symbol_name(variable))
             && matches!(storage, storage_class::Uniform | storage_class::PushConstant)

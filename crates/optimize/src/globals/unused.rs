@@ -38,9 +38,13 @@ impl<'a> Roots<'a> {
             // Its list of variables is no reason to keep them.
             op::EntryPoint | op::Name => false,
             op::Func => {
-                let has_anchor = |body: &Body| body.walk(Body::ROOT).any(|op| body.attr(op, names::DEBUG_ANCHOR).is_some());
-                let is_anchor = |&attrs: &Attr| context.entries(attrs).is_some_and(|it| NamedAttr::find(it, names::DEBUG_ANCHOR).is_some());
-                let parameters = module.attr(op, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
+                let has_anchor =
+                    |body: &Body| body.walk(Body::ROOT).any(|op| body.attr(op, names::DEBUG_ANCHOR).is_some());
+                let is_anchor = |&attrs: &Attr| {
+                    context.entries(attrs).is_some_and(|it| NamedAttr::find(it, names::DEBUG_ANCHOR).is_some())
+                };
+                let parameters =
+                    module.attr(op, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
                 self.is_entry_function[op]
                     || is_visible()
                     || module.attr(op, names::SPIRV_ENTRY_POINT_ABI).is_some()
@@ -48,7 +52,9 @@ impl<'a> Roots<'a> {
                     || module.nested(op).is_some_and(has_anchor)
             }
             op::GlobalVariable => is_visible() || matters_unused(context, module, op),
-            op::GlobalConstant | op::SpecConstantOp | op::SpecConstantComposite => is_visible() || globals::acts_by_itself(module, op),
+            op::GlobalConstant | op::SpecConstantOp | op::SpecConstantComposite => {
+                is_visible() || globals::acts_by_itself(module, op)
+            }
             _ => !effects::is_descriptive(kind),
         }
     }
@@ -80,10 +86,17 @@ pub fn run(context: &Context, module: &mut Body) {
     let roots = Roots::new(context, module, &symbols);
     let is_described = module.top_ops().any(|op| effects::is_descriptive(module.kind(op)));
     // Debug information can do without a variable or a function, but not without a constant.
-    let can_go = |op: Op| !is_described || matches!(module.kind(op), op::Func | op::GlobalVariable) || effects::is_descriptive(module.kind(op));
-    let is_live = globals::liveness(context, module, |op| roots.has(module, op) || module.symbol_name(op).is_some() && !can_go(op));
+    let can_go = |op: Op| {
+        !is_described
+            || matches!(module.kind(op), op::Func | op::GlobalVariable)
+            || effects::is_descriptive(module.kind(op))
+    };
+    let is_live = globals::liveness(context, module, |op| {
+        roots.has(module, op) || module.symbol_name(op).is_some() && !can_go(op)
+    });
     let is_dead = |&op: &Op| !is_live[op] && !effects::is_descriptive(module.kind(op));
-    let dead: Vec<(Op, Str)> = module.top_ops().filter(is_dead).filter_map(|op| Some((op, module.symbol_name(op)?))).collect();
+    let dead: Vec<(Op, Str)> =
+        module.top_ops().filter(is_dead).filter_map(|op| Some((op, module.symbol_name(op)?))).collect();
     dead.iter().for_each(|&(op, _)| module.detach(op));
     let gone: Set<Attr> = dead.iter().map(|&(_, name)| Attr::symbol(name)).collect();
     if !gone.is_empty() {

@@ -42,7 +42,12 @@ struct Inliner<'p, 'a> {
 }
 
 /// With `avoids_growth`, a function is copied only if that is likely to make the module no larger.
-pub fn run<'a>(program: &mut Program<'a>, module: &Body, avoids_growth: bool, optimize: &mut dyn FnMut(&mut Function<'a>)) {
+pub fn run<'a>(
+    program: &mut Program<'a>,
+    module: &Body,
+    avoids_growth: bool,
+    optimize: &mut dyn FnMut(&mut Function<'a>),
+) {
     let size: usize = program.functions().map(|(_, function)| function.body.op_count()).sum();
     let (facts, budget) = (program.facts, limits::INLINING_OPS + limits::INLINING_FACTOR * size);
     let order = std::mem::take(&mut program.callees_first);
@@ -88,7 +93,8 @@ impl<'a> Inliner<'_, 'a> {
             let depth = body.block_of(op).and_then(|block| body.region_of(block)).map_or(0, |region| depths[region]);
             function.construct(op).into_iter().for_each(|inner| depths[inner] = depth + 1);
             let (kind, is_last) = (body.kind(op), body.next_op(op).is_none());
-            callee.has_dead_end |= is_last && body.successors(op).is_empty() && kind != op::Merge && !kind.is(Traits::RETURN);
+            callee.has_dead_end |=
+                is_last && body.successors(op).is_empty() && kind != op::Merge && !kind.is(Traits::RETURN);
             (callee.ops, callee.depth) = (callee.ops + 1, callee.depth.max(depth));
         }
         self.callees[op] = Some(callee);
@@ -135,7 +141,12 @@ impl<'a> Inliner<'_, 'a> {
     fn expand(&mut self, function: &mut Function<'a>, call: Op, callee: Op, place: Place) {
         let (source, additions): (&Function, &mut Additions) = self.program.with_additions(callee);
         let (mut copier, entry) = (Copier::new(Some(source)), source.entry());
-        source.body.arguments(entry).iter().zip(function.operands(call)).for_each(|(&old, new)| copier.define(old, new));
+        source
+            .body
+            .arguments(entry)
+            .iter()
+            .zip(function.operands(call))
+            .for_each(|(&old, new)| copier.define(old, new));
         // Each call starts with fresh variables. Saying so keeps their values from being carried around the loop.
         for &variable in source.variables.iter().filter(|_| place.repeats) {
             if let Some(ty) = source.pointee(source.result(variable)).filter(|&ty| source.facts.is_plain_data(ty)) {

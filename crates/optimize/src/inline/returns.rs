@@ -29,7 +29,8 @@ fn holds_return(function: &Function, op: Op) -> bool {
 pub fn unify(function: &mut Function, result: Option<Type>) -> bool {
     let entry = function.entry();
     let is_done = |function: &Function| {
-        is_return(function, function.terminator(entry)) && !function.body.ops(entry).any(|op| holds_return(function, op))
+        is_return(function, function.terminator(entry))
+            && !function.body.ops(entry).any(|op| holds_return(function, op))
     };
     if is_done(function) {
         return true;
@@ -55,7 +56,10 @@ fn sink(function: &mut Function, block: Block, result: Option<Type>, depth: usiz
     let (body, end) = (&function.body, function.terminator(block));
     let (region, tail) = (body.regions(selection)[0], body.next_op(selection)?);
     let (merge, header) = (function.merge_block(region), function.terminator(body.blocks(region)[0]));
-    let ways: Vec<_> = body.walk(region).flat_map(|op| body.successors(op).iter().filter(|to| to.block == merge).map(move |_| op)).collect();
+    let ways: Vec<_> = body
+        .walk(region)
+        .flat_map(|op| body.successors(op).iter().filter(|to| to.block == merge).map(move |_| op))
+        .collect();
     let is_possible = depth < DEPTH
         && body.kind(selection) == op::Selection
         && (is_return(function, end) || ways.is_empty())
@@ -125,12 +129,16 @@ impl Wrapper<'_, '_> {
         find_steps(function, Body::ROOT, None, &mut steps);
         let is_nested = steps.iter().any(|&(op, _)| function.body.parent(op).is_some());
         let crossings = find_crossings(function, &steps);
-        if !crossings.iter().all(|&(user, at)| function.facts.is_plain_data(function.type_of(function.operand(user, at)))) {
+        if !crossings
+            .iter()
+            .all(|&(user, at)| function.facts.is_plain_data(function.type_of(function.operand(user, at))))
+        {
             return false;
         }
         through_variables(function, &crossings);
 
-        let (old, parameters) = (function.body.blocks(Body::ROOT).to_vec(), function.body.arguments(function.entry()).to_vec());
+        let (old, parameters) =
+            (function.body.blocks(Body::ROOT).to_vec(), function.body.arguments(function.entry()).to_vec());
         let (entry, header) = (function.body.create_block(), function.body.create_block());
         function.body.set_arguments(old[0], &[]);
         function.body.set_arguments(entry, &parameters);
@@ -143,7 +151,8 @@ impl Wrapper<'_, '_> {
         function.body.set_blocks(region, &[&[header][..], &old].concat());
         let end = function.add_merge_block(region);
         // Blocks that return by themselves need no construct. This one only holds them until they are in the caller.
-        let (kind, selector) = if is_nested { (op::Switch, Some(function.make_lanes(&[0], Type::I32))) } else { (op::Branch, None) };
+        let (kind, selector) =
+            if is_nested { (op::Switch, Some(function.make_lanes(&[0], Type::I32))) } else { (op::Branch, None) };
         function.push_branch(header, kind, selector.as_slice(), &[Edge::bare(old[0])], Origin::NONE);
         let values: Values = result.map(|ty| function.body.add_argument(end, ty)).into_iter().collect();
         function.body.detach(anchor);
@@ -176,10 +185,19 @@ impl Wrapper<'_, '_> {
         }
         let after = function.body.next_op(op).expect("a construct is no terminator");
         let has_returned = function.load(after, self.flag);
-        let onward = onward.unwrap_or_else(|| Edge { to: self.end, passed: self.result.iter().map(|&it| function.load(after, it)).collect() });
+        let onward = onward.unwrap_or_else(|| Edge {
+            to: self.end,
+            passed: self.result.iter().map(|&it| function.load(after, it)).collect(),
+        });
         let test = function.add_selection(after);
         let (header, merge) = (function.body.add_block(test), function.add_merge_block(test));
-        function.push_branch(header, op::BranchConditional, &[has_returned], &[onward, Edge::bare(merge)], function.body.origin(op));
+        function.push_branch(
+            header,
+            op::BranchConditional,
+            &[has_returned],
+            &[onward, Edge::bare(merge)],
+            function.body.origin(op),
+        );
     }
 }
 
@@ -217,7 +235,8 @@ fn find_crossings(function: &Function, steps: &[Step]) -> Vec<(Op, usize)> {
         function.construct(op).into_iter().for_each(|inner| innermost[inner] = innermost[inner].or(around));
         for (position, &operand) in body.operands(op).iter().enumerate() {
             let home = body.defining_block(operand).and_then(|home| innermost[body.region_of(home)?]);
-            let is_outside = |home: Region| !flow.is_visible(Segment::of_block(body.blocks(home)[0]), Segment::of_block(block));
+            let is_outside =
+                |home: Region| !flow.is_visible(Segment::of_block(body.blocks(home)[0]), Segment::of_block(block));
             crossings.extend(home.is_some_and(is_outside).then_some((op, position)));
         }
     }
@@ -230,16 +249,26 @@ fn through_variables(function: &mut Function, crossings: &[(Op, usize)]) {
         let value = function.operand(user, position);
         let variable = *variables.entry(value).or_insert_with(|| {
             let home = function.body.defining_block(value).expect("it is defined in a construct");
-            let mut anchor = function.body.defining_op(value).and_then(|op| function.body.next_op(op)).unwrap_or(function.first_plain_op(home));
+            let mut anchor = function
+                .body
+                .defining_op(value)
+                .and_then(|op| function.body.next_op(op))
+                .unwrap_or(function.first_plain_op(home));
             if function.body.kind(anchor) == op::Merge {
-                anchor = function.body.parent(anchor).and_then(|construct| function.body.next_op(construct)).expect("ops follow a construct");
+                anchor = function
+                    .body
+                    .parent(anchor)
+                    .and_then(|construct| function.body.next_op(construct))
+                    .expect("ops follow a construct");
             }
             let variable = function.add_variable(function.type_of(value));
             function.store(anchor, variable, value);
             variable
         });
         // A construct's first block holds nothing but its branch.
-        let is_header = function.body.parent(user).filter(|&parent| function.body.first_op(function.body.blocks(function.body.regions(parent)[0])[0]) == Some(user));
+        let is_header = function.body.parent(user).filter(|&parent| {
+            function.body.first_op(function.body.blocks(function.body.regions(parent)[0])[0]) == Some(user)
+        });
         function.body.operands_mut(user)[position] = function.load(is_header.unwrap_or(user), variable);
     }
 }

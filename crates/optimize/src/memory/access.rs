@@ -112,7 +112,9 @@ impl Function<'_> {
         match kind {
             // A descriptor that the program does not use may be unbound, so no buffer counts.
             op::Load => self.is_timeless(op) && self.is_in_bounds(self.operand(op, 0)),
-            op::AccessChain => self.body.operands(op)[1..].iter().all(|&index| self.splat(self.resolve(index)).is_some()),
+            op::AccessChain => {
+                self.body.operands(op)[1..].iter().all(|&index| self.splat(self.resolve(index)).is_some())
+            }
             op::SDiv | op::UDiv | op::SMod | op::SRem | op::UMod => is_safe_divisor(),
             op::VectorExtractDynamic | op::VectorInsertDynamic | op::ConvertFToS | op::ConvertFToU => false,
             _ => {
@@ -128,7 +130,9 @@ impl Function<'_> {
 
     /// Whether an op takes a device no more than a few cycles.
     pub fn is_cheap(&self, op: Op) -> bool {
-        !matches!(self.body.kind(op).twin(), op::MatrixTimesMatrix | op::SDiv | op::UDiv | op::SMod | op::SRem | op::UMod)
-            && self.body.kind(op).extended().is_none_or(|(_, number)| number != spirula_ir::grammar::gl::MatrixInverse)
+        !matches!(
+            self.body.kind(op).twin(),
+            op::MatrixTimesMatrix | op::SDiv | op::UDiv | op::SMod | op::SRem | op::UMod
+        ) && self.body.kind(op).extended().is_none_or(|(_, number)| number != spirula_ir::grammar::gl::MatrixInverse)
     }
 }

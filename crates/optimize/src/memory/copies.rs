@@ -35,11 +35,13 @@ pub fn run(function: &mut Function) -> bool {
         }
     }
     let copied = |(&variable, &writer): (&Value, &Option<Op>)| {
-        let store = writer.filter(|&op| function.body.kind(op).twin() == op::Store && function.operand(op, 0) == variable)?;
+        let store =
+            writer.filter(|&op| function.body.kind(op).twin() == op::Store && function.operand(op, 0) == variable)?;
         Some((variable, original(function, function.operand(store, 1), &mut Map::default())?))
     };
     let originals: Map<Value, Original> = writers.iter().filter_map(copied).collect();
-    let redirected = loads.into_iter().filter_map(|(load, variable)| redirect(function, load, originals.get(&variable)?));
+    let redirected =
+        loads.into_iter().filter_map(|(load, variable)| redirect(function, load, originals.get(&variable)?));
     redirected.count() > 0
 }
 
@@ -60,7 +62,10 @@ fn original(function: &Function, value: Value, known: &mut Map<Value, Option<Ori
         op::Load if function.is_timeless(op) => {
             let pointer = function.operand(op, 0);
             let index = |index: Value| function.splat(index)?.try_into().ok();
-            Original { root: function.root(pointer), path: function.path(pointer).into_iter().map(index).collect::<Option<_>>()? }
+            Original {
+                root: function.root(pointer),
+                path: function.path(pointer).into_iter().map(index).collect::<Option<_>>()?,
+            }
         }
         COPY_LOGICAL => of(0)?,
         op::CompositeExtract => {
@@ -72,11 +77,14 @@ fn original(function: &Function, value: Value, known: &mut Map<Value, Option<Ori
             let (mut whole, count) = (of(0)?, function.body.operands(op).len());
             whole.path.pop();
             let is_part = |at: usize| {
-                of(at).is_some_and(|part| part.root == whole.root && part.path.split_last() == Some((&(at as u32), &whole.path)))
+                of(at).is_some_and(|part| {
+                    part.root == whole.root && part.path.split_last() == Some((&(at as u32), &whole.path))
+                })
             };
             let counts = [part_type(function, &whole)?, function.type_of(value)].map(|ty| function.count_of(ty));
             // An array of descriptors is indexed under other rules than one in a variable.
-            let is_descriptors = whole.path.is_empty() && function.context.struct_body(function.pointee(whole.root)?).is_none();
+            let is_descriptors =
+                whole.path.is_empty() && function.context.struct_body(function.pointee(whole.root)?).is_none();
             (counts == [Some(count as u64); 2] && !is_descriptors && (0..count).all(is_part)).then_some(whole)?
         }
         _ => return None,

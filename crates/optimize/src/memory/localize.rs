@@ -24,7 +24,8 @@ pub fn run(module: &Body, functions: &mut [(&mut Function, bool)], pinned: &Set<
     for (function, runs_once) in functions.iter_mut() {
         function.commit();
         for op in function.body.walk(Body::ROOT) {
-            let is_access = matches!(function.body.kind(op).twin(), op::Load | op::Store) || function.is_access_chain(op);
+            let is_access =
+                matches!(function.body.kind(op).twin(), op::Load | op::Store) || function.is_access_chain(op);
             for (position, &operand) in function.body.operands(op).iter().enumerate() {
                 if let Some(name) = private_symbol(function, operand)
                     && !(*runs_once && is_access && position == 0 && function.path(operand).len() < 8)
@@ -58,7 +59,9 @@ fn adopt(function: &mut Function, module: &Body, variables: &Map<Str, Op>) {
             function.body.operands_mut(op)[0] = local;
         }
         if let Some(pointee) = function.is_access_chain(op).then(|| function.pointee(function.result(op))).flatten() {
-            function.body.set_type(function.result(op), function.context.pointer_type(pointee, storage_class::Function));
+            function
+                .body
+                .set_type(function.result(op), function.context.pointer_type(pointee, storage_class::Function));
         }
     }
 }
@@ -68,7 +71,11 @@ fn declare(function: &mut Function, module: &Body, global: Op, address: Value) -
     let local = function.add_variable(ty);
     let variable = function.body.defining_op(local).expect("it was just made");
     let is_decoration = |entry: &&NamedAttr| spirula_ir::decorations::named(context, entry.name).is_some();
-    module.attrs(global).iter().filter(is_decoration).for_each(|it| function.body.set_attr(variable, it.name, it.value));
+    module
+        .attrs(global)
+        .iter()
+        .filter(is_decoration)
+        .for_each(|it| function.body.set_attr(variable, it.name, it.value));
     if let Some(value) = module.attr(global, names::INITIAL_VALUE) {
         let initial = match value.as_symbol() {
             Some(symbol) => function.reference(symbol, ty),

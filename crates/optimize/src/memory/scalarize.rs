@@ -8,7 +8,9 @@ use crate::debug;
 use crate::function::{COPY_OBJECT, Function, Values};
 use spirula_analysis::{Graph, effects};
 use spirula_ir::grammar::{decoration, storage_class};
-use spirula_ir::{Attr, Body, Context, NewOp, Op, SideTable, Type, TypeClass, Value, decorations, grow_stack, names, op};
+use spirula_ir::{
+    Attr, Body, Context, NewOp, Op, SideTable, Type, TypeClass, Value, decorations, grow_stack, names, op,
+};
 use spirula_rewrite::SsaBuilder;
 
 /// The most scalars and vectors that a load or a store of a whole composite may turn into.
@@ -54,7 +56,8 @@ fn find_users(function: &mut Function, variables: &[Op]) -> (Graph<u32, Op>, Vec
     let mut owners: SideTable<Value, Option<u32>> = SideTable::sized(function.body.value_count(), None);
     (0..).zip(variables).for_each(|(index, &variable)| owners[function.result(variable)] = Some(index));
     let (mut users, mut escapes) = (Vec::new(), vec![false; variables.len()]);
-    let copies: Vec<_> = function.body.walk(Body::ROOT).filter(|&op| function.body.kind(op) == op::CopyMemory).collect();
+    let copies: Vec<_> =
+        function.body.walk(Body::ROOT).filter(|&op| function.body.kind(op) == op::CopyMemory).collect();
     copies.into_iter().for_each(|copy| split_copy(function, copy));
     let body = &function.body;
     for op in body.walk(Body::ROOT) {
@@ -95,7 +98,9 @@ fn split_copy(function: &mut Function, copy: Op) {
 fn leaves(context: &Context, ty: Type) -> Option<u64> {
     let of = |part: Type| grow_stack(|| leaves(context, part));
     let count = match context.struct_body(ty) {
-        Some(body) => body.members.iter().try_fold(0, |sum, member| Some(sum + of(member.ty)?).filter(|&it| it <= LEAVES))?,
+        Some(body) => {
+            body.members.iter().try_fold(0, |sum, member| Some(sum + of(member.ty)?).filter(|&it| it <= LEAVES))?
+        }
         None if context.class_of(ty).intersects(TypeClass::ARRAY | TypeClass::MATRIX) => {
             context.element_count(ty)?.checked_mul(of(context.element_type(ty, 0)?)?)?
         }
@@ -138,7 +143,10 @@ impl Scalarizer<'_, '_> {
 
     fn can_leave_memory(&self, ty: Type, accesses: &[Access]) -> bool {
         let (function, class) = (&*self.function, self.function.context.class_of(ty));
-        let mut indices = accesses.iter().filter_map(|access| access.path.first()).map(|&index| function.splat(function.resolve(index)));
+        let mut indices = accesses
+            .iter()
+            .filter_map(|access| access.path.first())
+            .map(|&index| function.splat(function.resolve(index)));
         let count = function.count_of(ty).unwrap_or(0);
         match () {
             _ if accesses.iter().all(|access| access.path.is_empty()) => true,
@@ -154,7 +162,9 @@ impl Scalarizer<'_, '_> {
         if !self.can_leave_memory(ty, &accesses) {
             return self.keep_in_memory(ty, accesses);
         }
-        if self.function.context.class_of(ty).contains(TypeClass::VECTOR) || accesses.iter().all(|it| it.path.is_empty()) {
+        if self.function.context.class_of(ty).contains(TypeClass::VECTOR)
+            || accesses.iter().all(|it| it.path.is_empty())
+        {
             let first = self.accesses.len();
             accesses.into_iter().for_each(|access| self.access_whole(ty, access));
             return self.promoted.push((ty, first..self.accesses.len()));
@@ -164,7 +174,8 @@ impl Scalarizer<'_, '_> {
             match access.path.is_empty() {
                 true => self.spread(ty, access.op, &mut by_index),
                 false => {
-                    let index = self.function.splat(self.function.resolve(access.path.remove(0))).expect("it was checked");
+                    let index =
+                        self.function.splat(self.function.resolve(access.path.remove(0))).expect("it was checked");
                     by_index.push((index as u32, access));
                 }
             }
@@ -205,7 +216,8 @@ impl Scalarizer<'_, '_> {
         let (stored, mut parts) = (self.function.body.operands(op).get(1).copied(), Values::new());
         for index in 0..self.function.count_of(ty).unwrap_or(0) as u32 {
             let part = self.function.context.element_type(ty, index as usize).expect("the index is in range");
-            let stored = stored.map(|whole| self.function.build_indexed(op, op::CompositeExtract, &[whole], &[index], part));
+            let stored =
+                stored.map(|whole| self.function.build_indexed(op, op::CompositeExtract, &[whole], &[index], part));
             let draft = self.draft(op, stored, part);
             parts.extend(self.function.body.result(draft));
             accesses.push((index, Access { op: draft, path: Values::new() }));
@@ -228,7 +240,9 @@ impl Scalarizer<'_, '_> {
             self.accesses.push(read);
             let Some(stored) = stored else {
                 let scalar = self.function.type_of(self.function.result(op));
-                let value = path.first().map_or(whole, |&at| self.function.build(op, op::VectorExtractDynamic, &[whole, at], scalar));
+                let value = path
+                    .first()
+                    .map_or(whole, |&at| self.function.build(op, op::VectorExtractDynamic, &[whole, at], scalar));
                 return self.replace_load(op, value);
             };
             let changed = self.function.build(op, op::VectorInsertDynamic, &[whole, stored, path[0]], ty);
@@ -236,7 +250,9 @@ impl Scalarizer<'_, '_> {
             self.function.body.detach(std::mem::replace(&mut op, write));
         }
         if stored.is_some() {
-            self.declarations.iter().for_each(|&declaration| debug::note_value(self.function, declaration, op, &self.part));
+            self.declarations
+                .iter()
+                .for_each(|&declaration| debug::note_value(self.function, declaration, op, &self.part));
         }
         self.accesses.push(op);
     }
@@ -252,7 +268,8 @@ impl Scalarizer<'_, '_> {
             let accessed = function.body.result(op).unwrap_or_else(|| function.operand(op, 1));
             let pointer = context.pointer_type(function.type_of(accessed), storage_class::Function);
             path.insert(0, variable);
-            function.body.operands_mut(op)[0] = if path.len() == 1 { variable } else { function.build(op, op::AccessChain, &path, pointer) };
+            function.body.operands_mut(op)[0] =
+                if path.len() == 1 { variable } else { function.build(op, op::AccessChain, &path, pointer) };
             function.loosen(op);
         }
     }
@@ -270,7 +287,8 @@ impl Scalarizer<'_, '_> {
             }
         }
         ssa.finish(&mut function.body);
-        while let Some(op) = function.body.first_op(function.entry()).filter(|&op| function.body.kind(op) == op::Undef) {
+        while let Some(op) = function.body.first_op(function.entry()).filter(|&op| function.body.kind(op) == op::Undef)
+        {
             let undefined = function.undefined(function.type_of(function.result(op)));
             function.replace_op(op, undefined);
         }

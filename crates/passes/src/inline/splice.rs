@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use spirula_analysis::call_graph;
 use spirula_analysis::effects;
 use spirula_ir::{
-    Block, Body, NewOp, Op, Origin, Region, SideTable, Successor, Type, Value, func, grow_stack,
-    names, op, structured,
+    Block, Body, NewOp, Op, Origin, Region, SideTable, Successor, Type, Value, func, grow_stack, names, op, structured,
 };
 
 /// How deep control flow may nest in a binary.
@@ -314,4 +313,3 @@ fn must_stay_continue_target(body: &Body, region: Region, target: Block) -> bool
     let ways: SmallVec<[Op; 2]> = body.walk(region).filter(|&op| leads_there(op)).take(2).collect();
     !is_marked && !matches!(ways[..], [only] if body.kind(only) != op::Continue)
 }
-

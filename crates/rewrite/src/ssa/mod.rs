@@ -91,7 +91,8 @@ impl SsaBuilder {
             let found = flow.ops(body, segment).filter_map(|op| Some((op, self.accesses[op]?)));
             in_order.extend(found.map(|(op, (variable, access))| (variable, (segment, op, access))));
         }
-        let (by_variable, joins) = (Graph::new(self.types.len(), in_order.iter().copied()), Joins::new(&flow, bound, self.ignores_regions));
+        let (by_variable, joins) =
+            (Graph::new(self.types.len(), in_order.iter().copied()), Joins::new(&flow, bound, self.ignores_regions));
         let (mut reaching, mut phis, mut replacements) = (Reaching::new(&joins), Phis::default(), SideTable::new(None));
         let mut open_reads = Vec::new();
         for variable in self.types.keys() {

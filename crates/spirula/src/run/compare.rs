@@ -57,9 +57,11 @@ impl Module {
         self.verify().map_err(|error| CompareError { error, is_about_other: false })?;
         other.verify().map_err(|error| CompareError { error, is_about_other: true })?;
         let options = compare::Options { tolerance: options.tolerance, seeds: options.seeds.clone() };
-        let verdicts = compare::compare([&self.ir, &other.ir], &options).map_err(|(is_about_other, fault)| {
-            CompareError { error: if is_about_other { other } else { self }.error(ErrorKind::Run, *fault), is_about_other }
-        })?;
+        let verdicts =
+            compare::compare([&self.ir, &other.ir], &options).map_err(|(is_about_other, fault)| CompareError {
+                error: if is_about_other { other } else { self }.error(ErrorKind::Run, *fault),
+                is_about_other,
+            })?;
         let describe = |verdict: compare::Verdict| {
             let (agreed, difference) = match verdict.outcome {
                 Outcome::Same(seeds) => (seeds, None),

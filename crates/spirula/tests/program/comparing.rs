@@ -37,7 +37,10 @@ fn a_fragment_shader_agrees_with_its_optimized_forms_and_keeps_its_debug_informa
         assert!(["DebugValue", "DebugLine", "indexes = ["].iter().all(|word| text.contains(word)), "{text}");
     }
     let text = after("-O", shaded()).to_text(&Default::default());
-    assert!(text.contains("inlined = @") && !text.contains("FunctionCall") && !text.contains("spirv.Variable"), "{text}");
+    assert!(
+        text.contains("inlined = @") && !text.contains("FunctionCall") && !text.contains("spirv.Variable"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::binary::{Assembler, emit, instructions, with_string};
 use crate::random::Random;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{capability, execution_mode, execution_model, storage_class};
+use spirula_ir::grammar::{capability, decoration, execution_mode, execution_model, storage_class};
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Clone, Default)]
@@ -220,7 +220,7 @@ fn body(module: &mut Assembler, random: &mut Random, declared: &Declared, callee
     emit(&mut module.code, FunctionEnd, &[]);
 }
 
-/// A compute shader of two functions that load and store one cell.
+/// A compute shader of two functions that load and store one volatile cell.
 pub fn shader(seed: u64) -> Vec<u8> {
     generate(seed, false)
 }
@@ -252,6 +252,7 @@ fn generate(seed: u64, has_variables: bool) -> Vec<u8> {
         &[with_string(&[execution_model::GLCompute, main], "main"), vec![declared.cell]].concat(),
     );
     emit(&mut module.head, ExecutionMode, &[main, execution_mode::LocalSize, 1, 1, 1]);
+    emit(&mut module.head, Decorate, &[declared.cell, decoration::Volatile]);
     for (function, result, callee) in [(helper, uint, None), (main, void, Some(helper))] {
         let ty = module.ty(TypeFunction, &[result]);
         emit(&mut module.code, Function, &[result, function, 0, ty]);
@@ -298,7 +299,7 @@ impl Machine {
                     continue;
                 }
                 // A function's variable is its own entry among the values.
-                Variable => value(3),
+                Variable => operands.get(3).map_or(0, |_| value(3)),
                 Load if self.values.contains_key(&operands[2]) => value(2),
                 Store if self.values.contains_key(&operands[0]) => {
                     self.values.insert(operands[0], value(1));
@@ -322,6 +323,10 @@ impl Machine {
                 BitwiseXor => value(2) ^ value(3),
                 BitwiseAnd => value(2) & value(3),
                 ULessThan => (value(2) < value(3)).into(),
+                UGreaterThanEqual => (value(2) >= value(3)).into(),
+                LogicalAnd => value(2) & value(3),
+                LogicalOr => value(2) | value(3),
+                LogicalNot => value(2) ^ 1,
                 Select => value(4 - value(2) as usize),
                 _ => panic!("opcode {opcode} is reached"),
             };

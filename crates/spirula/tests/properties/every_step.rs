@@ -91,7 +91,9 @@ pub fn use_in_every_way(original: Module) -> bool {
     let mut optimized = original.clone();
     match optimized.run(&Passes::new().then("O").expect("the pass exists")) {
         Ok(_) => through_binary(&optimized),
-        Err(error) => assert!(!error.message().contains("after the pass"), "{error}\n{}", original.to_text(&Default::default())),
+        Err(error) => {
+            assert!(!error.message().contains("after the pass"), "{error}\n{}", original.to_text(&Default::default()))
+        }
     }
     compile_in_every_way(&original);
     _ = original.into_llvm_ir();

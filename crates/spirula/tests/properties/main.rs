@@ -90,7 +90,8 @@ fn passes_keep_what_a_shader_stores() {
 fn the_optimizer_and_each_of_its_steps_keep_what_a_shader_stores() {
     let steps = spirula_optimize::PASSES;
     for seed in 0..400 {
-        let original = if seed % 2 == 0 { control_flow::shader_with_variables(seed) } else { control_flow::shader(seed) };
+        let original =
+            if seed % 2 == 0 { control_flow::shader_with_variables(seed) } else { control_flow::shader(seed) };
         for pass in [&steps[seed as usize / 2 % 2], &steps[2 + seed as usize % (steps.len() - 2)]] {
             let mut module = Module::from_binary(&original, &Default::default()).unwrap();
             module.run(&Passes::new().then(pass.name).unwrap()).unwrap_or_else(|error| panic!("seed {seed}: {error}"));

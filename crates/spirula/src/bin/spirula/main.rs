@@ -26,8 +26,11 @@ struct Cli {
     mlir_disable_threading: bool,
 }
 
+/// The whole command line, with all that its help says.
 fn program() -> clap::Command {
-    Cli::command().mut_subcommands(manual::add_examples)
+    let mut command = Cli::command();
+    command.build();
+    command.mut_subcommands(manual::add_examples)
 }
 
 /// The verb that the program acts as when it is called through a link such as `mlir-opt` or `mlir-opt-22`.
@@ -46,10 +49,11 @@ pub(crate) fn run(mut words: Vec<OsString>) -> ExitCode {
         words.insert(1, verb.into());
     }
     let mlir_verb = flags::find_verb(&words);
-    let command = program();
+    let command = Cli::command();
     let pass_flags = mlir_verb.map_or_else(Vec::new, |index| flags::normalize(&mut words, index, &command));
-    let cli = match command.try_get_matches_from(words).and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
-    {
+    // Help and mistakes are rare, and only they need the examples.
+    let matches = command.try_get_matches_from(&words).or_else(|_| program().try_get_matches_from(&words));
+    let cli = match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             _ = error.print();

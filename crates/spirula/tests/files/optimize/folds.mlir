@@ -1,5 +1,5 @@
 // RUN: opt -O
-spirv.func @gather(%v: vector<3xf32>, %w: vector<4xf32>) -> vector<4xf32> "None" {
+spirv.func @gather(%v: vector<3xf32>, %w: vector<4xf32>, %s: f32) -> vector<4xf32> "None" {
   %one = spirv.Constant 1.0 : f32
   %x = spirv.CompositeExtract %v[0 : i32] : vector<3xf32>
   %y = spirv.CompositeExtract %v[1 : i32] : vector<3xf32>
@@ -8,7 +8,7 @@ spirv.func @gather(%v: vector<3xf32>, %w: vector<4xf32>) -> vector<4xf32> "None"
   %a = spirv.CompositeInsert %z, %w[0 : i32] : f32 into vector<4xf32>
   %b = spirv.CompositeInsert %x, %a[3 : i32] : f32 into vector<4xf32>
   %sum = spirv.FAdd %point, %b : vector<4xf32>
-  %all = spirv.CompositeConstruct %y, %y, %y, %y : (f32, f32, f32, f32) -> vector<4xf32>
+  %all = spirv.CompositeConstruct %s, %s, %s, %s : (f32, f32, f32, f32) -> vector<4xf32>
   %product = spirv.FMul %sum, %all : vector<4xf32>
   spirv.ReturnValue %product : vector<4xf32>
 }

@@ -57,7 +57,9 @@ impl Conversion {
         match (&files.out_dir, &files.inputs[..]) {
             (Some(folder), inputs) => {
                 let [from, to] = self.extensions;
-                run_all(inputs, folder, &[from], Some(to), |input, output| (self.convert)(input, Some(output)).map(drop))
+                run_all(inputs, folder, &[from], Some(to), |input, output| {
+                    (self.convert)(input, Some(output)).map(drop)
+                })
             }
             (None, [input]) if input == "-" || !input.is_dir() => {
                 (self.convert)(&input::open(input)?, files.output.as_deref()).map(input::abandon)
@@ -73,7 +75,13 @@ impl Conversion {
 /// Converts the files with these extensions into a folder, on all cores. Without `to`, each keeps its extension.
 ///
 /// A file that fails does not stop the rest. Errors come in the order of the files, whichever thread met them.
-pub fn run_all(inputs: &[PathBuf], folder: &Path, from: &[&str], to: Option<&str>, convert: impl Fn(&Input, &Path) -> Result + Sync) -> Result {
+pub fn run_all(
+    inputs: &[PathBuf],
+    folder: &Path,
+    from: &[&str],
+    to: Option<&str>,
+    convert: impl Fn(&Input, &Path) -> Result + Sync,
+) -> Result {
     let (found, outputs) = plan(inputs, folder, from, to)?;
     let run_one = |input: &Found, output: &Path| {
         let input = input.open()?;

@@ -8,7 +8,14 @@ use std::path::PathBuf;
 const EXAMPLES: &[(&str, &[&str])] = &[
     ("import", &["shader.spv", "shader.spv -o shader.mlir", "shaders/ --out-dir text/"]),
     ("export", &["shader.mlir -o shader.spv", "text/ --out-dir shaders/"]),
-    ("opt", &["--canonicalize --cse shader.mlir", "--inline --strip-debuginfo shader.spv -o small.spv"]),
+    (
+        "opt",
+        &[
+            "-O shader.spv -o fast.spv",
+            "--canonicalize --cse shader.mlir",
+            "--inline --strip-debuginfo shader.spv -o small.spv",
+        ],
+    ),
     ("translate", &["--deserialize-spirv shader.spv", "--serialize-spirv shader.mlir -o shader.spv"]),
     ("link", &["main.spv lighting.spv -o shader.spv", "--library noise.mlir colour.mlir -o common.spv"]),
     ("llvm", &["kernel.spv -o kernel.ll"]),
@@ -35,7 +42,12 @@ const EXAMPLES: &[(&str, &[&str])] = &[
 /// Ends a verb's help with its examples.
 pub fn add_examples(verb: Command) -> Command {
     let Some((name, examples)) = EXAMPLES.iter().find(|(name, _)| *name == verb.get_name()) else { return verb };
-    let before = verb.get_after_help().map(|text| format!("{text}\n")).unwrap_or_default();
+    let own = if *name == "opt" {
+        Some(super::drop_in::list_passes())
+    } else {
+        verb.get_after_help().map(ToString::to_string)
+    };
+    let before = own.map(|text| text + "\n").unwrap_or_default();
     let lines: String = examples.iter().map(|words| format!("\n  spirula {name} {words}")).collect();
     verb.after_help(format!("{before}Examples:{lines}"))
 }

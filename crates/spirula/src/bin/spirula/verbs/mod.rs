@@ -19,7 +19,9 @@ use crate::report::Result;
 use clap::{Command, Subcommand};
 use drop_in::{opt, translate};
 
+// Building the flags of every verb would take a tenth of a small shader's time.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Turn a SPIR-V binary into MLIR text, losing nothing
     Import(batch::Files),

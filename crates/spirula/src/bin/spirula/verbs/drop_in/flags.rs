@@ -64,7 +64,8 @@ pub fn find_verb(words: &[OsString]) -> Option<usize> {
 ///
 /// The flags that `opt` does not know itself are passes. They are taken out and returned in order, with two dashes.
 pub fn normalize(words: &mut Vec<OsString>, verb: usize, program: &Command) -> Vec<String> {
-    let Some(command) = program.find_subcommand(&words[verb]) else { return Vec::new() };
+    let Some(mut command) = program.find_subcommand(&words[verb]).cloned() else { return Vec::new() };
+    command.build();
     let (mut rest, mut passes) = (words.split_off(verb + 1).into_iter(), Vec::new());
     while let Some(word) = rest.next() {
         let flag =

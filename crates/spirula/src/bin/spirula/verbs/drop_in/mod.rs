@@ -7,3 +7,4 @@ pub mod opt;
 mod passes;
 mod split;
 pub mod translate;
+pub use passes::list_passes;

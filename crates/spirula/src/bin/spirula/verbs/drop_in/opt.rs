@@ -6,8 +6,8 @@ use super::split;
 use crate::io::batch;
 use crate::io::output::{self, Output};
 use crate::report::{Failure, Result, quoted};
-use std::path::{Path, PathBuf};
 use spirula::{Error, ErrorKind, Input, Module, PrintOptions, internal};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Form {
@@ -95,15 +95,27 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
     };
     let Some(folder) = &args.out_dir else {
         if common.input.is_dir() {
-            return Err(Failure::Message(format!("{} is a folder; to work on its files, add --out-dir", quoted(&common.input))));
+            return Err(Failure::Message(format!(
+                "{} is a folder; to work on its files, add --out-dir",
+                quoted(&common.input)
+            )));
         }
         let form = args.form(common.output.as_deref());
-        return split::run(common, SPLIT_MARKER, |input, part, output, warnings| convert(form, input, part, output, warnings));
+        return split::run(common, SPLIT_MARKER, |input, part, output, warnings| {
+            convert(form, input, part, output, warnings)
+        });
     };
     let inputs = [std::slice::from_ref(&common.input), &args.more_inputs].concat();
     let extension = args.emit.map(|form| if form == Form::Spirv { "spv" } else { "mlir" });
     batch::run_all(&inputs, folder, &["spv", "mlir"], extension, |input, path| {
         let (form, output) = (args.form(Some(path)), Output::open(Some(path))?);
-        split::run_on(input, output, common, SPLIT_MARKER, |input, part, output, warnings| convert(form, input, part, output, warnings), drop)
+        split::run_on(
+            input,
+            output,
+            common,
+            SPLIT_MARKER,
+            |input, part, output, warnings| convert(form, input, part, output, warnings),
+            drop,
+        )
     })
 }

@@ -7,7 +7,7 @@ use crate::report::{self, Failure, Result};
 use spirula::messages::{did_you_mean, printable};
 use spirula::{Module, PassEvent, Passes, PrintOptions, Snapshot};
 
-fn list_passes() -> String {
+pub fn list_passes() -> String {
     let lines = Passes::available().map(|pass| format!("  --{:<38} {}\n", pass.name, pass.summary));
     format!(
         "Passes, which run in the order given and take options as --PASS='NAME=VALUE ...':\n{}",
@@ -17,7 +17,6 @@ fn list_passes() -> String {
 
 #[derive(clap::Args)]
 #[group(id = "passes")]
-#[command(after_help = list_passes())]
 pub struct Args {
     /// The passes to run, nested in the ops that they run on: builtin.module(inline,spirv.module(cse))
     #[arg(long, short = 'p', value_name = "PIPELINE")]
