@@ -63,7 +63,7 @@ impl<'f, 'a> Marker<'f, 'a> {
         let incoming = function.has_branches().then(|| Incoming::new(body));
         let mut positions = SideTable::new(0);
         for &op in ops {
-            let (kind, is_last) = (body.kind(op).twin(), body.next_op(op).is_none());
+            let (kind, is_last) = (function.kind(op), body.next_op(op).is_none());
             if let Some(block) = body.block_of(op).filter(|_| is_last) {
                 (0..).zip(body.arguments(block)).for_each(|(position, &argument)| positions[argument] = position);
             }

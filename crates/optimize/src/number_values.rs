@@ -243,7 +243,7 @@ impl Numbering<'_, '_> {
     }
 
     fn share(&mut self, op: Op) {
-        let (kind, effects) = (self.function.body.kind(op).twin(), self.function.effects(op));
+        let (kind, effects) = (self.function.kind(op), self.function.effects(op));
         if kind == op::Store && !effects.is_volatile {
             return self.store(op, effects.writes);
         }

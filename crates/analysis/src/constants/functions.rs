@@ -153,7 +153,7 @@ fn on_floats(
         op::GLLength => smallvec![dot(x, x).sqrt()],
         op::GLNormalize => x.iter().map(|part| part / dot(x, x).sqrt()).collect(),
         op::GLDistance => smallvec![x.iter().zip(y).map(|(x, y)| (x - y) * (x - y)).sum::<f64>().sqrt()],
-        op::GLCross if x.len() == 3 => {
+        op::GLCross if x.len() == 3 && y.len() == 3 => {
             [(1, 2), (2, 0), (0, 1)].into_iter().map(|(i, j)| x[i] * y[j] - x[j] * y[i]).collect()
         }
         _ => {

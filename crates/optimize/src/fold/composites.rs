@@ -76,7 +76,8 @@ impl Folder<'_, '_> {
                 },
                 // The two types differ only in the layout of their structs and arrays.
                 COPY_LOGICAL
-                    if !function.context.class_of(self.ty).intersects(TypeClass::STRUCT | TypeClass::ARRAY) =>
+                    if function.body.operands(maker).len() == 1
+                        && !function.context.class_of(self.ty).intersects(TypeClass::STRUCT | TypeClass::ARRAY) =>
                 {
                     function.operand(maker, 0)
                 }

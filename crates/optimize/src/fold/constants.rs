@@ -5,7 +5,7 @@ use spirula_analysis::constants::{self, Constant, functions};
 use spirula_ir::{AttrKind, Op, Record, Traits, TypeClass, names, op};
 
 pub fn evaluate(function: &Function, op: Op, operands: &[Constant]) -> Option<Constant> {
-    let (context, body, kind) = (function.context, &function.body, function.body.kind(op).twin());
+    let (context, body, kind) = (function.context, &function.body, function.kind(op));
     let ty = body.result_type(op).filter(|_| kind.is(Traits::PURE) && !operands.is_empty() && function.is_plain(op))?;
     let forms = TypeClass::SCALAR | TypeClass::VECTOR | TypeClass::MATRIX | TypeClass::ARRAY | TypeClass::STRUCT;
     let is_data = |ty| context.class_of(ty).intersects(forms);

@@ -19,7 +19,7 @@ use spirula_ir::{Op, OpKind, Traits, Type, TypeClass, Value, op};
 
 /// Replaces an op by something simpler, which it may build before the op. Says whether it did.
 pub fn apply(function: &mut Function, op: Op) -> bool {
-    let kind = function.body.kind(op).twin();
+    let kind = function.kind(op);
     let Some(ty) = function.body.result_type(op).filter(|_| kind.is(Traits::PURE) || kind == op::Load) else {
         return false;
     };
@@ -34,7 +34,10 @@ pub fn apply(function: &mut Function, op: Op) -> bool {
         std::mem::swap(x, y);
     }
     let mut folder = Folder { function, op, kind, ty };
-    let new = folder.on_constants().or_else(|| folder.simplify(&operands)).filter(|&new| new != old);
+    let new = folder
+        .on_constants()
+        .or_else(|| folder.simplify(&operands))
+        .filter(|&new| new != old && function.type_of(new) == ty);
     new.map(|new| function.replace_op(op, new)).is_some()
 }
 

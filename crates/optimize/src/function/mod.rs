@@ -13,6 +13,7 @@
 mod build;
 pub mod copy;
 pub mod edges;
+mod kinds;
 mod open;
 mod seal;
 
@@ -172,13 +173,13 @@ impl Function<'_> {
     #[inline]
     pub fn definition(&self, value: Value) -> Option<(Op, OpKind)> {
         let op = self.body.defining_op(value).filter(|&op| self.is_plain(op))?;
-        Some((op, self.body.kind(op).twin()))
+        Some((op, self.kind(op)))
     }
 
     /// The operands of the op that defines a value, if it is plain and of this kind.
     #[inline]
     pub fn operands_of<const N: usize>(&self, value: Value, kind: OpKind) -> Option<[Value; N]> {
-        let op = self.body.defining_op(value).filter(|&op| self.body.kind(op).twin() == kind && self.is_plain(op))?;
+        let op = self.body.defining_op(value).filter(|&op| self.kind(op) == kind && self.is_plain(op))?;
         <[Value; N]>::try_from(self.body.operands(op)).ok().map(|all| all.map(|operand| self.resolve(operand)))
     }
 

@@ -185,14 +185,14 @@ impl Function<'_> {
         for op in
             self.body.walk(Body::ROOT).filter(|&op| !spirula_analysis::effects::is_descriptive(self.body.kind(op)))
         {
-            let only_reads = matches!(self.body.kind(op).twin(), op::Load | op::AccessChain);
+            let only_reads = matches!(self.kind(op), op::Load | op::AccessChain);
             for variable in self.body.operands(op).iter().filter_map(|&operand| self.variable_under(operand)) {
                 uses[variable] = Some(uses[variable].map_or((op, false), |(first, is)| (first, is || !only_reads)));
             }
         }
         for variable in self.variables.clone() {
             let Some((store, is_rewritten)) = uses[self.result(variable)] else { continue };
-            if let (op::Store, &[pointer, value]) = (self.body.kind(store).twin(), self.body.operands(store))
+            if let (op::Store, &[pointer, value]) = (self.kind(store), self.body.operands(store))
                 && pointer == self.result(variable)
                 && self.is_defined_by(value, op::Constant)
                 && self.body.attrs(store).is_empty()

@@ -6,18 +6,13 @@ use crate::facts::GlobalVariable;
 use crate::function::{Function, Values};
 use spirula_analysis::effects::{self, Effects};
 use spirula_analysis::globals;
-use spirula_ir::grammar::{Class, opcode, storage_class};
+use spirula_ir::grammar::{Class, storage_class};
 use spirula_ir::{Op, Traits, TypeClass, Value, names, op};
 
 /// How many access chains on top of each other are followed.
 const LINKS: usize = 16;
 
 impl Function<'_> {
-    #[inline]
-    pub fn is_access_chain(&self, op: Op) -> bool {
-        matches!(self.body.kind(op).opcode(), Some(opcode::AccessChain | opcode::InBoundsAccessChain))
-    }
-
     /// The access chains that make a pointer, from the last to the first.
     fn chains(&self, pointer: Value) -> impl Iterator<Item = Op> {
         let chain = |value: Value| self.body.defining_op(value).filter(|&op| self.is_access_chain(op));
@@ -87,7 +82,7 @@ impl Function<'_> {
     /// Whether an op loads what never changes, and so gives the same whenever it runs.
     #[inline]
     pub fn is_timeless(&self, op: Op) -> bool {
-        self.body.kind(op).twin() == op::Load
+        self.kind(op) == op::Load
             && self.global(self.root(self.operand(op, 0))).is_some_and(|variable| variable.is_read_only)
             && !effects::is_marked_volatile(&self.body, op)
     }
@@ -99,7 +94,7 @@ impl Function<'_> {
 
     /// Whether an op would do no harm if it ran where the program would have skipped it.
     pub fn can_always_run(&self, op: Op) -> bool {
-        let kind = self.body.kind(op).twin();
+        let kind = self.kind(op);
         let is_safe_divisor = || {
             let width = spirula_analysis::constants::lanes::width(self.context, self.type_of(self.result(op)));
             let is_safe = |&bits: &u64| bits != 0 && bits != spirula_analysis::constants::lanes::ones(width);
@@ -130,9 +125,7 @@ impl Function<'_> {
 
     /// Whether an op takes a device no more than a few cycles.
     pub fn is_cheap(&self, op: Op) -> bool {
-        !matches!(
-            self.body.kind(op).twin(),
-            op::MatrixTimesMatrix | op::SDiv | op::UDiv | op::SMod | op::SRem | op::UMod
-        ) && self.body.kind(op).extended().is_none_or(|(_, number)| number != spirula_ir::grammar::gl::MatrixInverse)
+        !matches!(self.kind(op), op::MatrixTimesMatrix | op::SDiv | op::UDiv | op::SMod | op::SRem | op::UMod)
+            && self.body.kind(op).extended().is_none_or(|(_, number)| number != spirula_ir::grammar::gl::MatrixInverse)
     }
 }

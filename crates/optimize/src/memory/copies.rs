@@ -25,7 +25,7 @@ pub fn run(function: &mut Function) -> bool {
     // For each variable that is written to, the op that does so, if there is just one.
     let (mut writers, mut loads): (Map<Value, Option<Op>>, _) = (Map::default(), Vec::new());
     for op in function.body.walk(Body::ROOT).filter(|&op| !function.is_access_chain(op)) {
-        let kind = function.body.kind(op).twin();
+        let kind = function.kind(op);
         for variable in function.operands(op).into_iter().filter_map(|operand| function.variable_under(operand)) {
             match kind {
                 op::Load => loads.push((op, variable)),
@@ -35,8 +35,7 @@ pub fn run(function: &mut Function) -> bool {
         }
     }
     let copied = |(&variable, &writer): (&Value, &Option<Op>)| {
-        let store =
-            writer.filter(|&op| function.body.kind(op).twin() == op::Store && function.operand(op, 0) == variable)?;
+        let store = writer.filter(|&op| function.kind(op) == op::Store && function.operand(op, 0) == variable)?;
         Some((variable, original(function, function.operand(store, 1), &mut Map::default())?))
     };
     let originals: Map<Value, Original> = writers.iter().filter_map(copied).collect();
@@ -67,7 +66,7 @@ fn original(function: &Function, value: Value, known: &mut Map<Value, Option<Ori
                 path: function.path(pointer).into_iter().map(index).collect::<Option<_>>()?,
             }
         }
-        COPY_LOGICAL => of(0)?,
+        COPY_LOGICAL if function.body.operands(op).len() == 1 => of(0)?,
         op::CompositeExtract => {
             let mut whole = of(0)?;
             whole.path.extend(literals(function, op)?);
@@ -95,11 +94,7 @@ fn original(function: &Function, value: Value, known: &mut Map<Value, Option<Ori
 
 fn redirect(function: &mut Function, load: Op, original: &Original) -> Option<()> {
     let (path, ty) = (function.path(function.operand(load, 0)), function.type_of(function.result(load)));
-    let step = |ty: Type, &index: &Value| match function.context.struct_body(ty) {
-        Some(body) => Some(body.members.get(function.splat(index)? as usize)?.ty),
-        None => function.context.element_type(ty, 0),
-    };
-    let is_same = path.iter().try_fold(part_type(function, original)?, step) == Some(ty);
+    let is_same = function.type_at(part_type(function, original)?, &path) == Some(ty);
     let is_plain = function.body.attrs(load).iter().all(|entry| entry.name == crate::function::RELAXED_PRECISION);
     (is_same && is_plain && !path.is_empty() && function.facts.is_plain_data(ty)).then_some(())?;
     let mut operands: Values = smallvec::smallvec![original.root];

@@ -11,7 +11,7 @@ const STORES: usize = 16;
 pub fn run(function: &mut Function) -> bool {
     let (mut overwritten, mut changed): (SmallVec<[(Value, Memory); STORES]>, _) = (SmallVec::new(), false);
     for op in function.ops().into_iter().rev() {
-        let (kind, effects) = (function.body.kind(op).twin(), function.effects(op));
+        let (kind, effects) = (function.kind(op), function.effects(op));
         let ends_run = function.body.next_op(op).is_none() || function.construct(op).is_some();
         if ends_run || effects.is_volatile || effects.is_barrier {
             overwritten.clear();

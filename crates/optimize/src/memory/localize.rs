@@ -24,8 +24,7 @@ pub fn run(module: &Body, functions: &mut [(&mut Function, bool)], pinned: &Set<
     for (function, runs_once) in functions.iter_mut() {
         function.commit();
         for op in function.body.walk(Body::ROOT) {
-            let is_access =
-                matches!(function.body.kind(op).twin(), op::Load | op::Store) || function.is_access_chain(op);
+            let is_access = matches!(function.kind(op), op::Load | op::Store) || function.is_access_chain(op);
             for (position, &operand) in function.body.operands(op).iter().enumerate() {
                 if let Some(name) = private_symbol(function, operand)
                     && !(*runs_once && is_access && position == 0 && function.path(operand).len() < 8)
@@ -49,16 +48,21 @@ fn private_symbol(function: &Function, value: Value) -> Option<Str> {
 fn adopt(function: &mut Function, module: &Body, variables: &Map<Str, Op>) {
     let global_of = |op: Op| {
         let pointer = *function.body.operands(op).first()?;
-        Some((op, function.root(pointer), *variables.get(&private_symbol(function, pointer)?)?))
+        Some((
+            op,
+            function.is_access_chain(op),
+            function.root(pointer),
+            *variables.get(&private_symbol(function, pointer)?)?,
+        ))
     };
     let accesses: Vec<_> = function.body.walk(Body::ROOT).filter_map(global_of).collect();
     let mut locals: Map<Value, Value> = Map::default();
-    for (op, address, global) in accesses {
+    for (op, is_chain, address, global) in accesses {
         let local = *locals.entry(address).or_insert_with(|| declare(function, module, global, address));
         if function.body.operands(op)[0] == address {
             function.body.operands_mut(op)[0] = local;
         }
-        if let Some(pointee) = function.is_access_chain(op).then(|| function.pointee(function.result(op))).flatten() {
+        if let Some(pointee) = is_chain.then(|| function.pointee(function.result(op))).flatten() {
             function
                 .body
                 .set_type(function.result(op), function.context.pointer_type(pointee, storage_class::Function));

@@ -65,7 +65,7 @@ fn find_users(function: &mut Function, variables: &[Op]) -> (Graph<u32, Op>, Vec
             // In a function whose blocks are in no order, a chain may be met after its use.
             let late = || function.is_rigid.then(|| owners[function.root(operand)]).flatten();
             let Some(owner) = owners[operand].or_else(late) else { continue };
-            let is_access = match body.kind(op).twin() {
+            let is_access = match function.kind(op) {
                 op::Load | op::Store => !effects::is_marked_volatile(body, op),
                 _ if function.is_access_chain(op) => {
                     owners[function.result(op)] = Some(owner);
@@ -123,7 +123,7 @@ impl Scalarizer<'_, '_> {
     /// Says whether the variable is gone.
     fn variable(&mut self, variable: Op, users: &[Op]) -> bool {
         let function = &*self.function;
-        let is_access = |op: &Op| matches!(function.body.kind(*op).twin(), op::Load | op::Store);
+        let is_access = |op: &Op| matches!(function.kind(*op), op::Load | op::Store);
         let ty = function.pointee(function.result(variable)).expect("a variable has a typed pointer");
         if !can_go(function, variable) || !function.facts.is_plain_data(ty) {
             return false;

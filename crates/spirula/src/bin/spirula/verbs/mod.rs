@@ -75,7 +75,7 @@ pub fn run(verb: Verb, pass_flags: &[String], program: fn() -> Command) -> Resul
         Verb::View(args) => view::run(&args),
         Verb::Devices => devices::run(),
         Verb::Run(args) => run::run(&args),
-        Verb::Completions(args) => manual::completions(&args, program()),
+        Verb::Completions(args) => manual::completions(&args, <crate::Cli as clap::CommandFactory>::command()),
         Verb::Man(args) => manual::man(&args, program()),
         Verb::Translate(args) => translate::run(&args),
     }
