@@ -163,7 +163,7 @@ impl Grammar {
             capabilities: BTreeMap::new(),
         };
         grammar.add_core(&core, &additions, &dialect);
-        grammar.add_sets(folder, &dialect)?;
+        grammar.add_sets(folder, &additions, &dialect)?;
         grammar.index_requirements();
         Ok(grammar)
     }
@@ -200,7 +200,7 @@ impl Grammar {
         self.instructions.dedup_by_key(|instruction| instruction.opcode);
     }
 
-    fn add_sets(&mut self, folder: &Path, dialect: &Value) -> Outcome<()> {
+    fn add_sets(&mut self, folder: &Path, additions: &Value, dialect: &Value) -> Outcome<()> {
         let mut known = texts(&dialect["superseded_sets"]);
         known.extend(list(&dialect["sets"]).iter().map(|set| text(&set["file"])));
         for file in std::fs::read_dir(folder)? {
@@ -211,7 +211,9 @@ impl Grammar {
             }
         }
         for set in list(&dialect["sets"]) {
-            let file = read(&folder.join(format!("extinst.{}.grammar.json", text(&set["file"]))))?;
+            let path = folder.join(format!("extinst.{}.grammar.json", text(&set["file"])));
+            let added = &additions["sets"][text(&set["file"])];
+            let file = if path.exists() || added.is_null() { read(&path)? } else { added.clone() };
             let prefix = text(&set["prefix"]);
             let own_kinds = list(&file["operand_kinds"]);
             let qualify = |kind: String| match own_kinds.iter().any(|own| own["kind"] == kind.as_str()) {

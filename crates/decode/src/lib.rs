@@ -31,11 +31,13 @@ pub struct Options {
     pub debug_info: bool,
     /// Raise selections and loops to regions. Without it, as in MLIR, merge instructions are left out.
     pub structurize: bool,
+    /// Give a function one op for each constant and global that it uses, and not one for each use.
+    pub share_constants: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { mlir_compatible: false, debug_info: true, structurize: true }
+        Self { mlir_compatible: false, debug_info: true, structurize: true, share_constants: false }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::sections::Section;
 use crate::writer::Writer;
 use spirula_ir::decorations::{self, Named};
 use spirula_ir::grammar::EnumKind;
+use spirula_ir::grammar::decoration::{CacheControlLoadINTEL, CacheControlStoreINTEL};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::operands::Word;
 use spirula_ir::{Attr, Body, Decoration, NamedAttr, Op, Str, names, op};
@@ -103,6 +104,10 @@ impl Writer<'_> {
         }
         found.sort_by_key(|(named, _)| named.kind);
         for (named, value) in &found {
+            let is_cache_control = matches!(named.kind, CacheControlLoadINTEL | CacheControlStoreINTEL);
+            if is_cache_control && context.items(*value).map_or(self.options.mlir_compatible, <[Attr]>::is_empty) {
+                return Err(self.error("a cache control must be an array of one setting or more"));
+            }
             for &application in decorations::applications(context, named.kind, value) {
                 self.apply(target, None, *named, application)?;
             }

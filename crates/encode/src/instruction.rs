@@ -79,10 +79,14 @@ impl Writer<'_> {
         list.clear();
         let def = body.def(op);
         let is_unknown = body.kind(op) == op::ExtInst;
-        let instruction = def.instruction.filter(|_| is_unknown || !def.traits.contains(Traits::IRREGULAR));
+        let is_masked = matches!(body.kind(op), op::INTELMaskedGather | op::INTELMaskedScatter);
+        let instruction =
+            def.instruction.filter(|_| is_unknown || is_masked || !def.traits.contains(Traits::IRREGULAR));
         let instruction = instruction.ok_or_else(|| self.unwritable(body, op))?;
         if is_unknown {
             self.unknown_operands(body, op, list)?;
+        } else if is_masked {
+            self.masked_operands(body, op, list)?;
         } else {
             if let Some(set) = instruction.set {
                 list.extend([Word::Literal(self.set_id(set)?), Word::Literal(instruction.opcode.into())]);
@@ -114,6 +118,17 @@ impl Writer<'_> {
             }
         }
         Ok(head)
+    }
+
+    /// The op has its alignment as a value and the values to scatter last; the instruction, as a literal and first.
+    fn masked_operands(&self, body: &Body, op: Op, list: &mut Vec<Word>) -> Result<()> {
+        let &[pointers, alignment, mask, values] = body.operands(op) else { return Err(self.unwritable(body, op)) };
+        let constant = body.defining_op(alignment).filter(|&source| body.kind(source) == op::Constant);
+        let alignment = constant.and_then(|constant| body.attr(constant, names::VALUE)?.as_u32());
+        let alignment = alignment.ok_or_else(|| self.error("in a binary, the alignment must be a constant"))?;
+        list.extend([Word::Value(pointers), Word::Literal(alignment), Word::Value(mask), Word::Value(values)]);
+        list.rotate_right(usize::from(body.kind(op) == op::INTELMaskedScatter));
+        Ok(())
     }
 
     fn unknown_operands(&mut self, body: &Body, op: Op, list: &mut Vec<Word>) -> Result<()> {

@@ -134,11 +134,22 @@ fn next_token(before: &str, rest: &str) -> (TokenKind, usize) {
         }
         [b'0'..=b'9', ..] => (TokenKind::Number, run(b".+-")),
         _ => {
-            let starts_token = |letter: char| letter.is_ascii_alphanumeric() || "_/%^@!#\"".contains(letter);
-            let end = rest.char_indices().skip(1).find(|&(_, letter)| starts_token(letter));
-            (TokenKind::Other, end.map_or(rest.len(), |(end, _)| end))
+            let starts_token =
+                |byte: &u8| *byte != b' ' && (byte.is_ascii_alphanumeric() || b"_/%^@!#\"".contains(byte));
+            (TokenKind::Other, bytes[1..].iter().position(starts_token).map_or(rest.len(), |end| end + 1))
         }
     }
+}
+
+/// The tokens of a line, not yet tied to anything.
+pub fn tokens_of(line: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (before, rest) = Some(line.split_at(at)).filter(|(_, rest)| !rest.is_empty())?;
+        let (kind, length) = next_token(before, rest);
+        at += length;
+        Some(Token { text: &rest[..length], kind, entity: None, defines: false })
+    })
 }
 
 /// Marks a line's op, and the names that it defines. Returns how many tokens come before the op.
@@ -178,12 +189,8 @@ impl<'a> Listing<'a> {
         // The tokens that define names, by the line that opens their region.
         let mut defined: Map<Option<usize>, Vec<usize>> = Map::default();
         for (number, line) in text.split_terminator('\n').enumerate() {
-            let (first, mut at) = (listing.tokens.len(), 0);
-            while at < line.len() {
-                let (kind, length) = next_token(&line[..at], &line[at..]);
-                listing.tokens.push(Token { text: &line[at..at + length], kind, entity: None, defines: false });
-                at += length;
-            }
+            let first = listing.tokens.len();
+            listing.tokens.extend(tokens_of(line));
             let tokens = &mut listing.tokens[first..];
             let before_op = mark(tokens);
             if line.trim_start().starts_with('}')

@@ -27,6 +27,13 @@ pub const CONVERT_TO_LLVM: Registration = Registration {
     create: create_pass,
 };
 
+/// `--lower-host-to-llvm`.
+pub const LOWER_HOST: Registration = Registration {
+    name: "lower-host-to-llvm",
+    summary: "Lower host code to the LLVM dialect, and launches to calls",
+    create: |_| Ok(Box::new(lower::host::run)),
+};
+
 fn create_pass(options: &mut PassOptions) -> std::result::Result<Box<dyn Pass>, String> {
     let unmapped = |client| format!("{client} has no address space mapping, so all pointers are in address space 0");
     let (opencl, warning) = match options.text("client-api") {

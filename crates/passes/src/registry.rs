@@ -31,6 +31,7 @@ passes! {
     "cse", "Share equal pure ops", |_| plain(cse::Cse);
     "inline", "Copy callees into their callers", inline::create;
     "symbol-dce", "Erase unused private symbols", |_| plain(symbol_dce::run);
+    "remove-dead-values", "Erase unused pure ops, block arguments and parameters", |_| plain(remove_dead_values::run);
     "strip-debuginfo", "Drop locations and other debug information", |_| plain(strip_debuginfo::run);
     "strip-all", "Drop names and non-semantic instructions too", |_| plain(strip_all::run);
     "decorate-spirv-composite-type-layout", "Give the structs of buffers offsets and strides", |_| plain(decorate_layout::run);

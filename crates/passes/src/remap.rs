@@ -279,3 +279,8 @@ impl<'a> Remap<'a> {
         }
     }
 }
+
+/// Gives symbols of a module other names, where they are used and where they are defined.
+pub fn rename_symbols(context: &Context, module: &mut Body, symbols: Map<Str, Str>) {
+    Remap::rename(context, module, symbols);
+}

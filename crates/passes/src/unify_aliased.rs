@@ -159,16 +159,25 @@ fn rewrite_chain(editor: &mut Editor, chain: Op, from: Buffer, to: Buffer) {
     let ((unit, ratio), index_type) = (from.unit_in(context, to), editor.body.type_of(index));
     let pointer_type = context.pointer_type(unit, context.pointee(to.pointer).map_or(0, |pointer| pointer.1));
     let attrs = editor.body.attrs(chain).to_vec();
+    let divide = |editor: &mut Editor, anchor: Op, index: Value, count: u64| {
+        let count = editor.build_splat(anchor, count, index_type);
+        [op::SDiv, op::SMod].map(|kind| editor.build(anchor, kind, &[index, count], index_type))
+    };
+    // A scalar that is one whole vector keeps its index, and its parts count that vector's components.
+    let mut vector = None;
+    if ratio > 1 && unit != to.element && ratio == to.count {
+        let [whole, part] = divide(editor, chain, index, 1);
+        (vector, index) = (Some(whole), part);
+    }
     let point_at = |editor: &mut Editor, anchor: Op, index: Value| {
-        let mut operands = vec![base, member, index];
-        if unit != to.element {
-            let count = editor.build_splat(anchor, to.count, index_type);
-            operands
-                .splice(2.., [op::SDiv, op::SMod].map(|kind| editor.build(anchor, kind, &[index, count], index_type)));
-        }
+        let operands = match vector {
+            Some(vector) => vec![base, member, vector, index],
+            None if unit != to.element => [[base, member], divide(editor, anchor, index, to.count)].concat(),
+            None => vec![base, member, index],
+        };
         editor.build_with(anchor, op::AccessChain, &operands, &attrs, pointer_type)
     };
-    if ratio > 1 {
+    if ratio > 1 && vector.is_none() {
         let factor = editor.build_splat(chain, ratio, index_type);
         index = editor.build(chain, op::IMul, &[index, factor], index_type);
     }

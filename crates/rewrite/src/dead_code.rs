@@ -55,6 +55,18 @@ fn is_plainly_needed(editor: &Editor, mut value: Value) -> Option<()> {
     None
 }
 
+/// Erases the ops without effects and the block arguments that nothing needs. It folds nothing.
+pub fn erase_unneeded(editor: &mut Editor) {
+    let ops: Vec<_> = editor.body.walk(Body::ROOT).collect();
+    ops.into_iter().for_each(|op| editor.enqueue(op));
+    while let Some(op) = editor.dequeue() {
+        if editor.is_dead(op) {
+            editor.erase(op);
+        }
+    }
+    erase(editor);
+}
+
 pub(crate) fn erase(editor: &mut Editor) -> bool {
     // The driver has already erased all that is unused, so only phis can keep anything alive in vain.
     let body = &*editor.body;

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use spirula_analysis::constants::lanes::{self, Lanes};
 use spirula_analysis::constants::{element_of, scalar};
 use spirula_ir::{
-    Attr, AttrKind, Dialect, Op, OpKind, OpView, Traits, Type, TypeClass, Value, builtin, names, op, rules,
+    Attr, AttrKind, Dialect, NamedAttr, Op, OpKind, OpView, Traits, Type, TypeClass, Value, builtin, names, op, rules,
+    ub,
 };
 
 /// How many inserts an extract looks through. It keeps long chains linear.
@@ -16,14 +17,21 @@ const INSERTS: usize = 512;
 enum Folded {
     Value(Value),
     Constant(Attr),
+    Poison(Attr),
+}
+
+/// The attribute of the `ub.poison` that defines a value.
+#[inline]
+fn poison(editor: &Editor, value: Value) -> Option<Attr> {
+    editor.body.attr(editor.defined_by(value, ub::Poison)?, names::VALUE)
 }
 
 /// Moves the constant of a commutative op to the right.
 #[inline]
 pub(crate) fn commute(editor: &mut Editor, op: Op) -> bool {
     let &[x, y] = editor.body.operands(op) else { return false };
-    let swaps =
-        editor.body.kind(op).is(Traits::COMMUTATIVE) && editor.constant(x).is_some() && editor.constant(y).is_none();
+    let is_constant = |value| editor.constant(value).is_some() || poison(editor, value).is_some();
+    let swaps = editor.body.kind(op).is(Traits::COMMUTATIVE) && is_constant(x) && !is_constant(y);
     if swaps {
         editor.set_operands(op, &[y, x]);
     }
@@ -57,6 +65,9 @@ pub(crate) fn fold(editor: &mut Editor, op: Op) -> bool {
         // Code that nothing reaches may use its own result.
         Some(Folded::Value(value)) if editor.body.result(op) != Some(value) => value,
         Some(Folded::Constant(constant)) => editor.build_constant(op, constant, ty),
+        Some(Folded::Poison(value)) => {
+            editor.build_with(op, ub::Poison, &[], &[NamedAttr::new(names::VALUE, value)], ty)
+        }
         _ => return false,
     };
     editor.replace(op, value);
@@ -114,12 +125,15 @@ fn by_identity(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> O
 }
 
 fn compute(editor: &Editor, kind: OpKind, x: Value, y: Value, ty: Type) -> Option<Folded> {
-    let (left, right, source) = (editor.lanes(x)?, editor.lanes(y)?, editor.body.type_of(x));
+    let source = editor.body.type_of(x);
     // MLIR leaves these alone.
     if source != editor.body.type_of(y) || matches!(kind, op::LogicalAnd | op::LogicalOr) {
         return None;
     }
-    let width = lanes::width(editor.context, source);
+    if let Some(value) = poison(editor, x).or_else(|| poison(editor, y)) {
+        return scalar::integer(kind, 1, 1, 32).is_ok().then_some(Folded::Poison(value));
+    }
+    let (left, right, width) = (editor.lanes(x)?, editor.lanes(y)?, lanes::width(editor.context, source));
     let result: Lanes =
         lanes::pairs(&left, &right).map(|(x, y)| scalar::integer(kind, x, y, width).ok()).collect::<Option<_>>()?;
     Some(Folded::Constant(lanes::to_attr(editor.context, ty, &result)))

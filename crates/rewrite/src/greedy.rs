@@ -6,7 +6,9 @@ use crate::editor::Editor;
 use crate::environment::Environment;
 use crate::{dead_code, fold, merge_blocks, source_folds, unreachable};
 use spirula_analysis::effects;
-use spirula_ir::{Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, builtin, grow_stack, names, op};
+use spirula_ir::{
+    Attr, Block, Body, Map, Op, OpKind, Origin, Region, SideTable, Type, builtin, grow_stack, names, op, ub,
+};
 
 /// Rewrites an op, and says whether it did.
 pub type Patterns<'a> = &'a (dyn Fn(&mut Editor, Op) -> bool + Sync);
@@ -129,7 +131,8 @@ impl Pool {
             while let Some(op) = next {
                 next = editor.body.next_op(op);
                 let kind = editor.body.kind(op);
-                if (kind == op::Constant || source_folds::is_source_constant(kind)) && !self.keep(editor, op, home) {
+                let is_constant = matches!(kind, op::Constant | ub::Poison) || source_folds::is_source_constant(kind);
+                if is_constant && !self.keep(editor, op, home) {
                     continue;
                 }
                 if top_down {

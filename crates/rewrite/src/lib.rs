@@ -16,7 +16,7 @@ pub mod source_folds;
 mod ssa;
 mod unreachable;
 
-pub use dead_code::drop_arguments;
+pub use dead_code::{drop_arguments, erase_unneeded};
 pub use editor::Editor;
 pub use environment::Environment;
 pub use greedy::{Config, Patterns, Simplification, fold_once, greedily};

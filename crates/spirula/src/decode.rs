@@ -10,20 +10,22 @@ use spirula_ir::{Diagnostic, Origin};
 pub struct DecodeOptions {
     /// Keeps names, source lines and debug instructions. On by default.
     pub debug_info: bool,
+    /// Gives a function one op for each constant and global that it uses, and not one for each use. The text is shorter.
+    pub share_constants: bool,
     pub(crate) as_mlir: bool,
     pub(crate) structurize: bool,
 }
 
 impl Default for DecodeOptions {
     fn default() -> Self {
-        Self { debug_info: true, as_mlir: false, structurize: true }
+        Self { debug_info: true, share_constants: false, as_mlir: false, structurize: true }
     }
 }
 
 /// If the bytes are no binary at all, the error says what they are.
 fn decode(bytes: &[u8], options: &DecodeOptions, source: Source) -> Result<Module, Error> {
-    let DecodeOptions { debug_info, as_mlir, structurize } = *options;
-    let options = spirula_decode::Options { debug_info, mlir_compatible: as_mlir, structurize };
+    let DecodeOptions { debug_info, share_constants, as_mlir, structurize } = *options;
+    let options = spirula_decode::Options { debug_info, mlir_compatible: as_mlir, structurize, share_constants };
     match spirula_decode::decode(bytes, &options) {
         Ok(ir) => Ok(Module::new(ir, source)),
         Err(fault) => {

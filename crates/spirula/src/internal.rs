@@ -12,7 +12,8 @@ pub fn parse_part(
     options: &ParseOptions,
     locate: bool,
 ) -> Result<Module, Error> {
-    crate::text::parse(input.bytes(), part, options, locate.then(|| input.name()), Source::Input(input.clone()))
+    let options = ParseOptions { as_mlir: true, ..*options };
+    crate::text::parse(input.bytes(), part, &options, locate.then(|| input.name()), Source::Input(input.clone()))
 }
 
 /// Puts a `builtin.module` around a module, as `mlir-opt` does.
@@ -22,7 +23,7 @@ pub fn wrapped(Module { ir, source, .. }: Module) -> Module {
 
 /// Prints as MLIR does under `--mlir-print-op-generic`, `--mlir-print-debuginfo` and `--mlir-print-local-scope`.
 pub fn mlir_printing(generic: bool, locations: bool, local_scope: bool) -> PrintOptions {
-    PrintOptions { generic, locations, as_mlir: true, local_scope }
+    PrintOptions { generic, locations, as_mlir: true, local_scope, ..Default::default() }
 }
 
 /// Reads a binary as MLIR's deserializer does.

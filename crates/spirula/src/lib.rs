@@ -92,6 +92,9 @@ pub use module::Module;
 #[cfg(feature = "passes")]
 pub use passes::{PassEvent, PassInfo, Passes, Snapshot};
 #[cfg(feature = "text")]
+#[doc(inline)]
+pub use spirula_ir::MlirVersion;
+#[cfg(feature = "text")]
 pub use text::{ParseOptions, PrintOptions};
 
 /// The limits that a caller can test before it reads or allocates. `docs/limits.md` has the rest.

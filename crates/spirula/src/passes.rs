@@ -17,7 +17,7 @@ fn registry() -> Vec<Registration> {
         #[cfg(feature = "graph")]
         &[spirula_graph::TOSA_TO_SPIRV_TOSA],
         #[cfg(feature = "llvm")]
-        &[spirula_llvm::CONVERT_TO_LLVM],
+        &[spirula_llvm::CONVERT_TO_LLVM, spirula_llvm::LOWER_HOST],
     ]
     .concat()
 }

@@ -3,7 +3,7 @@
 use crate::lines::{Lines, without_byte_order_mark};
 use crate::source::Source;
 use crate::{Error, ErrorKind, Input, Module, mistakes};
-use spirula_ir::{Diagnostic, Origin};
+use spirula_ir::{Diagnostic, MlirVersion, Origin};
 use spirula_text::Locations;
 use std::ops::Range;
 
@@ -15,6 +15,7 @@ pub struct ParseOptions {
     pub implicit_module: bool,
     /// Takes the types, attributes and generic-form ops of other dialects, and passes them through.
     pub allow_unregistered_dialects: bool,
+    pub(crate) as_mlir: bool,
 }
 
 /// How text is written.
@@ -25,25 +26,36 @@ pub struct PrintOptions {
     pub generic: bool,
     /// Prints `loc(...)` after each op that has a source line. On by default.
     pub locations: bool,
+    /// Spells each struct, pointer, array and image type once, as an alias that is named after it. Off by default.
+    pub aliases: bool,
+    /// The release of MLIR whose text to print. MLIR 22 by default.
+    pub mlir_version: MlirVersion,
     pub(crate) as_mlir: bool,
     pub(crate) local_scope: bool,
 }
 
 impl Default for PrintOptions {
     fn default() -> Self {
-        Self { generic: false, locations: true, as_mlir: false, local_scope: false }
+        Self {
+            generic: false,
+            locations: true,
+            aliases: false,
+            mlir_version: MlirVersion::V22,
+            as_mlir: false,
+            local_scope: false,
+        }
     }
 }
 
 impl PrintOptions {
     pub(crate) fn inner(&self) -> spirula_text::PrintOptions {
-        let Self { generic, locations, as_mlir, local_scope } = *self;
+        let Self { generic, locations, aliases: named_aliases, mlir_version: version, as_mlir, local_scope } = *self;
         let locations = match (locations, as_mlir) {
             (false, _) => Locations::None,
             (true, false) => Locations::Explicit,
             (true, true) => Locations::All,
         };
-        spirula_text::PrintOptions { generic, locations, local_scope, lossless: !as_mlir }
+        spirula_text::PrintOptions { generic, locations, local_scope, lossless: !as_mlir, named_aliases, version }
     }
 }
 
@@ -57,8 +69,8 @@ pub(crate) fn parse(
     locate_in: Option<&str>,
     source: Source,
 ) -> Result<Module, Error> {
-    let ParseOptions { implicit_module, allow_unregistered_dialects: allow_unregistered } = *options;
-    let options = spirula_text::ParseOptions { implicit_module, allow_unregistered, locate_in };
+    let ParseOptions { implicit_module, allow_unregistered_dialects: allow_unregistered, as_mlir } = *options;
+    let options = spirula_text::ParseOptions { implicit_module, allow_unregistered, as_mlir, locate_in };
     let at_start = |cause| Diagnostic::new(Origin::at(0), cause);
     // A file of several parts is MLIR text, and looking at all of it for each part would be quadratic.
     let is_whole = part.len() == text.len();

@@ -7,7 +7,7 @@ use crate::chars;
 use crate::snippet::Snippet;
 use spirula_grammar::Quantifier;
 use spirula_ir::define::{AttrClass, Derivation, Role, Shape, Syntax};
-use spirula_ir::{OpKind, Str};
+use spirula_ir::{MlirVersion, OpKind, Str};
 use std::sync::OnceLock;
 
 /// Some of an op's operands or results.
@@ -87,11 +87,15 @@ impl Format {
 
 /// The format of an op that has one.
 #[inline]
-pub fn of(kind: OpKind) -> Option<&'static Format> {
-    static FORMATS: [OnceLock<Box<Format>>; OpKind::COUNT] = [const { OnceLock::new() }; OpKind::COUNT];
-    let shape = kind.def().shape;
+pub fn of(kind: OpKind, version: MlirVersion) -> Option<&'static Format> {
+    static FORMATS: [OnceLock<Box<Format>>; 2 * OpKind::COUNT] = [const { OnceLock::new() }; 2 * OpKind::COUNT];
+    let (_, shape) = kind.def().form(version);
     let Syntax::Format(text) = shape.syntax else { return None };
-    Some(FORMATS[kind.index()].get_or_init(|| Box::new(Compiler { shape, rest: text }.compile())))
+    let column = usize::from(version == MlirVersion::V24 && kind.def().mlir24.is_some());
+    Some(
+        FORMATS[column * OpKind::COUNT + kind.index()]
+            .get_or_init(|| Box::new(Compiler { shape, rest: text }.compile())),
+    )
 }
 
 fn tokens(mut text: &'static str) -> Box<[&'static str]> {
@@ -311,7 +315,8 @@ mod tests {
 
     #[test]
     fn every_format_says_all_that_its_op_has() {
-        for (kind, format) in OpKind::all().filter_map(|kind| Some((kind, of(kind)?))) {
+        let forms = OpKind::all().flat_map(|kind| [(kind, MlirVersion::V22), (kind, MlirVersion::V24)]);
+        for (kind, format) in forms.filter_map(|(kind, version)| Some((kind, of(kind, version)?))) {
             let is_typed = |group: Group| {
                 format.steps.iter().any(|step| step.writes_type_of(group))
                     || format.inferred.iter().any(|&(inferred, ..)| inferred == group)

@@ -1,4 +1,4 @@
-//! MLIR's text form of the IR, as MLIR 22 reads and prints it, with the extensions of `docs/text-format.md`.
+//! MLIR's text form of the IR, as MLIR 22 and 24 read and print it, with the extensions of `docs/text-format.md`.
 //!
 //! `parser` and `printer` hold what all ops share. They know the builtin types and attributes, which are a part of
 //! MLIR's grammar, and no other dialect by name. An op's own syntax is a format string in its dialect's table, which

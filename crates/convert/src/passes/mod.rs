@@ -1,5 +1,6 @@
 //! MLIR's passes that lead into SPIR-V, by the names of their flags.
 
+mod availability;
 mod binaries;
 mod conversions;
 mod storage_classes;
@@ -9,6 +10,7 @@ mod unrolling;
 pub(crate) use storage_classes::storage_class_of;
 
 use crate::state::Sources;
+use availability::OnFunction;
 use conversions::{Options, dialect_pass};
 use spirula_passes::{Target, passes};
 use unrolling::Unrolling;
@@ -36,5 +38,7 @@ passes! {
     "reconcile-unrealized-casts", "Remove the casts that undo each other", |_| Ok(Box::new(|target: &mut Target| conversions::reconcile(target)));
     "spirv-attach-target", "Give each gpu.module a SPIR-V target", targets::attach_target;
     "test-spirv-entry-point-abi", "Give each kernel a workgroup size", targets::entry_point_abi;
+    "test-spirv-op-availability", "Print what each SPIR-V op needs of a target", |_| Ok(Box::new(availability::print_needs));
+    "test-spirv-target-env", "Turn test ops into the SPIR-V ops that the target allows", |_| Ok(Box::new(OnFunction(availability::convert_by_needs)));
     "gpu-module-to-binary", "Replace each gpu.module by its binary", binaries::create;
 }

@@ -89,10 +89,11 @@ fn construct<const BLOCKS: usize>(
     kind: OpKind,
     variables: &[Value],
 ) -> [Block; BLOCKS] {
-    let control: NamedAttr = match kind {
-        op::Loop => enumerant(names::LOOP_CONTROL, EnumKind::LoopControl, 0),
-        _ => enumerant(names::SELECTION_CONTROL, EnumKind::SelectionControl, 0),
+    let (name, hint, controls) = match kind {
+        op::Loop => (names::LOOP_CONTROL, names::SPIRV_LOOP_CONTROL, EnumKind::LoopControl),
+        _ => (names::SELECTION_CONTROL, names::SPIRV_SELECTION_CONTROL, EnumKind::SelectionControl),
     };
+    let control: NamedAttr = enumerant(name, controls, converter.view(op).enumerant(hint, controls).unwrap_or(0));
     let (construct, region) = (converter.create(NewOp::new(kind).attrs(&[control])), converter.body.create_region());
     converter.body.set_regions(construct, &[region]);
     let blocks = std::array::from_fn(|_| converter.body.add_block(region));

@@ -151,7 +151,7 @@ impl BinaryBlocks {
     }
 
     #[inline]
-    fn block_with_id(&self, reader: &Reader<'_>, id: u32) -> Option<u32> {
+    pub fn block_with_id(&self, reader: &Reader<'_>, id: u32) -> Option<u32> {
         let offset = reader.index.offset_of(id);
         let block = *self.by_label.get(offset.checked_sub(self.start)? / 2)?;
         self.blocks.get(block as usize).filter(|found| found.label as usize == offset).map(|_| block)

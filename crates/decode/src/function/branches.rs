@@ -36,6 +36,8 @@ pub struct BuiltBlocks {
     pub built: Vec<Built>,
     /// By block of the binary: the block that its code goes into.
     pub starts: Vec<Option<Block>>,
+    /// By block of the binary, for MLIR's layout: whether the selection that it heads has a block of its own.
+    pub is_split: Vec<bool>,
     /// The origin of the current block's merge instruction.
     pub merge_origin: Origin,
     /// For a loop that follows its predecessor, the branch into it, which waits for the loop's region.
@@ -45,7 +47,7 @@ pub struct BuiltBlocks {
 type Values = SmallVec<[Value; 8]>;
 
 impl<'a> FunctionReader<'a> {
-    fn phis(&self, block: u32) -> impl Iterator<Item = Inst<'a>> {
+    pub(super) fn phis(&self, block: u32) -> impl Iterator<Item = Inst<'a>> {
         self.cfg.phis(block).iter().map(|&offset| self.reader.index.at(offset as usize))
     }
 
@@ -58,9 +60,38 @@ impl<'a> FunctionReader<'a> {
         Ok(created)
     }
 
-    /// MLIR lists blocks in the order in which it first hears of them.
-    fn orders_by_reference(&self) -> bool {
-        self.reader.options.mlir_compatible && self.plan.constructs.len() == 1
+    /// MLIR gives each construct a block of its own. In a loop's continue block that may need a marker, which it lacks.
+    fn keeps_constructs_apart(&self) -> bool {
+        let continue_target = self.plan.constructs[self.place.construct as usize].continue_target;
+        let is_in_target = || self.layout.starts.get(continue_target as usize) == Some(&Some(self.current));
+        self.reader.options.mlir_compatible
+            && (!is_in_target() || self.plan.can_move_continue_target(&self.cfg, self.place.construct))
+    }
+
+    /// Whether the current block is an empty first one before a test of a parameter, which the writer adds for MLIR.
+    fn is_padding(&self, next: u32) -> bool {
+        let (index, role, header) =
+            (self.reader.index, self.plan.roles[next as usize], &self.cfg.blocks[next as usize]);
+        let is_first = Some(self.current) == self.body.entry() && self.body.first_op(self.current).is_none();
+        if !is_first
+            || self.reader.options.mlir_compatible
+            || role.heads == NONE
+            || role.entries != 1
+            || header.continue_target != NONE
+        {
+            return false;
+        }
+        let mut code = index.between(index.at(header.label as usize).end(), header.terminator as usize);
+        let tested = index.offset_of(index.at(header.terminator as usize).words[0]) as u32;
+        code.all(|inst| matches!(inst.opcode, Line | NoLine | SelectionMerge)) && self.cfg.parameters.contains(&tested)
+    }
+
+    /// Ends the current block with a branch to a new one, where the selection that it heads will stand.
+    fn split_header(&mut self, branch: Inst<'a>) {
+        let rest = self.body.add_block(self.layout.built[self.place.construct as usize].region);
+        let successors = [Successor { block: rest, argument_count: 0 }];
+        self.body.push(self.current, NewOp::new(op::Branch).successors(&successors).at(self.origin(branch)));
+        (self.current, self.layout.is_split[self.place.block as usize]) = (rest, true);
     }
 
     fn start_of(&mut self, block: u32) -> Result<Block> {
@@ -68,9 +99,6 @@ impl<'a> FunctionReader<'a> {
             return Ok(start);
         }
         let start = self.block_for_phis(block)?;
-        if self.orders_by_reference() {
-            self.body.append_block(Body::ROOT, start);
-        }
         self.layout.starts[block as usize] = Some(start);
         Ok(start)
     }
@@ -78,6 +106,8 @@ impl<'a> FunctionReader<'a> {
     pub(super) fn start_layout(&mut self) -> Result<()> {
         self.layout.starts.clear();
         self.layout.starts.resize(self.cfg.blocks.len(), None);
+        self.layout.is_split.clear();
+        self.layout.is_split.resize(self.cfg.blocks.len(), false);
         self.layout.built.clear();
         self.layout.entries.clear();
         let entry = self.body.add_block(Body::ROOT);
@@ -306,10 +336,16 @@ impl<'a> FunctionReader<'a> {
             values.push(self.value(inst.words[0], inst)?);
         } else if let Edge::Exit(kind) = self.plan.edge(from, first) {
             return self.exit(kind, first, inst, attrs);
-        } else if self.plan.edge(from, first) == Edge::Plain && self.plan.follows_predecessor(&self.cfg, first) {
+        } else if self.plan.edge(from, first) == Edge::Plain
+            && self.plan.follows_predecessor(&self.cfg, first)
+            && !self.keeps_constructs_apart()
+        {
             self.push_arguments(first, inst, &mut values)?;
             let branch = self.body.create(NewOp::new(op::Branch).operands(&values).attrs(attrs).at(self.origin(inst)));
             self.layout.entries.insert(first, branch);
+            self.layout.starts[first as usize] = Some(self.current);
+            return Ok(());
+        } else if block == 0 && heads == NONE && attrs.is_empty() && self.is_padding(first) {
             self.layout.starts[first as usize] = Some(self.current);
             return Ok(());
         }
@@ -336,6 +372,9 @@ impl<'a> FunctionReader<'a> {
 
         if heads != NONE {
             if !self.plan.constructs[heads as usize].is_loop() {
+                if self.keeps_constructs_apart() && self.body.first_op(self.current).is_some() {
+                    self.split_header(inst);
+                }
                 self.open_construct(heads);
             }
             self.layout.built[heads as usize].op.inspect(|&op| self.body.set_origin(op, self.layout.merge_origin));
@@ -369,7 +408,7 @@ impl<'a> FunctionReader<'a> {
 
     /// Puts each region's last blocks in their places.
     pub(super) fn finish_layout(&mut self) {
-        for (construct, built) in self.plan.constructs.iter().zip(&self.layout.built).skip(1) {
+        for ((construct, built), index) in self.plan.constructs.iter().zip(&self.layout.built).zip(0..).skip(1) {
             if let Some(back_edge) = built.back_edge {
                 if self.body.blocks(built.region).last() != Some(&back_edge) {
                     let others = self.body.blocks(built.region).iter().copied().filter(|&block| block != back_edge);
@@ -379,7 +418,9 @@ impl<'a> FunctionReader<'a> {
                 let is_header = construct.continue_target == construct.header;
                 let target =
                     if is_header { Some(built.header) } else { self.layout.starts[construct.continue_target as usize] };
-                if let Some(target) = target.filter(|&target| is_header || target != back_edge) {
+                let is_moved =
+                    self.reader.options.mlir_compatible && self.plan.can_move_continue_target(&self.cfg, index);
+                if let Some(target) = target.filter(|&target| is_header || target != back_edge && !is_moved) {
                     let origin = built.op.map_or(Origin::NONE, |op| self.body.origin(op).with_loc(None));
                     let marker = self.body.create(NewOp::new(op::ContinueTarget).at(origin));
                     self.body.prepend(target, marker);

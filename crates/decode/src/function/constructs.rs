@@ -21,6 +21,8 @@ pub struct Construct {
     pub continue_target: u32,
     /// The block that branches back to a loop's header.
     pub back_edge: u32,
+    /// Whether a branch leaves an inner construct for its continue target.
+    is_continued: bool,
     /// The innermost loop, which may be itself.
     enclosing_loop: u32,
     /// The innermost switch within that loop.
@@ -34,7 +36,7 @@ pub struct BlockRole {
     pub heads: u32,
     pub merges: u32,
     /// How many edges lead to it from its owner, and where the last of them is from.
-    entries: u32,
+    pub entries: u32,
     predecessor: u32,
 }
 
@@ -74,6 +76,7 @@ impl Nesting {
             merge: NONE,
             continue_target: NONE,
             back_edge: NONE,
+            is_continued: false,
             enclosing_loop: NONE,
             enclosing_switch: NONE,
         });
@@ -152,6 +155,7 @@ impl Nesting {
             merge,
             continue_target,
             back_edge: NONE,
+            is_continued: false,
             enclosing_loop,
             enclosing_switch,
         });
@@ -179,6 +183,10 @@ impl Nesting {
                     let role = &mut self.roles[target as usize];
                     (target != 0 && role.owner == from && role.merges == NONE).then_some(())?;
                     (role.entries, role.predecessor) = (role.entries + 1, block);
+                }
+                Edge::Exit(op::Continue) => {
+                    let around = self.constructs[from as usize].enclosing_loop;
+                    self.constructs[around as usize].is_continued = true;
                 }
                 Edge::Merge | Edge::Exit(_) => {}
             }
@@ -219,6 +227,15 @@ impl Nesting {
                 cfg.blocks[role.predecessor as usize],
                 super::blocks::BinaryBlock { opcode: Branch, merge: NONE, .. }
             )
+    }
+
+    /// Whether the block that holds a loop's back edge could be its continue target just as well.
+    pub fn can_move_continue_target(&self, cfg: &BinaryBlocks, index: u32) -> bool {
+        let construct = self.constructs[index as usize];
+        let Some(role) = self.roles.get(construct.continue_target as usize) else { return false };
+        !construct.is_continued
+            && role.entries == 1
+            && (role.predecessor == construct.header || cfg.blocks[role.predecessor as usize].opcode == Branch)
     }
 
     /// Whether ops in `inner` can see the values of `outer`.

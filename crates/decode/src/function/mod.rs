@@ -9,6 +9,8 @@ mod branches;
 mod constructs;
 mod escapes;
 mod graph;
+mod mlir_order;
+mod sharing;
 mod values;
 
 pub use values::{inline_spec_operation, spec_operand_count};
@@ -188,6 +190,9 @@ impl<'a> FunctionReader<'a> {
             self.plan.flatten(&self.cfg);
             self.read_blocks()?;
         }
+        if reader.options.share_constants {
+            sharing::share_constants(&mut self.body);
+        }
         Ok(ids)
     }
 
@@ -232,6 +237,9 @@ impl<'a> FunctionReader<'a> {
                 }
                 _ => drop(self.instruction(inst)?),
             }
+        }
+        if self.reader.options.mlir_compatible {
+            self.order_as_mlir();
         }
         self.finish_layout();
         self.resolve_escapes()

@@ -121,7 +121,17 @@ impl FunctionWriter<'_, '_> {
         else {
             return Ok(());
         };
+        let is_loop_header = self.merge.is_some_and(|merge| merge.continue_target.is_some());
         self.end_loop_header()?;
+        // MLIR gives each selection a block, and cannot read a function whose first block only tests a parameter.
+        let tests_parameter = || {
+            let tested = body.last_op(body.blocks(region)[0]).and_then(|branch| body.own_operands(branch).first());
+            tested.is_some_and(|&tested| body.defining_op(tested).is_none())
+        };
+        let is_first = self.scratch.code.is_empty() && self.scratch.variables.is_empty() && tests_parameter();
+        if body.kind(op) == op::Selection && !is_loop_header && (self.writer.options.mlir_compatible || is_first) {
+            self.continue_in_new_block()?;
+        }
         let continue_target = (body.kind(op) == op::Loop).then(|| continue_block(body, region)).flatten();
         let outside = (self.merge.take(), self.exits);
         self.exits = self.exits.enter(body, op);
@@ -169,6 +179,10 @@ impl FunctionWriter<'_, '_> {
     fn end_loop_header(&mut self) -> Result<()> {
         let Some(merge) = self.merge.take_if(|merge| merge.continue_target.is_some()) else { return Ok(()) };
         self.write_merge(merge)?;
+        self.continue_in_new_block()
+    }
+
+    fn continue_in_new_block(&mut self) -> Result<()> {
         let rest = self.writer.new_id();
         self.emit(Branch, &[rest])?;
         self.start_block(rest)

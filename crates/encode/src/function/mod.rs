@@ -75,6 +75,10 @@ impl<'a> Writer<'a> {
         };
         let origin = if self.options.mlir_compatible { Origin::NONE } else { module.origin(op) };
         let (id, line) = (self.annotate_symbol(op)?, self.line_of(origin)?);
+        let result_attrs =
+            module.attr(op, names::RES_ATTRS).and_then(|list| context.entries(*context.items(list)?.first()?));
+        let is_decoration = |entry: &NamedAttr| !is_graph && entry.name == names::SPIRV_FUNC_PARAM_ATTR;
+        self.annotate(id, result_attrs.unwrap_or_default().iter().copied().filter(is_decoration), false)?;
         match section {
             // No line may stand among graphs, but one that ends the declarations reaches the first.
             Section::Graphs if self.symbols.latest_routine != Some(section) => {

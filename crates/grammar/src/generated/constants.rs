@@ -1442,6 +1442,11 @@ pub mod amd_min_max {
     pub const SMid3AMD: u16 = 9;
 }
 
+/// The instruction numbers of `Arm.ExperimentalMLOperations.1`.
+pub mod experimental_ml {
+    pub const Call: u16 = 0;
+}
+
 /// The values of `ImageOperands`.
 pub mod image_operands {
     pub const None: u32 = 0;

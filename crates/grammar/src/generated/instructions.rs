@@ -58,9 +58,10 @@ pub enum InstructionSet {
     AMDBallot,
     AMDVertex,
     AMDMinMax,
+    ExperimentalML,
 }
 
-pub(crate) static SETS: [SetInfo; 15] = [
+pub(crate) static SETS: [SetInfo; 16] = [
     SetInfo { set: S::GL, import: "GLSL.std.450", family: None, first: 877, count: 81 },
     SetInfo { set: S::CL, import: "OpenCL.std", family: None, first: 958, count: 162 },
     SetInfo { set: S::Tosa, import: "TOSA.001000.1", family: None, first: 1120, count: 66 },
@@ -76,12 +77,13 @@ pub(crate) static SETS: [SetInfo; 15] = [
     SetInfo { set: S::AMDBallot, import: "SPV_AMD_shader_ballot", family: None, first: 1361, count: 4 },
     SetInfo { set: S::AMDVertex, import: "SPV_AMD_shader_explicit_vertex_parameter", family: None, first: 1365, count: 1 },
     SetInfo { set: S::AMDMinMax, import: "SPV_AMD_shader_trinary_minmax", family: None, first: 1366, count: 9 },
+    SetInfo { set: S::ExperimentalML, import: "Arm.ExperimentalMLOperations.1", family: None, first: 1375, count: 1 },
 ];
 
 pub(crate) const CORE_COUNT: usize = 877;
 
 /// Every instruction: the core by opcode, then each extended set by number.
-pub static INSTRUCTIONS: [Instruction; 1375] = [
+pub static INSTRUCTIONS: [Instruction; 1376] = [
     i(["spirv.Nop", "spirv.OpNop"], None, 0, C::Miscellaneous, [false, false], &[], &A333),
     i(["spirv.Undef", "spirv.OpUndef"], None, 1, C::Miscellaneous, [true, true], &[], &A333),
     i(["spirv.SourceContinued", "spirv.OpSourceContinued"], None, 2, C::Debug, [false, false], &const { [o(165, 165, String, One)] }, &A333),
@@ -1457,4 +1459,5 @@ pub static INSTRUCTIONS: [Instruction; 1375] = [
     i(["spirv.AMDMinMax.FMid3AMD", "spirv.AMDMinMax.OpFMid3AMD"], Some(S::AMDMinMax), 7, C::Extended, [true, true], &const { [o(839, 839, Id, One), o(846, 846, Id, One), o(851, 851, Id, One)] }, &A337),
     i(["spirv.AMDMinMax.UMid3AMD", "spirv.AMDMinMax.OpUMid3AMD"], Some(S::AMDMinMax), 8, C::Extended, [true, true], &const { [o(839, 839, Id, One), o(846, 846, Id, One), o(851, 851, Id, One)] }, &A337),
     i(["spirv.AMDMinMax.SMid3AMD", "spirv.AMDMinMax.OpSMid3AMD"], Some(S::AMDMinMax), 9, C::Extended, [true, true], &const { [o(839, 839, Id, One), o(846, 846, Id, One), o(851, 851, Id, One)] }, &A337),
+    i(["spirv.ExperimentalML.Call", "spirv.ExperimentalML.OpCall"], Some(S::ExperimentalML), 0, C::Extended, [true, true], &const { [o(522, 522, Integer, One), o(559, 559, Id, Many)] }, &A333),
 ];

@@ -894,6 +894,7 @@ pub static EXTENSIONS: &[&str] = &[
     "SPV_AMD_shader_image_load_store_lod",
     "SPV_AMD_shader_trinary_minmax",
     "SPV_AMD_texture_gather_bias_lod",
+    "SPV_AMD_weak_linkage",
     "SPV_ARM_cooperative_matrix_layouts",
     "SPV_ARM_core_builtins",
     "SPV_ARM_graph",

@@ -20,15 +20,14 @@ pub fn changes<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Change> {
 }
 
 /// The hunks of a unified diff.
-pub fn unified(old: &str, new: &str, context: usize) -> String {
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+pub fn unified(old: &[&str], new: &[&str], context: usize) -> String {
     let span = |lines: Range<usize>| match lines.len() {
         0 => format!("{},0", lines.start),
         1 => lines.end.to_string(),
         count => format!("{},{count}", lines.start + 1),
     };
     let mut text = String::new();
-    for hunk in changes(&old, &new).chunk_by(|[one, _], [next, _]| next.start - one.end <= 2 * context) {
+    for hunk in changes(old, new).chunk_by(|[one, _], [next, _]| next.start - one.end <= 2 * context) {
         let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
         let (before, after) = (context.min(first[0].start), context.min(old.len() - last[0].end));
         let [from, to] = [0, 1].map(|side| span(first[side].start - before..last[side].end + after));
@@ -52,7 +51,8 @@ mod tests {
 
     #[test]
     fn hunks_are_those_of_diff() {
-        let (old, new) = ("a\nb\nc\nd\ne\nf\ng\n", "x\na\nb\nC\nd\ne\nf\n");
+        let texts = ["a\nb\nc\nd\ne\nf\ng\n", "x\na\nb\nC\nd\ne\nf\n"];
+        let [old, new] = &texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         assert_eq!(unified(old, new, 0), "@@ -0,0 +1 @@\n+x\n@@ -3 +4 @@\n-c\n+C\n@@ -7 +7,0 @@\n-g\n");
         assert_eq!(unified(old, new, 1), "@@ -1,4 +1,5 @@\n+x\n a\n b\n-c\n+C\n d\n@@ -6,2 +7 @@\n f\n-g\n");
     }

@@ -10,12 +10,14 @@ mod lines;
 mod order;
 mod prepare;
 mod side;
+mod twins;
 
 use crate::listing::{self, TokenKind};
 use prepare::Nameless;
 use side::Side;
 use spirula_ir::{Diagnostic, Map, Module};
 use spirula_text::Locations;
+use twins::Twins;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -91,6 +93,25 @@ pub fn compare(mut modules: [Module; 2], options: Options) -> Result<Option<Stri
 fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> Result<Option<String>, Box<Diagnostic>> {
     let locations = if options.ignore_debug { Locations::None } else { Locations::Explicit };
     let texts = [listing::print(&modules[0], locations)?, listing::print(&modules[1], locations)?];
+    if texts[0] == texts[1] && nameless[0] == nameless[1] {
+        return Ok(None);
+    }
+    let mut twins = Twins::new([&texts[0], &texts[1]]);
+    let rename = |twins: &Twins| renamed([twins.fold(0), twins.fold(1)], nameless, options);
+    let mut renamed = rename(&twins);
+    if twins.open_changed(&renamed[0], &renamed[1]) {
+        renamed = rename(&twins);
+        if twins.open_changed(&renamed[0], &renamed[1]) {
+            twins.open_all();
+            renamed = rename(&twins);
+        }
+    }
+    let [old, new] = &renamed;
+    Ok((old != new).then(|| lines::unified(&twins.unfold(old), &twins.unfold(new), options.context_lines)))
+}
+
+/// Both texts, sorted, and with the same names for what is aligned.
+fn renamed(texts: [String; 2], nameless: &[Nameless; 2], options: Options) -> [String; 2] {
     let [old, new] = [0, 1].map(|side| sorted_side(&texts[side], &nameless[side], options.ignore_debug));
     let (mut old_names, mut new_names, mut counts) =
         (vec![None; old.is_free.len()], vec![None; new.is_free.len()], Map::default());
@@ -103,9 +124,7 @@ fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> R
         }
     }
     new.name_the_rest(&mut new_names, &mut counts, false);
-
-    let (old, new) = (old.text(&old_names), new.text(&new_names));
-    Ok((old != new).then(|| lines::unified(&old, &new, options.context_lines)))
+    [old.text(&old_names), new.text(&new_names)]
 }
 
 fn sorted_side<'a>(text: &'a str, nameless: &Nameless, ignore_debug: bool) -> Side<'a> {

@@ -5,7 +5,7 @@ use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Map, Module, Op, Set, Str, TypeKind, grow_stack, names, op};
 
 /// The symbols and struct identifiers that stand for no name of their own, as the text spells them.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Nameless {
     pub symbols: Set<String>,
     pub structs: Set<String>,

@@ -18,7 +18,7 @@ mod shape;
 pub use arg::{Arg, AttrClass, AttrTest, Derivation, Role, TypeTest};
 pub(crate) use handles::definitions;
 pub use handles::{Enumeration, EnumerationDef, Record, RecordDef, Spelling, TypeDef, TypeName};
-pub use op::{OpDef, OpKind, Traits};
+pub use op::{Mlir24, OpDef, OpKind, Traits};
 pub(crate) use op::{instruction, ops};
 pub use shape::{InferResults, Shape, ShapeOf, Syntax};
 

@@ -1,7 +1,7 @@
 //! What a row of an op table says, and the macro that dialects write their tables in.
 
 use super::Shape;
-use crate::Dialect;
+use crate::{Dialect, Str};
 use spirula_grammar::Instruction;
 
 /// Which op something is: a row of one dialect's table. Each dialect has a constant for each of its rows.
@@ -82,6 +82,8 @@ bitflags::bitflags! {
         const GRAMMAR = 1 << 52;
         /// Its instruction's operands are not a plain list that [`crate::operands`] can walk.
         const IRREGULAR = 1 << 53;
+        /// It is only ever read from text: the instruction of a binary becomes the grammar op.
+        const TEXT_ONLY = 1 << 54;
     }
 }
 
@@ -95,6 +97,30 @@ pub struct OpDef {
     pub instruction: Option<&'static Instruction>,
     pub shape: &'static Shape,
     pub traits: Traits,
+    /// Its form in MLIR 24, if that has another than MLIR 22.
+    pub mlir24: Option<&'static Mlir24>,
+}
+
+/// How MLIR 24 writes an op. Text is always read by this form, so it must take MLIR 22's text of the op too.
+pub struct Mlir24 {
+    pub shape: &'static Shape,
+    pub name: Option<&'static str>,
+    /// The properties that only this version has: the name in the text, and that of the attribute in the IR.
+    pub properties: &'static [(Str, Str)],
+}
+
+impl Mlir24 {
+    pub const fn new(shape: &'static Shape) -> Self {
+        Self { shape, name: None, properties: &[] }
+    }
+
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    pub const fn with_properties(self, properties: &'static [(Str, Str)]) -> Self {
+        Self { properties, ..self }
+    }
 }
 
 macro_rules! instruction {
@@ -116,11 +142,12 @@ macro_rules! instruction {
 }
 
 /// A dialect's op table. A row is `Constant = "name", SHAPE, [TRAITS];`, and a SPIR-V op adds its instruction after
-/// the name: `as core IAdd`. The macro defines `ROWS`, `ROW_COUNT`, and the module `op` with the constants.
+/// the name: `as core IAdd`. A last column, `mlir24 FORM`, is for an op whose text has changed in that version.
+/// The macro defines `ROWS`, `ROW_COUNT`, and the module `op` with the constants.
 macro_rules! ops {
     (
         dialect $dialect:ident;
-        $($constant:ident = $name:literal $(as $set:ident $instruction:ident)?, $shape:expr, [$($traits:ident)*];)*
+        $($constant:ident = $name:literal $(as $set:ident $instruction:ident)?, $shape:expr, [$($traits:ident)*] $(, mlir24 $form:expr)?;)*
     ) => {
         pub(in crate::dialects) const ROWS: &[$crate::OpDef] = &[$($crate::OpDef {
             name: $name,
@@ -128,6 +155,7 @@ macro_rules! ops {
             instruction: $crate::define::instruction!($($set $instruction)?),
             shape: $shape,
             traits: $crate::Traits::empty()$(.union($crate::Traits::$traits))*,
+            mlir24: [$(Some($form),)? None][0],
         }),*];
 
         // Counted without looking at the rows, so that a row may name an op.

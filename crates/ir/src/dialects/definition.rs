@@ -68,6 +68,26 @@ pub(super) trait Definition {
     /// Adjusts an op that was read in generic form, if the IR holds it in another way than that form says it.
     fn finish_generic_op(_context: &Context, _state: &mut OpState) {}
 
+    /// Finishes an op that has a form of its own in MLIR 24, once it has been read and is in its block.
+    fn adopt_mlir24_op(_context: &Context, _body: &mut Body, _op: Op, _is_custom_form: bool) -> Checked {
+        Ok(())
+    }
+
+    /// Whether such an op keeps the rules of that form. If not, it is printed as for MLIR 22.
+    fn fits_mlir24(_op: &OpView<'_>) -> bool {
+        true
+    }
+
+    /// Appends an op's properties as MLIR 24's generic form has them, given those that it holds.
+    fn mlir24_properties(_op: &OpView<'_>, properties: &mut impl Extend<NamedAttr>, held: &[NamedAttr]) {
+        properties.extend(held.iter().copied());
+    }
+
+    /// Whether an op's last operand is a constant which MLIR 24 writes as a part of the op.
+    fn hides_last_operand(_op: &OpView<'_>) -> bool {
+        false
+    }
+
     /// Appends the name, without `%`, for one result of an op that `NAMES_RESULTS`. `None` puts the result in one
     /// group with those before it, as in `%sizes#1`. Without operands, the name must follow from the op's kind,
     /// attributes and types.

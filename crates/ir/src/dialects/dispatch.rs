@@ -98,6 +98,22 @@ impl Dialect {
         dispatch!(self, Own => Own::finish_generic_op(context, state))
     }
 
+    pub fn adopt_mlir24_op(self, context: &Context, body: &mut Body, op: Op, is_custom_form: bool) -> Checked {
+        dispatch!(self, Own => Own::adopt_mlir24_op(context, body, op, is_custom_form))
+    }
+
+    pub fn fits_mlir24(self, op: &OpView<'_>) -> bool {
+        dispatch!(self, Own => Own::fits_mlir24(op))
+    }
+
+    pub fn mlir24_properties(self, op: &OpView<'_>, properties: &mut impl Extend<NamedAttr>, held: &[NamedAttr]) {
+        dispatch!(self, Own => Own::mlir24_properties(op, properties, held))
+    }
+
+    pub fn hides_last_operand(self, op: &OpView<'_>) -> bool {
+        dispatch!(self, Own => Own::hides_last_operand(op))
+    }
+
     #[inline]
     pub fn name_result(self, op: &OpView<'_>, index: usize, out: &mut Vec<u8>) -> Option<()> {
         dispatch!(self, Own => Own::name_result(op, index, out))

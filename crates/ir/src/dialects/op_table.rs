@@ -1,8 +1,8 @@
 //! The tables of all dialects, joined at compile time into one that an [`OpKind`] indexes.
 
 use super::Dialect;
-use crate::define::Role;
-use crate::{OpDef, OpKind, Str, Traits, names};
+use crate::define::{Role, Shape};
+use crate::{MlirVersion, OpDef, OpKind, Str, Traits, names};
 use spirula_grammar::lookup::Index;
 
 /// How many ops the first `dialects` dialects have.
@@ -80,7 +80,8 @@ impl OpKind {
 
     #[inline]
     pub fn named(name: &[u8]) -> Option<Self> {
-        BY_NAME.find(name, |index| DEFS[index].name).map(|index| Self(index as u16))
+        let found = BY_NAME.find(name, |index| DEFS[index].name).map(|index| Self(index as u16));
+        found.or_else(|| super::spirv::op_with_mlir24_name(name))
     }
 
     /// Every op that has a name.
@@ -96,6 +97,21 @@ impl std::fmt::Debug for OpKind {
 }
 
 impl OpDef {
+    /// Its name and its shape in the text of a version.
+    #[inline]
+    pub fn form(&self, version: MlirVersion) -> (&'static str, &'static Shape) {
+        match self.mlir24.filter(|_| version == MlirVersion::V24) {
+            Some(form) => (form.name.unwrap_or(self.name), form.shape),
+            None => (self.name, self.shape),
+        }
+    }
+
+    /// Whether an attribute is a property in the generic form of MLIR 24 alone.
+    pub fn is_mlir24_property(&self, name: Str) -> bool {
+        name == names::SYM_VISIBILITY && self.traits.contains(Traits::SYMBOL)
+            || self.mlir24.is_some_and(|form| form.properties.iter().any(|names| names.0 == name))
+    }
+
     /// Whether an attribute belongs to the op's definition, and so is a property in generic form.
     #[inline]
     pub fn is_inherent(&self, name: Str) -> bool {

@@ -10,6 +10,7 @@ pub mod shaped;
 mod surroundings;
 mod violation;
 
+pub(crate) use shape::check as check_shape;
 pub use shape::is_of_class;
 pub use surroundings::{Scope, Surroundings};
 pub use violation::{Checked, Violation, broken, fail, require, require_type, require_types};
@@ -20,7 +21,7 @@ use crate::{OpView, Traits, names};
 #[inline]
 pub fn check_alone(op: &OpView<'_>) -> Checked {
     let def = op.kind.def();
-    shape::check(op, def)?;
+    shape::check(op, def.shape)?;
     if def.traits.intersects(Traits::SYMBOL | Traits::IN_MODULE) {
         check_visibility(op)?;
     }

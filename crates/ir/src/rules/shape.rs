@@ -4,7 +4,7 @@
 use super::violation::{Checked, Violation, broken, fail, require, require_type, require_types};
 use crate::define::outline::{Outline, RESULT_SLOT, SLOTS};
 use crate::define::{Arg, AttrClass, Derivation, InferResults, Role, Shape};
-use crate::{Attr, AttrKind, Context, OpDef, OpView, Traits, Type, TypeClass, TypeKind, Value};
+use crate::{Attr, AttrKind, Context, OpView, Traits, Type, TypeClass, TypeKind, Value};
 use smallvec::SmallVec;
 use spirula_grammar::Quantifier;
 
@@ -221,8 +221,8 @@ fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
 }
 
 #[inline]
-pub(super) fn check(op: &OpView<'_>, def: &OpDef) -> Checked {
-    let (&OpView { body, id, .. }, shape) = (op, def.shape);
+pub(crate) fn check(op: &OpView<'_>, shape: &Shape) -> Checked {
+    let (&OpView { body, id, .. }, def) = (op, op.kind.def());
     match &shape.outline {
         Some(outline) if fits_outline(op, shape, outline) => debug_assert!(check_args(op, shape).is_ok()),
         _ => check_args(op, shape)?,

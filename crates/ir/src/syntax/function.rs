@@ -64,6 +64,11 @@ pub fn print_visibility(out: &mut impl Writer, op: &OpView<'_>) -> Option<Str> {
     Some(names::SYM_VISIBILITY)
 }
 
+/// The same, for the symbols whose visibility is a keyword only in MLIR 24.
+pub fn print_mlir24_visibility(out: &mut impl Writer, op: &OpView<'_>) -> Option<Str> {
+    out.is_mlir24().then(|| print_visibility(out, op)).flatten()
+}
+
 /// `@name(inputs) -> results`. It sets all attributes that this says but `function_type`.
 pub fn parse_signature<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed<ReadSignature> {
     parse_variadic_signature(reader, state, false)
@@ -138,6 +143,8 @@ pub struct PrintableFunction<'a> {
     /// The arguments of the entry block, if there is one. It may have more than the function has inputs.
     pub arguments: Option<&'a [Value]>,
     pub is_variadic: bool,
+    /// Changes an attribute of an input or a result to how it is printed.
+    pub respell: fn(&Context, NamedAttr) -> NamedAttr,
 }
 
 impl<'a> PrintableFunction<'a> {
@@ -168,12 +175,14 @@ impl<'a> PrintableFunction<'a> {
                 && arguments.iter().zip(inputs).all(|(&argument, &input)| nested.type_of(argument) == input)
         };
         let (inputs, results) = (with_attrs(inputs, names::ARG_ATTRS)?, with_attrs(results, names::RES_ATTRS)?);
-        Some(Self { op: *op, name: op.symbol_name()?, inputs, results, arguments, is_variadic: false })
+        let (name, respell) = (op.symbol_name()?, |_: &_, entry| entry);
+        Some(Self { op: *op, name, inputs, results, arguments, is_variadic: false, respell })
             .filter(|_| arguments.is_none_or(suits))
     }
 
-    fn attrs_at(&self, all: &[Attr], index: usize) -> &'a [NamedAttr] {
-        all.get(index).and_then(|&attrs| self.op.context.entries(attrs)).unwrap_or_default()
+    fn attrs_at(&self, all: &[Attr], index: usize) -> SmallVec<[NamedAttr; 4]> {
+        let entries = all.get(index).and_then(|&attrs| self.op.context.entries(attrs)).unwrap_or_default();
+        entries.iter().map(|&entry| (self.respell)(self.op.context, entry)).collect()
     }
 
     /// Prints from ` @name` to the end of the body. `after_signature` prints what the dialect has after the results,
@@ -185,8 +194,8 @@ impl<'a> PrintableFunction<'a> {
         let attrs: SmallVec<[NamedAttr; 4]> = op.body.attrs(op.id).iter().copied().filter(is_left).collect();
         out.put(" ").symbol(self.name).in_nested(op.id, |out| {
             out.put("(").list(inputs.iter().enumerate(), |out, (index, &ty)| match self.arguments {
-                Some(arguments) => out.argument(arguments[index], self.attrs_at(input_attrs, index)),
-                None => out.ty(ty).optional_dictionary(self.attrs_at(input_attrs, index)),
+                Some(arguments) => out.argument(arguments[index], &self.attrs_at(input_attrs, index)),
+                None => out.ty(ty).optional_dictionary(&self.attrs_at(input_attrs, index)),
             });
             out.put(ellipsis(inputs, self.is_variadic));
             match *results {
@@ -197,12 +206,12 @@ impl<'a> PrintableFunction<'a> {
                 _ => out
                     .put(") -> (")
                     .list(results.iter().enumerate(), |out, (index, &ty)| {
-                        out.ty(ty).optional_dictionary(self.attrs_at(result_attrs, index))
+                        out.ty(ty).optional_dictionary(&self.attrs_at(result_attrs, index))
                     })
                     .put(")"),
             };
             after_signature(out);
-            out.put(if attrs.is_empty() { "" } else { " attributes" }).optional_dictionary(&attrs);
+            out.put(if attrs.is_empty() { "" } else { " attributes" }).op_dictionary(op.kind, &attrs);
             if self.arguments.is_some() {
                 out.put(" ").region(op.kind, Body::ROOT, RegionStyle::WITHOUT_ARGUMENTS);
             }

@@ -29,7 +29,7 @@ mod writer;
 
 pub use reader::Reader;
 pub use state::{Argument, OpState, Parsed, Types, Use, Uses};
-pub use writer::{RegionStyle, Writer};
+pub use writer::{MlirVersion, RegionStyle, Writer};
 
 /// For a printer: `None`, which asks for the generic form, unless a condition holds.
 #[inline]
@@ -43,9 +43,15 @@ pub fn only_generic<'a>(reader: &mut impl Reader<'a>, state: &OpState) -> Parsed
     reader.fail_at(state.position, format!("'{name}' has only the generic form, \"{name}\"(…)"))
 }
 
+/// The printer of such an op.
+pub fn print_generic(_: &mut impl Writer, _: &crate::OpView<'_>) -> Option<()> {
+    None
+}
+
 /// Implements `parse_op` and `print_op` of a dialect's `Definition`, from lines of `Op | Op => parser, printer;`.
+/// A first line of `else parser, printer;` is for the ops that no other lists.
 macro_rules! custom_forms {
-    ($($($kind:path)|+ => $parse:path, $print:path;)*) => {
+    (else $parse_other:path, $print_other:path; $($($kind:path)|+ => $parse:path, $print:path;)*) => {
         #[inline]
         fn parse_op<'a>(
             reader: &mut impl $crate::syntax::Reader<'a>,
@@ -53,7 +59,7 @@ macro_rules! custom_forms {
         ) -> $crate::syntax::Parsed {
             match state.kind {
                 $($($kind)|+ => $parse(reader, state),)*
-                _ => $crate::syntax::only_generic(reader, state),
+                _ => $parse_other(reader, state),
             }
         }
 
@@ -61,9 +67,12 @@ macro_rules! custom_forms {
         fn print_op(out: &mut impl $crate::syntax::Writer, op: &$crate::OpView<'_>) -> Option<()> {
             match op.kind {
                 $($($kind)|+ => $print(out, op),)*
-                _ => None,
+                _ => $print_other(out, op),
             }
         }
+    };
+    ($($lines:tt)*) => {
+        $crate::syntax::custom_forms! { else $crate::syntax::only_generic, $crate::syntax::print_generic; $($lines)* }
     };
 }
 pub(crate) use custom_forms;

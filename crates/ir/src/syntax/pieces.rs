@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::state::{Argument, OpState, Parsed, Types, Use, Uses};
 use super::writer::{RegionStyle, Writer};
-use crate::{Body, NewOp, OpKind, OpView, Origin, Region, Traits, Type, Value};
+use crate::{Attr, Body, NewOp, OpKind, OpView, Origin, Region, Str, Traits, Type, Value};
 
 /// Gives the op operands that all have one type.
 pub fn add_operands_of<'a>(reader: &mut impl Reader<'a>, state: &mut OpState, uses: &[Use], ty: Type) -> Parsed {
@@ -92,4 +92,35 @@ pub fn style_without_terminator(body: &Body, region: Region, terminator: OpKind)
 /// The arguments of the first block of one of an op's regions.
 pub fn entry_arguments<'a>(op: &OpView<'a>, region: usize) -> Option<&'a [Value]> {
     Some(op.body.arguments(*op.body.blocks(*op.body.regions(op.id).get(region)?).first()?))
+}
+
+/// `<name = value, flag>`, if it is there: attributes of the op's own, as MLIR 24 writes them.
+pub fn parse_properties<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    if reader.peek() != b'<' {
+        return Ok(());
+    }
+    reader.list(b"<>", |reader| {
+        if reader.peek() == b'{' {
+            return reader.optional_attrs(state);
+        }
+        let (position, name) = (reader.position(), reader.name("the name of a property")?);
+        if !state.kind.def().is_inherent(name) {
+            let (kind, name) = (state.kind.name(), reader.context().text(name));
+            return reader.fail_at(position, format!("'{kind}' has no property '{name}'"));
+        }
+        state.set(name, if reader.eat(b'=') { reader.attr()? } else { Attr::UNIT });
+        Ok(())
+    })
+}
+
+/// ` <…>` with those of these attributes that the op has. Nothing if it has none.
+pub fn print_properties(out: &mut impl Writer, op: &OpView<'_>, names: &[Str]) {
+    let mut given = names.iter().filter_map(|&name| Some((name, op.attr(name)?))).peekable();
+    if given.peek().is_some() {
+        out.put(" <").list(given, |out, (name, value)| match value {
+            Attr::UNIT => out.name(name),
+            _ => out.name(name).put(" = ").attr(value),
+        });
+        out.put(">");
+    }
 }

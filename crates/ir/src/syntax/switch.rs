@@ -47,7 +47,12 @@ pub fn print(out: &mut impl Writer, op: &OpView<'_>, name: Str) -> Option<()> {
     out.put(" ").value(selector).put(" : ").ty(element).put(", [\n");
     out.start_line().put("  default: ").successor(default);
     for (edge, literal) in edges.zip(context.dense_bits(element, literals).cycle()) {
-        out.put(",\n").start_line().put("  ").number(literal).put(": ").successor(edge);
+        out.put(",\n").start_line().put("  ");
+        match context.bit_width(element).and_then(|width| 64u32.checked_sub(width)).filter(|_| out.is_mlir24()) {
+            Some(spare @ ..64) => out.number((literal as i64) << spare >> spare),
+            _ => out.number(literal),
+        };
+        out.put(": ").successor(edge);
     }
     if !literals.is_empty() {
         out.put("\n").start_line();

@@ -5,6 +5,17 @@ use crate::define::Enumeration;
 use crate::{Attr, Block, NamedAttr, Op, OpKind, Region, Str, Type, Value};
 use spirula_grammar::EnumKind;
 
+/// The release of MLIR whose text is printed. That of either is always read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MlirVersion {
+    /// MLIR 22. An op that it lacks is printed in generic form.
+    #[default]
+    V22,
+    /// MLIR 24, which has more ops, and spells a few in another way.
+    V24,
+}
+
 /// What the syntax of an op leaves out of its region.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct RegionStyle {
@@ -24,6 +35,8 @@ impl RegionStyle {
 pub trait Writer: Sized {
     /// Whether the text is for people to keep and edit, and so need not repeat a quirk of MLIR's that loses something.
     fn is_lossless(&self) -> bool;
+    /// Whether the text is to be MLIR 24's.
+    fn is_mlir24(&self) -> bool;
 
     // Tokens
 
@@ -55,6 +68,8 @@ pub trait Writer: Sized {
     fn dictionary(&mut self, entries: &[NamedAttr]) -> &mut Self;
     /// ` {…}` with all of these, sorted. Nothing if there are none.
     fn optional_dictionary(&mut self, entries: &[NamedAttr]) -> &mut Self;
+    /// The same, for attributes of an op of this kind, whose own come last in MLIR 24.
+    fn op_dictionary(&mut self, kind: OpKind, entries: &[NamedAttr]) -> &mut Self;
     /// Whether a type is printed as an alias. A form that spells its parts out without `ty` must respect that.
     fn has_alias(&self, ty: Type) -> bool;
     /// Prints a part of a type or an attribute, one level down. Only a form that does not go through `ty` or `attr`

@@ -16,6 +16,7 @@ mod flatten;
 mod globals;
 mod glsl;
 mod groups;
+pub mod host;
 mod memory;
 mod places;
 mod state;

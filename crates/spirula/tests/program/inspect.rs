@@ -69,6 +69,28 @@ fn diff_shows_one_change_as_one() {
 }
 
 #[test]
+fn diff_of_large_modules_looks_into_equal_bodies_if_their_names_differ_in_meaning() {
+    let function = |number: usize| {
+        let (variable, pointer) = (number % 2, "!spirv.ptr<i32, Private>");
+        let stores = "spirv.Store \"Private\" %p, %x : i32\n".repeat(40);
+        format!(
+            "spirv.func @f{number}() \"None\" {{\n%p = spirv.mlir.addressof @spirv_var_{variable} : {pointer}\n\
+             %x = spirv.Constant {number} : i32\n{stores}spirv.Return\n}}"
+        )
+    };
+    let variables = |first: &str, second: &str| {
+        format!(
+            "spirv.GlobalVariable @spirv_var_0 {first} : !spirv.ptr<i32, Private>\nspirv.GlobalVariable @spirv_var_1 {second} : !spirv.ptr<i32, Private>"
+        )
+    };
+    let functions = (0..200).map(function).collect::<Vec<_>>().join("\n");
+    let old = module(&[&variables("{volatile}", ""), &functions]);
+    assert_eq!(changes(&[], &old, &old.replace("Constant 77 ", "Constant 777 ")).len(), 2);
+    assert_eq!(changes(&[], &old, &old.replace("spirv_var_1", "spirv_var_2")), [""; 0]);
+    assert_ne!(changes(&[], &old, &module(&[&variables("", "{volatile}"), &functions])), [""; 0]);
+}
+
+#[test]
 fn diff_finds_each_change_of_meaning() {
     let writable = module(&DECLARATIONS);
     let without_version = writable.replace("requires #spirv.vce<v1.3, [Shader], []>", "");

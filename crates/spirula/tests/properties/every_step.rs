@@ -5,7 +5,7 @@
 
 use spirula::{CompileOptions, ErrorKind, Module, Passes};
 
-pub const PASSES: [&str; 23] = [
+pub const PASSES: [&str; 24] = [
     "spirv-unify-aliased-resource",
     "decorate-spirv-composite-type-layout",
     "spirv-lower-abi-attrs",
@@ -23,6 +23,7 @@ pub const PASSES: [&str; 23] = [
     "spirv-extract-entry-point{main}",
     "spirv-rebind{0.0=7.7}",
     "spirv-trim-capabilities",
+    "remove-dead-values",
     "symbol-dce",
     "strip-debuginfo",
     "Os",

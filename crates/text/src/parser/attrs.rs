@@ -31,6 +31,10 @@ impl Parser<'_> {
                 let text = self.text[number.position..end].split(|&byte| byte == b'/').next().unwrap_or_default();
                 Ok(self.opaque_attr(self.context.string(text.trim_ascii()), Some(ty)))
             }
+            // MLIR reports this at the token after the type.
+            kind if matches!(number.magnitude, Magnitude::Float(_)) && !matches!(kind, TypeKind::Float(_)) => {
+                self.fail(format!("a float cannot have the type '{}'", self.describe(ty)))
+            }
             kind => Ok(self.context.scalar(ty, self.bits_of(number, ty, kind)?)),
         }
     }

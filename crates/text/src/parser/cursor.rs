@@ -234,7 +234,7 @@ impl<'a> Parser<'a> {
                 [close @ (b'>' | b']' | b'}' | b')'), ..] if closers.pop() == Some(*close) => {}
                 [] | [b'>' | b']' | b'}' | b')', ..] => {
                     self.check_nesting(start, closers.len())?;
-                    return self.fail("a bracket before this is not closed");
+                    return self.fail_at(start, "this bracket, or one inside it, is not closed");
                 }
                 _ => {}
             }
@@ -251,8 +251,13 @@ impl<'a> Parser<'a> {
     #[cold]
     pub fn missing(&self, what: &str) -> Box<Diagnostic> {
         let mut before = &self.text[..self.position.min(self.text.len())];
+        // A character that starts no token is the fault itself.
+        let is_stray = matches!(self.peek(), b'$' | b'&' | b'\'' | b';' | b'\\' | b'`' | b'~' | 0x80..);
         loop {
             let trimmed = before.trim_ascii_end();
+            if is_stray || trimmed.len() <= self.start {
+                break Diagnostic::new(Origin::at(self.position), format!("expected {what}"));
+            }
             let line = memchr::memrchr(b'\n', trimmed).map_or(0, |end| end + 1);
             let ends_line = before[trimmed.len()..].contains(&b'\n') || before.len() == self.text.len();
             before = match memchr::memmem::find(&trimmed[line..], b"//").filter(|_| ends_line) {

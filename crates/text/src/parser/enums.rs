@@ -3,14 +3,16 @@
 use super::{Parser, Result};
 use crate::chars;
 use spirula_grammar::EnumKind;
+use spirula_ir::spirv::MLIR24_ENUMERANTS;
 use spirula_ir::syntax::Reader;
-use spirula_ir::{Attr, Enumeration, did_you_mean};
+use spirula_ir::{Attr, Diagnostic, Enumeration, Origin, did_you_mean};
 
 /// The value of a name, or of a number that the grammar has no name for.
 #[inline]
 fn value_of(kind: EnumKind, name: &[u8]) -> Option<u32> {
     let number = || std::str::from_utf8(name).ok()?.parse().ok().filter(|&value| !kind.is_known(value));
-    kind.named(name).map(|found| found.value).or_else(number)
+    let renamed = || MLIR24_ENUMERANTS.iter().find(|it| it.0 == kind && it.2.as_bytes() == name).map(|it| it.1);
+    kind.named(name).map(|found| found.value).or_else(renamed).or_else(number)
 }
 
 impl Parser<'_> {
@@ -50,7 +52,10 @@ impl Parser<'_> {
     pub(super) fn quoted_enumerant(&mut self, kind: EnumKind) -> Result<u32> {
         let position = self.position;
         if self.peek() != b'"' {
-            return self.fail(format!("expected a value of {}, in quotes", kind.info().name));
+            // MLIR reads any attribute first, so a fault in that decides the line.
+            let what = format!("a value of {}, in quotes", kind.info().name);
+            let blamed = self.attr().err().map_or(Origin::at(position), |fault| fault.origin);
+            return Err(Diagnostic::new(blamed, format!("expected {what}")));
         }
         let text = self.string()?;
         let value = match kind.info().is_mask {

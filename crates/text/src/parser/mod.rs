@@ -28,6 +28,8 @@ pub struct ParseOptions<'a> {
     pub implicit_module: bool,
     /// Takes ops in generic form, types and attributes of unknown dialects.
     pub allow_unregistered: bool,
+    /// Behaves as `mlir-opt`, which has a flag for unknown dialects and knows the ops of the `test` dialect.
+    pub as_mlir: bool,
     /// Gives each op and block argument that has no `loc(...)` its line and column in the file of this name.
     pub locate_in: Option<&'a str>,
 }
@@ -44,6 +46,8 @@ type LateLocations<'a> = Map<Loc, (&'a [u8], usize)>;
 
 pub(crate) struct Parser<'a> {
     text: &'a [u8],
+    /// Where the part that is being read starts.
+    start: usize,
     /// The start of the next token.
     pub position: usize,
     pub context: &'a Context,
@@ -89,6 +93,7 @@ pub fn parse_part(text: &[u8], part: std::ops::Range<usize>, options: &ParseOpti
         let lines = options.locate_in.map(|file| location::Lines::new(context.string(file), text));
         let mut parser = Parser::new(text, &context, *options, lines.as_ref());
         parser.ahead = parallel::Ahead::new(use_threads);
+        parser.start = part.start;
         parser.seek(part.start);
         let (top, used_threads) = (parser.file(), parser.ahead.has_run());
         drop(parser);
@@ -110,6 +115,7 @@ impl<'a> Parser<'a> {
     ) -> Self {
         Self {
             text,
+            start: 0,
             position: 0,
             context,
             options,

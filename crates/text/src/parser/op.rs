@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 use spirula_ir::define::Syntax;
 use spirula_ir::syntax::{OpState, Reader, Types, Use, Uses};
 use spirula_ir::{
-    AttrKind, Block, Dialect, NamedAttr, NewOp, Op, OpKind, Set, Successor, Traits, Value, builtin, limits, names,
+    AttrKind, Block, Diagnostic, Dialect, MlirVersion, NamedAttr, NewOp, Op, OpKind, Set, Successor, Traits, Value,
+    builtin, limits, names,
 };
 
 #[cold]
@@ -36,8 +37,12 @@ impl Parser<'_> {
             self.expect(b'=')?;
         }
         let mut state = OpState::new(builtin::Unregistered, self.position);
+        let is_custom_form = self.peek() != b'"';
         self.op_after_results(&mut state)?;
         let op = self.create(block, &mut state)?;
+        if state.kind.def().mlir24.is_some() {
+            self.adopt_mlir24_op(op, is_custom_form)?;
+        }
 
         let named: usize = groups.iter().map(|&(_, count)| count as usize).sum();
         if named != 0 && named != state.results.len() {
@@ -49,6 +54,15 @@ impl Parser<'_> {
             next += count as usize;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn adopt_mlir24_op(&mut self, op: Op, is_custom_form: bool) -> Result {
+        let (kind, origin) = (self.body.kind(op), self.body.origin(op));
+        kind.dialect().adopt_mlir24_op(self.context, &mut self.body, op, is_custom_form).map_err(|violation| {
+            let message = violation.describe(|ty| format!("'{}'", self.describe(ty)));
+            Diagnostic::new(origin, format!("'{}' op: {message}", kind.def().form(MlirVersion::V24).0))
+        })
     }
 
     #[inline]
@@ -69,9 +83,9 @@ impl Parser<'_> {
             return Ok(());
         }
         self.seek(self.position + name.len());
-        match crate::format::of(state.kind) {
+        match crate::format::of(state.kind, MlirVersion::V24) {
             Some(format) => self.formatted_op(format, state)?,
-            None if matches!(state.kind.def().shape.syntax, Syntax::Custom) => {
+            None if state.kind.def().form(MlirVersion::V24).1.syntax == Syntax::Custom => {
                 state.kind.dialect().parse_op(self, state)?
             }
             None => spirula_ir::syntax::only_generic(self, state)?,
@@ -91,10 +105,7 @@ impl Parser<'_> {
         let name = String::from_utf8_lossy(name);
         match name.split_once('.').filter(|(dialect, _)| !is_complete(dialect.as_bytes())) {
             None => self.fail(unknown_op(name.as_bytes())),
-            Some((dialect, _)) => self.fail(format!(
-                "the op '{name}' of the dialect '{dialect}' is not supported; its generic form is, with \
-                 --allow-unregistered-dialect"
-            )),
+            Some((dialect, _)) => self.fail(format!("the op '{name}' of the dialect '{dialect}' is not supported")),
         }
     }
 
@@ -152,7 +163,9 @@ impl Parser<'_> {
                 if dialect.is_empty() || is_complete(dialect) || name.contains(&0) {
                     return self.fail_at(state.position, unknown_op(&name));
                 }
-                self.check_foreign(state.position, "op", &name)?;
+                if !(self.options.as_mlir && dialect == b"test") {
+                    self.check_foreign(state.position, "op", &name)?;
+                }
                 state.set(names::OP_NAME, self.context.string_attr(name));
             }
         }
@@ -166,11 +179,8 @@ impl Parser<'_> {
         if self.options.allow_unregistered {
             return Ok(());
         }
-        let name = name.escape_ascii();
-        self.fail_at(
-            position,
-            format!("the {what} '{name}' is not supported; --allow-unregistered-dialect lets it pass"),
-        )
+        let advice = if self.options.as_mlir { "; --allow-unregistered-dialect lets it pass" } else { "" };
+        self.fail_at(position, format!("the {what} '{}' is not supported{advice}", name.escape_ascii()))
     }
 
     pub fn generic_op_after_name(&mut self, state: &mut OpState) -> Result {
@@ -222,7 +232,10 @@ impl Parser<'_> {
         let AttrKind::Dictionary(entries) = self.context.attr(properties) else {
             return self.fail_at(state.position, "properties are a dictionary");
         };
-        let is_known = |name| state.kind.def().is_inherent(name) || segments::list_names(state.kind).contains(&name);
+        let def = state.kind.def();
+        let is_known = |name| {
+            def.is_inherent(name) || def.is_mlir24_property(name) || segments::list_names(state.kind).contains(&name)
+        };
         // In a dialect that spirula has only a part of, the others pass as attributes, which MLIR reads as properties again.
         let may_have_others = self.options.allow_unregistered && !state.kind.dialect().is_complete();
         if let Some(unknown) = entries.iter().find(|entry| !may_have_others && !is_known(entry.name)) {

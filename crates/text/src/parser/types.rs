@@ -2,9 +2,10 @@
 
 use super::{Parser, Result};
 use crate::chars;
+use spirula_grammar::opcode::TypeVector;
 use spirula_ir::syntax::Reader;
 use spirula_ir::syntax::Types;
-use spirula_ir::{AttrKind, Container, FloatKind, Signedness, Type, TypeKind};
+use spirula_ir::{Attr, AttrKind, Container, FloatKind, Signedness, Type, TypeKind};
 
 /// The floats that SPIR-V has no use for. They pass through as text.
 const OTHER_FLOATS: [&[u8]; 12] = [
@@ -185,6 +186,10 @@ impl<'a> Parser<'a> {
 
     fn builtin_element(&mut self) -> Result<Type> {
         let (position, ty) = (self.position, self.ty()?);
+        self.check_builtin_element(position, ty)
+    }
+
+    fn check_builtin_element(&self, position: usize, ty: Type) -> Result<Type> {
         match self.context[ty] {
             TypeKind::Int { .. } | TypeKind::Float(_) | TypeKind::Index | TypeKind::Opaque(_) => Ok(ty),
             // A vector may hold the pointers of another dialect.
@@ -202,7 +207,12 @@ impl<'a> Parser<'a> {
             self.position = open;
             return self.opaque_text(start).map(TypeKind::Opaque);
         }
-        let element = self.builtin_element()?;
+        let (position, element) = (self.position, self.ty()?);
+        if let (TypeKind::Pointer { .. }, &[count @ 1..=0xFFFF_FFFF]) = (&self.context[element], &*shape) {
+            let operands = [Attr::of_type(element), Attr::i32(count as u32)].into();
+            return self.expect(b'>').map(|()| TypeKind::Grammar { opcode: TypeVector, operands, extra: None });
+        }
+        self.check_builtin_element(position, element)?;
         self.expect(b'>')?;
         match *shape {
             _ if shape.contains(&0) => self.fail_at(start, "a vector cannot have a size of 0"),

@@ -1,5 +1,6 @@
 //! Aliases: MLIR's for locations and affine maps, and those that keep the text of shared parts linear.
 
+use super::alias_names::{self, AliasNames};
 use super::sizes::{LONG_TYPE, Sizes};
 use super::{Locations, PrintOptions, Printer};
 use spirula_ir::{
@@ -78,6 +79,10 @@ impl Aliases {
         let count = counts.entry(sigil_and_stem).or_default();
         let name = if *count == 0 { sigil_and_stem.into() } else { format!("{sigil_and_stem}{count}") };
         *count += 1;
+        self.define_as(name, attr);
+    }
+
+    fn define_as(&mut self, name: String, attr: Attr) {
         self.index.insert(attr, self.definitions.len());
         self.definitions.push((name, attr));
     }
@@ -93,7 +98,9 @@ impl Planner<'_> {
             (AttrKind::Record(Record::DenseResource, _), _) => true,
             (kind, size) => size.bytes > LONG_ATTR || self.customary_stem(attr, kind).is_some(),
         };
-        self.options.locations == Locations::All || self.context.interned().any(stands_out)
+        self.options.named_aliases
+            || self.options.locations == Locations::All
+            || self.context.interned().any(stands_out)
     }
 
     fn type_limit(&self) -> u32 {
@@ -102,8 +109,12 @@ impl Planner<'_> {
 
     fn finish(mut self) -> Aliases {
         let (mut aliases, mut counts) = (Aliases { resources: self.resources, ..Aliases::default() }, Map::default());
+        let mut names = AliasNames::default();
         for attr in self.large {
             match self.uses.get(&attr) {
+                None if let Some(ty) = attr.as_type().filter(|_| self.options.named_aliases) => {
+                    aliases.define_as(names.name(self.context, ty), attr)
+                }
                 None => aliases.define("!type", attr, &mut counts),
                 Some(&uses) if u64::from(uses - 1) * u64::from(self.sizes.of_attr(attr).bytes) > REPEATED_BYTES => {
                     aliases.define("#attr", attr, &mut counts);
@@ -218,8 +229,13 @@ impl Planner<'_> {
             this.context.for_each_type_part(ty, |part| this.ty(part), |_| {});
             this.context.for_each_type_part(ty, |_| {}, |part| _ = this.attr(part, true));
         });
+        // MLIR cannot read an alias that refers ahead, as one of a struct that contains itself would.
+        let is_named = self.options.named_aliases
+            && alias_names::deserves_name(self.context, ty)
+            && !(matches!(self.context[ty], TypeKind::Identified(_)) && self.sizes.of_type(ty).is_cyclic);
         // The text of a graph's signature reads back as a function type.
-        if !matches!(self.context[ty], TypeKind::Graph { .. }) && self.sizes.exceeds(ty, self.type_limit()) {
+        if is_named || !matches!(self.context[ty], TypeKind::Graph { .. }) && self.sizes.exceeds(ty, self.type_limit())
+        {
             self.large.push(Attr::of_type(ty));
         }
     }

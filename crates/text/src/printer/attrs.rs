@@ -5,7 +5,7 @@ use crate::{chars, float};
 use smallvec::SmallVec;
 use spirula_ir::define::Spelling;
 use spirula_ir::syntax::Writer;
-use spirula_ir::{Attr, AttrKind, NamedAttr, Record, Signedness, Str, Type, TypeKind};
+use spirula_ir::{Attr, AttrKind, NamedAttr, OpKind, Record, Signedness, Str, Type, TypeKind};
 
 impl Printer<'_> {
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
@@ -168,10 +168,12 @@ impl Printer<'_> {
         self.put("}")
     }
 
-    /// A dictionary of some of the attributes, between two texts. Nothing if there are none.
+    /// A dictionary of some of the attributes, between two texts. Nothing if there are none. `owner` is the op that
+    /// they belong to, if any: MLIR 24 puts its own attributes after the others.
     #[inline]
     pub(super) fn some_attrs(
         &mut self,
+        owner: Option<OpKind>,
         [before, after]: [&str; 2],
         attrs: &[NamedAttr],
         keep: impl Fn(Str) -> bool,
@@ -180,7 +182,8 @@ impl Printer<'_> {
             return self;
         }
         let mut kept: SmallVec<[NamedAttr; 8]> = attrs.iter().copied().filter(|attr| keep(attr.name)).collect();
-        kept.sort_unstable_by_key(|attr| self.context.bytes(attr.name));
+        let is_last = |name| self.is_mlir24() && owner.is_some_and(|kind| kind.def().is_inherent(name));
+        kept.sort_unstable_by_key(|attr| (is_last(attr.name), self.context.bytes(attr.name)));
         self.put(before).dictionary(&kept).put(after)
     }
 

@@ -16,6 +16,7 @@ pub fn static_shape(context: &Context, ty: Type) -> Option<Shape> {
     match context[ty] {
         TypeKind::Vector { count, .. } => Some(smallvec![count.into()]),
         TypeKind::CooperativeMatrix { rows, columns, .. } => Some(smallvec![rows.into(), columns.into()]),
+        TypeKind::Matrix { column, count } => Some(smallvec![context.element_count(column)? as i64, count.into()]),
         TypeKind::Shaped { shape: Some(ref shape), .. } if !shape.contains(&Type::DYNAMIC) => Some((**shape).into()),
         _ => None,
     }
@@ -56,7 +57,7 @@ impl Printer<'_> {
                     this
                 })
             }
-            _ if self.context.bit_width(scalar) == Some(1) => {
+            _ if self.context.bit_width(scalar) == Some(1) && !self.is_mlir24() => {
                 let packed = data.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit));
                 self.hex_string(&packed.collect::<Vec<_>>())
             }

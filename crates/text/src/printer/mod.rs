@@ -1,10 +1,12 @@
 //! The printer. It streams its output, and prints any IR, whether it verifies or not.
 
 mod affine;
+mod alias_names;
 mod aliases;
 mod attrs;
 mod dense;
 mod format;
+mod implied;
 mod names;
 mod op;
 mod parallel;
@@ -17,7 +19,7 @@ pub(crate) use dense::{Shape, static_shape};
 use crate::snippet::Snippet;
 use aliases::Aliases;
 use names::Names;
-use spirula_ir::{Attr, Body, Context, Dialect, Module, Type};
+use spirula_ir::{Attr, Body, Context, Dialect, MlirVersion, Module, Type};
 use std::cell::RefCell;
 use std::io;
 use std::sync::{Arc, OnceLock};
@@ -43,6 +45,9 @@ pub struct PrintOptions {
     /// For text that people keep and edit, rather than compare with MLIR's: a type has an alias from about 4 KB
     /// on, not 32 KB, and a copy's one memory access is not printed twice.
     pub lossless: bool,
+    /// Gives every struct, pointer, array and image type an alias, named after what it is.
+    pub named_aliases: bool,
+    pub version: MlirVersion,
 }
 
 /// How much text is gathered before it is written.
@@ -90,7 +95,7 @@ pub fn print(module: &Module, options: &PrintOptions, writer: &mut dyn io::Write
     let (context, aliases) = (&module.context, Aliases::plan(module, options));
     let type_texts = (0..context.type_count()).map(|_| OnceLock::new()).collect();
     let shared = Shared { context, options: *options, aliases, type_texts, limit: usize::MAX };
-    let names = Names::of(context, &module.top, options.generic, Default::default());
+    let names = Names::of(context, &module.top, options, Default::default());
 
     let output = RefCell::new((writer, Ok(())));
     let sink = |text: &[u8]| {

@@ -1,5 +1,6 @@
 //! The names of one body's values and blocks, as MLIR makes them up.
 
+use super::{PrintOptions, implied};
 use crate::{chars, snippet};
 use hashbrown::HashTable;
 use spirula_ir::{
@@ -42,6 +43,8 @@ pub struct Names {
     blocks: SideTable<Block, (u32, Span)>,
     predecessors: Vec<u32>,
     nested: Map<Op, Outer>,
+    /// The ops that are not printed, and so take no name.
+    implied: Set<Op>,
 }
 
 enum Step {
@@ -59,6 +62,7 @@ const REMEMBERED: usize = 16;
 struct Namer<'a> {
     context: &'a Context,
     body: &'a Body,
+    options: &'a PrintOptions,
     is_generic: bool,
     names: Names,
     outer: Outer,
@@ -74,7 +78,7 @@ struct Namer<'a> {
 }
 
 impl Names {
-    pub fn of(context: &Context, body: &Body, is_generic: bool, outer: Outer) -> Self {
+    pub fn of(context: &Context, body: &Body, options: &PrintOptions, outer: Outer) -> Self {
         let mut text = Vec::with_capacity(64 + 10 * body.value_count());
         text.extend_from_slice(UNKNOWN);
         let names = Self {
@@ -83,13 +87,15 @@ impl Names {
             blocks: SideTable::sized(body.block_count(), (u32::MAX, Span(0, 0))),
             predecessors: Vec::with_capacity(2 * body.block_count()),
             nested: Map::default(),
+            implied: implied::constants(context, body, options),
         };
         let steps = vec![Step::Region(Body::ROOT, outer.counters, 0)];
         let (taken, taken_in_order, latest_hint, hasher, leaves) = Default::default();
         let mut namer = Namer {
             context,
             body,
-            is_generic,
+            options,
+            is_generic: options.generic,
             names,
             outer,
             taken,
@@ -119,6 +125,11 @@ impl Names {
         name.contains(&b'#') && !name.ends_with(b"#0")
     }
 
+    #[inline]
+    pub fn is_implied(&self, op: Op) -> bool {
+        !self.implied.is_empty() && self.implied.contains(&op)
+    }
+
     pub fn block(&self, block: Block) -> u32 {
         self.blocks[block].0
     }
@@ -134,7 +145,7 @@ impl Names {
 }
 
 /// Adds the names that a body takes in generic form.
-fn count_names(body: &Body, counters: &mut Counters) {
+fn count_names(context: &Context, body: &Body, options: &PrintOptions, counters: &mut Counters) {
     let count_arguments = |region: Region, counters: &mut Counters| {
         for (index, &block) in body.blocks(region).iter().enumerate() {
             *if index == 0 { &mut counters.arguments } else { &mut counters.values } +=
@@ -146,9 +157,10 @@ fn count_names(body: &Body, counters: &mut Counters) {
         counters.values += u32::from(body.result(op).is_some());
         body.regions(op).iter().for_each(|&region| count_arguments(region, counters));
         if let Some(nested) = body.nested(op) {
-            spirula_ir::grow_stack(|| count_names(nested, counters));
+            spirula_ir::grow_stack(|| count_names(context, nested, options, counters));
         }
     }
+    counters.values -= implied::constants(context, body, options).len() as u32;
 }
 
 impl Namer<'_> {
@@ -157,7 +169,7 @@ impl Namer<'_> {
             Step::Nested(op) => {
                 self.names.nested.insert(op, self.outer.clone());
                 if let Some(nested) = self.body.nested(op).filter(|_| !self.steps.is_empty()) {
-                    count_names(nested, &mut self.outer.counters);
+                    count_names(self.context, nested, self.options, &mut self.outer.counters);
                 }
             }
             Step::Region(region, counters, taken) => {
@@ -211,7 +223,9 @@ impl Namer<'_> {
                 self.assign(argument, start);
             }
             for op in body.ops(block) {
-                self.name_results(op);
+                if !self.names.is_implied(op) {
+                    self.name_results(op);
+                }
                 self.steps.extend(body.regions(op).iter().map(|&inner| Step::Region(inner, Counters::default(), 0)));
                 if body.kind(op).is(Traits::ISOLATED) {
                     if self.is_generic { self.steps.push(Step::Nested(op)) } else { isolated.push(op) }

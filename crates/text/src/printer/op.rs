@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use spirula_ir::define::{Role, Syntax};
 use spirula_ir::syntax::{RegionStyle, Writer};
 use spirula_ir::{
-    Block, Body, NamedAttr, Op, OpKind, OpView, Origin, Record, Region, Str, Traits, Value, builtin, names,
+    Block, Body, MlirVersion, NamedAttr, Op, OpKind, OpView, Origin, Record, Region, Str, Traits, Value, builtin, names,
 };
 use std::sync::Arc;
 
@@ -53,21 +53,30 @@ impl Printer<'_> {
     /// ` {…}` with the op's attributes but these. Nothing if there are no others.
     #[inline]
     pub fn attrs_except(&mut self, op: Op, placed: &[Str]) -> &mut Self {
-        self.some_attrs([" ", ""], self.body.attrs(op), |name| is_shown(name, placed))
+        self.some_attrs(Some(self.body.kind(op)), [" ", ""], self.body.attrs(op), |name| is_shown(name, placed))
     }
 
     /// The same, after the word `attributes`.
     pub fn attrs_with_keyword_except(&mut self, op: Op, placed: &[Str]) -> &mut Self {
-        self.some_attrs([" attributes ", ""], self.body.attrs(op), |name| is_shown(name, placed))
+        self.some_attrs(Some(self.body.kind(op)), [" attributes ", ""], self.body.attrs(op), |name| {
+            is_shown(name, placed)
+        })
     }
 
     /// ` {…}` with all of these. Nothing if there are none.
     pub fn optional_dictionary(&mut self, entries: &[NamedAttr]) -> &mut Self {
-        self.some_attrs([" ", ""], entries, |_| true)
+        self.some_attrs(None, [" ", ""], entries, |_| true)
+    }
+
+    pub fn op_dictionary(&mut self, kind: OpKind, entries: &[NamedAttr]) -> &mut Self {
+        self.some_attrs(Some(kind), [" ", ""], entries, |_| true)
     }
 
     /// An op on a line of its own.
     pub(super) fn op_line(&mut self, op: Op) {
+        if self.names.is_implied(op) {
+            return;
+        }
         self.start_line();
         let mut results = self.body.results(op);
         match (results.len(), results.next()) {
@@ -101,11 +110,21 @@ impl Printer<'_> {
         self.put(" = ");
     }
 
+    /// The version whose form an op is printed in.
+    #[inline]
+    fn version_for(&self, op: &OpView<'_>) -> MlirVersion {
+        match self.is_mlir24() && op.kind.def().mlir24.is_some() && op.kind.dialect().fits_mlir24(op) {
+            true => MlirVersion::V24,
+            false => MlirVersion::V22,
+        }
+    }
+
     /// `None` if the custom form cannot hold the op. That is known before an attribute or a region is printed.
     #[inline]
     fn op_in_custom_form(&mut self, op: Op) -> Option<()> {
         let (body, op) = (self.body, &OpView::new(self.context, self.body, op));
-        let (def, shape) = (op.kind.def(), op.kind.def().shape);
+        let (def, version) = (op.kind.def(), self.version_for(op));
+        let (full_name, shape) = def.form(version);
         let (regions, successors) = body.region_and_successor_counts(op.id);
         let regions = regions + usize::from(body.nested(op.id).is_some());
         let differs = |wanted: Option<usize>, count: usize| wanted.is_some_and(|wanted| wanted != count);
@@ -113,10 +132,10 @@ impl Printer<'_> {
             return None;
         }
         // A name with a second dot would read as one of another dialect without its own.
-        let short = || def.name.split_once('.').map(|parts| parts.1).filter(|short| !short.contains('.'));
-        let name = if self.default_dialect == Some(def.dialect) { short().unwrap_or(def.name) } else { def.name };
+        let short = || full_name.split_once('.').map(|parts| parts.1).filter(|short| !short.contains('.'));
+        let name = if self.default_dialect == Some(def.dialect) { short().unwrap_or(full_name) } else { full_name };
         crate::snippet::append_name(&mut self.out, name.as_bytes());
-        match crate::format::of(op.kind) {
+        match crate::format::of(op.kind, version) {
             Some(format) => self.formatted_op(format, op),
             None if matches!(shape.syntax, Syntax::Custom) => def.dialect.print_op(self, op),
             None => None,
@@ -133,19 +152,27 @@ impl Printer<'_> {
     }
 
     pub fn generic_op(&mut self, op: Op) -> &mut Self {
-        let kind = self.body.kind(op);
+        let (name, _) = self.body.def(op).form(self.version_for(&OpView::new(self.context, self.body, op)));
         match self.body.attr(op, names::OP_NAME).and_then(|name| name.as_string()) {
             Some(name) => self.string(name),
-            None => self.put("\"").put(kind.name()).put("\""),
+            None => self.put("\"").put(name).put("\""),
         };
         self.generic_op_after_name(op)
     }
 
     pub fn generic_op_after_name(&mut self, op: Op) -> &mut Self {
         let (body, def) = (self.body, self.body.def(op));
-        self.put("(").values(body.operands(op)).put(")");
+        let (view, is_mlir24) = (OpView::new(self.context, body, op), self.is_mlir24());
+        let is_property = |name| def.is_inherent(name) || is_mlir24 && def.is_mlir24_property(name);
+        let mut operands = body.operands(op);
         let mut properties: SmallVec<[NamedAttr; 8]> =
-            body.attrs(op).iter().copied().filter(|attr| def.is_inherent(attr.name)).collect();
+            body.attrs(op).iter().copied().filter(|attr| is_property(attr.name)).collect();
+        if is_mlir24 {
+            let held = std::mem::take(&mut properties);
+            def.dialect.mlir24_properties(&view, &mut properties, &held);
+            operands = &operands[..operands.len() - usize::from(def.dialect.hides_last_operand(&view))];
+        }
+        self.put("(").values(operands).put(")");
         for arg in def.shape.args() {
             if let (Role::Attr(name, _), Some(default)) = (arg.role, arg.default.filter(|_| !arg.is_quiet)) {
                 properties.extend(body.attr(op, name).is_none().then_some(NamedAttr::new(name, default)));
@@ -153,11 +180,11 @@ impl Printer<'_> {
         }
         if !body.successors(op).is_empty() {
             self.put("[").list(body.successors(op), |this, edge| this.label(edge.block)).put("]");
-            properties.extend(segments::lists(&OpView::new(self.context, body, op)));
+            properties.extend(segments::lists(&view));
         }
         match body.attr(op, names::PROPERTIES).filter(|_| body.kind(op) == builtin::Unregistered) {
             Some(opaque) => self.put(" <").attr(opaque).put(">"),
-            None => self.some_attrs([" <", ">"], &properties, |_| true),
+            None => self.some_attrs(None, [" <", ">"], &properties, |_| true),
         };
         if body.nested(op).is_some() {
             self.put(" (")
@@ -168,13 +195,17 @@ impl Printer<'_> {
                 .list(body.regions(op), |this, &region| this.region(body.kind(op), region, RegionStyle::IN_FULL))
                 .put(")");
         }
-        let is_discardable = |name| !def.is_inherent(name) && name != names::OP_NAME && name != names::PROPERTIES;
-        self.some_attrs([" ", ""], body.attrs(op), is_discardable).put(" : ").functional_type(op)
+        let is_discardable = |name| !is_property(name) && name != names::OP_NAME && name != names::PROPERTIES;
+        self.some_attrs(None, [" ", ""], body.attrs(op), is_discardable).put(" : ");
+        self.signature(
+            operands.iter().map(|&value| body.type_of(value)),
+            body.results(op).map(|value| body.type_of(value)),
+        )
     }
 
     pub fn in_nested(&mut self, op: Op, write: impl FnOnce(&mut Self)) -> &mut Self {
         let Some(nested) = self.body.nested(op) else { return self };
-        let names = Names::of(self.context, nested, self.shared.options.generic, self.names.outer_of(op));
+        let names = Names::of(self.context, nested, &self.shared.options, self.names.outer_of(op));
         let outer = (std::mem::replace(&mut self.body, nested), std::mem::replace(&mut self.names, Arc::new(names)));
         write(self);
         (self.body, self.names) = outer;
@@ -232,9 +263,10 @@ impl Printer<'_> {
         if let arguments @ [_, ..] = self.body.arguments(block) {
             self.put("(").list(arguments, |this, &argument| this.argument(argument, &[])).put(")");
         }
-        let count = self.names.predecessors(block).len();
+        let is_bare = self.shared.options.named_aliases;
+        let count = if is_bare { 0 } else { self.names.predecessors(block).len() };
         match count {
-            0 if self.names.block(block) == 0 => self.put(":"),
+            0 if is_bare || self.names.block(block) == 0 => self.put(":"),
             0 => self.put(":  // no predecessors"),
             1 => self.put(":  // pred: "),
             count => self.put(":  // ").number(count).put(" preds: "),

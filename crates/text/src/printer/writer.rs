@@ -3,8 +3,9 @@
 use super::Printer;
 use spirula_grammar::EnumKind;
 use spirula_ir::builtin::affine::AffineMap;
+use spirula_ir::spirv::MLIR24_ENUMERANTS;
 use spirula_ir::syntax::{RegionStyle, Writer};
-use spirula_ir::{Attr, Block, Enumeration, NamedAttr, Op, OpKind, Region, Str, Type, Value};
+use spirula_ir::{Attr, Block, Enumeration, MlirVersion, NamedAttr, Op, OpKind, Region, Str, Type, Value};
 
 /// Implements methods by the printer's own of the same names.
 macro_rules! own_methods {
@@ -31,6 +32,7 @@ impl Writer for Printer<'_> {
         fn bare_affine_map(map: AffineMap<'_>);
         fn dictionary(entries: &[NamedAttr]);
         fn optional_dictionary(entries: &[NamedAttr]);
+        fn op_dictionary(kind: OpKind, entries: &[NamedAttr]);
         fn nested(write: impl FnOnce(&mut Self));
         fn value(value: Value);
         fn types_of(values: &[Value]);
@@ -45,12 +47,22 @@ impl Writer for Printer<'_> {
         fn generic_op_after_name(op: Op);
     }
 
+    #[inline]
+    fn is_mlir24(&self) -> bool {
+        self.shared.options.version == MlirVersion::V24
+    }
+
     fn is_lossless(&self) -> bool {
         self.shared.options.lossless
     }
 
     #[inline]
     fn enumerant(&mut self, kind: EnumKind, value: u32) -> &mut Self {
+        if self.is_mlir24()
+            && let Some(&(.., name)) = MLIR24_ENUMERANTS.iter().find(|it| (it.0, it.1) == (kind, value))
+        {
+            return self.put(name);
+        }
         if let Some(found) = kind.enumerant(value) {
             return self.put(found.name);
         }

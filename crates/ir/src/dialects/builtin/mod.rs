@@ -13,7 +13,7 @@ pub use ops::op::*;
 use super::Definition;
 use crate::define::RecordDef;
 use crate::rules::{Checked, Surroundings, require};
-use crate::syntax::{OpState, Parsed, Reader, Writer, custom_forms, module};
+use crate::syntax::{OpState, Parsed, Reader, Writer, custom_forms, module, pieces};
 use crate::{NamedAttr, OpDef, OpView, names};
 use ops::op;
 
@@ -41,11 +41,16 @@ impl Definition for Hooks {
 
 fn parse_module<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
     module::parse_name(reader, state)?;
+    pieces::parse_properties(reader, state)?;
     module::parse_attrs_and_body(reader, state)
 }
 
 fn print_module(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
-    let placed = module::print_name(out, op)?;
+    let mut placed = module::print_name(out, op)?;
+    if out.is_mlir24() {
+        pieces::print_properties(out, op, &[names::SYM_VISIBILITY]);
+        placed.push(names::SYM_VISIBILITY);
+    }
     module::print_attrs_and_body(out, op, &placed);
     Some(())
 }

@@ -41,6 +41,7 @@ impl Definition for Hooks {
 
     custom_forms! {
         op::Func => syntax::parse_function, syntax::print_function;
+        op::Call => syntax::parse_call, syntax::print_call;
         op::CallIndirect => syntax::parse_indirect_call, syntax::print_indirect_call;
     }
 }

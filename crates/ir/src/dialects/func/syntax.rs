@@ -1,4 +1,4 @@
-//! The forms of an indirect call, and of `func.func private @name(%a: i32) -> i32 attributes {…} { … }`
+//! The forms of calls, and of `func.func private @name(%a: i32) -> i32 attributes {…} { … }`
 
 use crate::syntax::function::{self, PrintableFunction};
 use crate::syntax::{OpState, Parsed, Reader, Writer, only_if, pieces};
@@ -16,6 +16,24 @@ pub(super) fn print_function(out: &mut impl Writer, op: &OpView<'_>) -> Option<(
     let function = PrintableFunction::new(op, 0)?;
     let visibility = function::print_visibility(out, op);
     function.print(out, visibility.as_slice(), |_| {});
+    Some(())
+}
+
+/// MLIR 24's form: `@callee(%a) <no_inline> {…} : (i32) -> ()`.
+pub(super) fn parse_call<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    state.set(names::CALLEE, reader.symbol_attr()?);
+    let arguments = pieces::parse_operand_list(reader, b"()")?;
+    pieces::parse_properties(reader, state)?;
+    reader.optional_attrs(state)?;
+    reader.expect(b':')?;
+    reader.functional_type(state, &arguments)
+}
+
+pub(super) fn print_call(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
+    let placed = [names::CALLEE, names::ARG_ATTRS, names::RES_ATTRS, names::NO_INLINE];
+    out.put(" ").symbol(op.attr(names::CALLEE)?.as_symbol()?).put("(").values(op.operands).put(")");
+    pieces::print_properties(out, op, &placed[1..]);
+    out.attrs_except(op.id, &placed).put(" : ").functional_type(op.id);
     Some(())
 }
 

@@ -25,7 +25,8 @@ pub type Parameters = SmallVec<[Word; 4]>;
 #[inline]
 pub fn named(context: &Context, name: Str) -> Option<Named> {
     let known = |name: Str| decoration_named(name.index()).map(|found| Named { kind: found.value, takes_ids: false });
-    if name.well_known().is_some() {
+    let has_prefix = matches!(name, crate::names::SPIRV_ALIGNMENT | crate::names::SPIRV_FUNC_PARAM_ATTR);
+    if name.well_known().is_some() && !has_prefix {
         return known(name);
     }
     let text = std::str::from_utf8(context.bytes(name)).ok()?;

@@ -108,7 +108,8 @@ const fn def(instruction: &'static Instruction, is_taken: bool) -> OpDef {
         traits = traits.union(Traits::TERMINATOR);
     }
     let name = if is_structural(instruction) { "" } else { instruction.op_names[is_taken as usize] };
-    OpDef { name, dialect: Dialect::Spirv, instruction: Some(instruction), shape: shapes::ANYTHING, traits }
+    let (shape, mlir24) = (shapes::ANYTHING, super::mlir24::forms::of(instruction));
+    OpDef { name, dialect: Dialect::Spirv, instruction: Some(instruction), shape, traits, mlir24 }
 }
 
 pub(super) const COUNT: usize = ROW_COUNT + INSTRUCTIONS.len();
@@ -132,7 +133,9 @@ static PREFERRED: [OpKind; INSTRUCTIONS.len()] = {
     let mut row = ROW_COUNT;
     while row > 0 {
         row -= 1;
-        if let Some(instruction) = ROWS[row].instruction {
+        if let Some(instruction) = ROWS[row].instruction
+            && !ROWS[row].traits.contains(Traits::TEXT_ONLY)
+        {
             preferred[index_of(instruction)] = OpKind::in_table(Dialect::Spirv, row);
         }
     }

@@ -12,6 +12,7 @@ pub mod constants;
 mod constructs;
 pub mod decorations;
 mod grammar_ops;
+mod mlir24;
 pub mod operands;
 mod ops;
 mod rules;
@@ -21,11 +22,13 @@ pub mod target;
 
 pub use constants::is_module_level;
 pub use constructs::continue_block;
+pub use mlir24::ENUMERANTS as MLIR24_ENUMERANTS;
+pub(super) use mlir24::forms::op_named as op_with_mlir24_name;
 pub use ops::op;
 pub use rules::check_constant;
 
 use super::Definition;
-use crate::define::RecordDef;
+use crate::define::{EnumerationDef, RecordDef};
 use crate::rules::{Checked, Surroundings, Violation};
 use crate::structured::ExitTargets;
 use crate::syntax::{OpState, Parsed, Reader, Writer, custom_forms};
@@ -38,6 +41,7 @@ impl Definition for Hooks {
     const OPS: &[OpDef] = &grammar_ops::ALL_ROWS;
     const OP_COUNT: usize = grammar_ops::COUNT;
     const RECORDS: &[RecordDef] = attributes::RECORDS;
+    const ENUMERATIONS: &[EnumerationDef] = mlir24::ENUMERATIONS;
     const IS_COMPLETE: bool = true;
 
     #[inline]
@@ -71,6 +75,10 @@ impl Definition for Hooks {
     }
 
     custom_forms! {
+        else mlir24::syntax::parse_tosa, mlir24::syntax::print_tosa;
+        op::GroupNonUniformQuadSwap => mlir24::syntax::parse_quad_swap, mlir24::syntax::print_quad_swap;
+        op::ExecutionModeId => mlir24::syntax::parse_execution_mode, mlir24::syntax::print_execution_mode;
+
         op::CompositeExtract => composite::parse_extract, composite::print_extract;
         op::CompositeInsert => composite::parse_insert, composite::print_insert;
         op::IAddCarry | op::ISubBorrow | op::SMulExtended | op::UMulExtended
@@ -103,6 +111,23 @@ impl Definition for Hooks {
 
     fn finish_generic_op(context: &Context, state: &mut OpState) {
         structure::mark_graph_signature(context, state);
+        constant::list_matrix_columns(context, state);
+    }
+
+    fn adopt_mlir24_op(context: &Context, body: &mut Body, op: Op, is_custom_form: bool) -> Checked {
+        mlir24::adopt(context, body, op, is_custom_form)
+    }
+
+    fn fits_mlir24(op: &OpView<'_>) -> bool {
+        mlir24::rules::check(op).is_ok()
+    }
+
+    fn mlir24_properties(op: &OpView<'_>, properties: &mut impl Extend<NamedAttr>, held: &[NamedAttr]) {
+        mlir24::respell(op, properties, held);
+    }
+
+    fn hides_last_operand(op: &OpView<'_>) -> bool {
+        mlir24::direction(op).is_some()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! One line per hand-written op: its constant, its name, its instruction, its shape and its traits.
 
+use super::mlir24::forms::*;
 use super::shapes::*;
 use crate::define::ops;
 use crate::define::prelude::{BRANCH, NULLARY, RETURN_LIKE};
@@ -128,7 +129,7 @@ ops! {
     // Control flow
     Branch = "spirv.Branch" as core Branch, BRANCH, [IN_FUNCTION PURE TERMINATOR IRREGULAR];
     BranchConditional = "spirv.BranchConditional" as core BranchConditional, BRANCH_CONDITIONAL, [IN_FUNCTION PURE TERMINATOR IRREGULAR];
-    FunctionCall = "spirv.FunctionCall" as core FunctionCall, CALL, [IN_FUNCTION CALL];
+    FunctionCall = "spirv.FunctionCall" as core FunctionCall, CALL, [IN_FUNCTION CALL], mlir24 CALL_24;
     Kill = "spirv.Kill" as core Kill, NULLARY, [TERMINATOR];
     Loop = "spirv.mlir.loop", LOOP, [IN_FUNCTION CONSTRUCT];
     Merge = "spirv.mlir.merge", RETURN_LIKE, [PURE TERMINATOR];
@@ -201,7 +202,7 @@ ops! {
 
     // Graph
     GraphARM = "spirv.ARM.Graph" as core GraphARM, GRAPH, [SYMBOL IN_MODULE ISOLATED IRREGULAR FUNCTION];
-    GraphConstantARM = "spirv.ARM.GraphConstant" as core GraphConstantARM, GRAPH_CONSTANT, [IN_GRAPH PURE CONSTANT IRREGULAR];
+    GraphConstantARM = "spirv.ARM.GraphConstant" as core GraphConstantARM, GRAPH_CONSTANT, [IN_GRAPH PURE CONSTANT IRREGULAR], mlir24 GRAPH_CONSTANT_24;
     GraphEntryPointARM = "spirv.ARM.GraphEntryPoint" as core GraphEntryPointARM, GRAPH_ENTRY_POINT, [IN_MODULE IRREGULAR];
     GraphOutputsARM = "spirv.ARM.GraphOutputs" as core GraphSetOutputARM, GRAPH_OUTPUTS, [IN_GRAPH PURE TERMINATOR IRREGULAR RETURN];
 
@@ -328,7 +329,7 @@ ops! {
     GroupNonUniformLogicalAnd = "spirv.GroupNonUniformLogicalAnd" as core GroupNonUniformLogicalAnd, SUBGROUP_BOOL, [];
     GroupNonUniformLogicalOr = "spirv.GroupNonUniformLogicalOr" as core GroupNonUniformLogicalOr, SUBGROUP_BOOL, [];
     GroupNonUniformLogicalXor = "spirv.GroupNonUniformLogicalXor" as core GroupNonUniformLogicalXor, SUBGROUP_BOOL, [];
-    GroupNonUniformQuadSwap = "spirv.GroupNonUniformQuadSwap" as core GroupNonUniformQuadSwap, QUAD_SWAP, [];
+    GroupNonUniformQuadSwap = "spirv.GroupNonUniformQuadSwap" as core GroupNonUniformQuadSwap, QUAD_SWAP, [], mlir24 QUAD_SWAP_24;
     GroupNonUniformRotateKHR = "spirv.GroupNonUniformRotateKHR" as core GroupNonUniformRotateKHR, ROTATE, [PURE];
     GroupNonUniformSMax = "spirv.GroupNonUniformSMax" as core GroupNonUniformSMax, SUBGROUP_INT, [SIGNED];
     GroupNonUniformSMin = "spirv.GroupNonUniformSMin" as core GroupNonUniformSMin, SUBGROUP_INT, [SIGNED];
@@ -359,6 +360,10 @@ ops! {
     Yield = "spirv.mlir.yield", YIELD, [PURE TERMINATOR];
     GlobalVariable = "spirv.GlobalVariable" as core Variable, GLOBAL_VARIABLE, [IN_MODULE SYMBOL IRREGULAR];
 
+    // MLIR 24's ops that are not the grammar op of their instruction; see `mlir24`
+    INTELMaskedGather = "spirv.INTEL.MaskedGather" as core MaskedGatherINTEL, MASKED_GATHER, [TEXT_ONLY IRREGULAR];
+    INTELMaskedScatter = "spirv.INTEL.MaskedScatter" as core MaskedScatterINTEL, MASKED_SCATTER, [TEXT_ONLY IRREGULAR];
+
     // What MLIR cannot say; see docs/text-format.md
     Break = "spirv.mlir.break", EXIT, [EXTENSION TERMINATOR IN_FUNCTION EXIT];
     Continue = "spirv.mlir.continue", EXIT, [EXTENSION TERMINATOR IN_FUNCTION EXIT];
@@ -369,7 +374,7 @@ ops! {
     LoopMerge = "spirv.LoopMerge" as core LoopMerge, LOOP_MERGE, [EXTENSION TERMINATOR IN_FUNCTION IRREGULAR ONE_EDGE];
     GlobalConstant = "spirv.GlobalConstant", GLOBAL_CONSTANT, [EXTENSION SYMBOL IN_MODULE];
     SpecConstantOp = "spirv.SpecConstantOp" as core SpecConstantOp, GLOBAL_SPEC_OPERATION, [EXTENSION SYMBOL IN_MODULE IRREGULAR];
-    ExecutionModeId = "spirv.ExecutionModeId" as core ExecutionModeId, EXECUTION_MODE_ID, [EXTENSION IN_MODULE IRREGULAR];
+    ExecutionModeId = "spirv.ExecutionModeId" as core ExecutionModeId, EXECUTION_MODE_ID, [EXTENSION IN_MODULE IRREGULAR], mlir24 EXECUTION_MODE_ID_24;
     ExtInst = "spirv.ExtInst" as core ExtInst, EXTENDED, [EXTENSION IRREGULAR];
     ExtInstImport = "spirv.ExtInstImport" as core ExtInstImport, SET_IMPORT, [EXTENSION IN_MODULE IRREGULAR];
     Name = "spirv.Name" as core Name, NAMES, [EXTENSION IN_MODULE IRREGULAR];

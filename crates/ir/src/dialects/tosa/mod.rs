@@ -67,7 +67,7 @@ impl Definition for Hooks {
             op::CondIf => control_flow::print_if(out, op),
             op::WhileLoop => control_flow::print_while(out, op),
             // MLIR 22 has no custom form for it.
-            op::Const => None,
+            op::Const if !out.is_mlir24() => None,
             _ => syntax::print_operator(out, op),
         }
     }

@@ -1,7 +1,6 @@
 //! The form that nearly all tosa ops share, and `#tosa.target_env`.
 //!
-//! MLIR 22 puts an op's attributes in a dictionary, with enums bare. Later versions write them after the operands.
-//! Both are read, and the first is printed:
+//! MLIR 22 puts an op's attributes in a dictionary, with enums bare. MLIR 24 writes them after the operands:
 //!
 //! ```text
 //! tosa.argmax %x {axis = 1 : i32, nan_mode = IGNORE} : (tensor<2x5xf32>) -> tensor<2xi32>
@@ -9,6 +8,7 @@
 //! ```
 
 use crate::define::{AttrClass, Record, Role};
+use crate::rules::is_of_class;
 use crate::syntax::{OpState, Parsed, Reader, Uses, Writer};
 use crate::{Attr, AttrKind, Context, NamedAttr, OpKind, OpView, Str, limits};
 
@@ -67,7 +67,33 @@ pub(super) fn parse_operator<'a>(reader: &mut impl Reader<'a>, state: &mut OpSta
     reader.functional_type(state, &uses)
 }
 
+fn print_mlir24_operator(out: &mut impl Writer, op: &OpView<'_>) {
+    let mut placed = Vec::new();
+    out.put(" ").values(op.operands);
+    for arg in op.kind.def().shape.args() {
+        let Role::Attr(name, class) = arg.role else { continue };
+        let Some(value) = op.attr(name).filter(|&value| is_of_class(op.context, value, class)) else { continue };
+        placed.push(name);
+        match (class, op.context.attr(value)) {
+            _ if arg.default == Some(value) => continue,
+            (AttrClass::Case(_), AttrKind::Case(own, case)) => {
+                out.put(" ").name(name).put("<").case(own, case).put(">")
+            }
+            (AttrClass::I32, AttrKind::Int { ty, bits }) => out.put(" ").name(name).put("(").integer(ty, bits).put(")"),
+            (AttrClass::DenseArray(_), _) => {
+                out.put(" ").name(name).put("([").list(op.integers(name), |out, number| out.number(number)).put("])")
+            }
+            _ => out.put(" ").name(name).put("(").attr(value).put(")"),
+        };
+    }
+    out.attrs_except(op.id, &placed).put(" : ").functional_type(op.id);
+}
+
 pub(super) fn print_operator(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
+    if out.is_mlir24() {
+        print_mlir24_operator(out, op);
+        return Some(());
+    }
     let default = |name| op.kind.def().shape.arg_of(name).and_then(|arg| arg.default);
     let mut shown: Vec<_> = op.body.attrs(op.id).iter().filter(|attr| default(attr.name) != Some(attr.value)).collect();
     shown.sort_unstable_by_key(|attr| op.context.bytes(attr.name));

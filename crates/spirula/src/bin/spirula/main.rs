@@ -24,6 +24,9 @@ struct Cli {
     /// The same as --threads 1
     #[arg(long, global = true)]
     mlir_disable_threading: bool,
+    /// Print the text of this release of MLIR; that of either is always read [default: 22]
+    #[arg(long, global = true, value_name = "22|24", value_parser = ["22", "24"], hide_possible_values = true)]
+    mlir_version: Option<String>,
 }
 
 /// The whole command line, with all that its help says.
@@ -63,6 +66,9 @@ pub(crate) fn run(mut words: Vec<OsString>) -> ExitCode {
     };
     if let Some(count) = cli.mlir_disable_threading.then_some(1).or(cli.threads) {
         spirula::set_threads(count.into());
+    }
+    if cli.mlir_version.as_deref() == Some("24") {
+        io::output::set_mlir_version(spirula::MlirVersion::V24);
     }
     report::exit_code(verbs::run(cli.verb, &pass_flags, program))
 }

@@ -427,3 +427,11 @@ spirv.func @f() "None" {
   %0 = spirv.EXT.ConstantCompositeReplicate [2.5 : f32] : vector<4xf32> {tag}
   spirv.Return
 }
+
+// -----
+// Vectors of pointers
+spirv.func @f(%p: vector<2x!spirv.ptr<f32, Generic>>, %n: i32, %mask: vector<2xi1>, %v: vector<2xf32>) "None" {
+  %0 = spirv.INTEL.MaskedGather %p, %n, %mask, %v {tag} : vector<2x!spirv.ptr<f32, Generic>>, i32, vector<2xi1>, vector<2xf32> -> vector<2xf32>
+  spirv.INTEL.MaskedScatter %p, %n, %mask, %0 : vector<2x!spirv.ptr<f32, Generic>>, i32, vector<2xi1>, vector<2xf32>
+  spirv.Return
+}

@@ -74,7 +74,7 @@ fn pair(subject: &OpView<'_>) -> Checked<[Type; 2]> {
     }
 }
 
-fn check_exponent(subject: &OpView<'_>, exponent: Type) -> Checked {
+pub fn check_exponent(subject: &OpView<'_>, exponent: Type) -> Checked {
     let fits = subject.components(exponent) == subject.components(subject.operand_type(0));
     require(fits, "{} needs an exponent for each component, not {}", &[subject.operand_type(0), exponent])
 }

@@ -20,7 +20,7 @@ pub(super) fn check(subject: &OpView<'_>, kind: OpKind) -> Checked {
 
 /// The value of an integer `spirv.Constant`.
 #[inline]
-pub(super) fn integer(user: &OpView<'_>, value: Value) -> Option<i64> {
+pub fn integer(user: &OpView<'_>, value: Value) -> Option<i64> {
     let definition = user.body.defining_op(value).filter(|&found| user.body.kind(found) == op::Constant)?;
     user.context.int_value(user.body.attr(definition, names::VALUE)?)
 }
@@ -35,6 +35,7 @@ pub(super) fn is_constant(body: &Body, value: Value) -> bool {
 fn check_replicated(context: &Context, value: Attr, result: Type) -> Checked {
     let is_tensor = |ty: Type| context.class_of(ty) == TypeClass::TENSOR;
     let fits = |ty: Type| match (context.type_of_attr(value), context.items(value)) {
+        (Some(own), _) if matches!(context[own], TypeKind::Matrix { .. }) => check_constant(context, value, ty).is_ok(),
         (Some(own), _) => {
             own == ty || is_tensor(own) && is_tensor(result) && own != result && context.scalar_of(own) == ty
         }
@@ -53,7 +54,9 @@ fn check_replicated(context: &Context, value: Attr, result: Type) -> Checked {
 pub fn check_constant(context: &Context, value: Attr, ty: Type) -> Result<(), Violation> {
     match context.attr(value) {
         AttrKind::Int { ty: own, .. } | AttrKind::Float { ty: own, .. } => require_type("value", own, ty),
-        AttrKind::Dense { ty: own, .. } if own == ty && !context.class_of(ty).contains(TypeClass::COOPERATIVE) => {
+        AttrKind::Dense { ty: own, .. }
+            if own == ty && !context.class_of(ty).intersects(TypeClass::COOPERATIVE | TypeClass::MATRIX) =>
+        {
             Ok(())
         }
         _ if context.sound_constants.read().is_ok_and(|sound| sound.contains(&(value, ty))) => Ok(()),
@@ -111,6 +114,8 @@ impl Constants<'_> {
 
     /// Dense data also stands for nested arrays of as many scalars.
     fn check_dense(&self, own: Type, ty: Type) -> Checked {
+        let is_matrix = self.context.class_of(own).contains(TypeClass::MATRIX);
+        require(!is_matrix, "the elements of {} cannot stand here; list its columns", &[own])?;
         if own == ty {
             return Ok(());
         }

@@ -1,6 +1,6 @@
 //! Grammar ops: that they make an instruction, and the few type rules that no extension of SPIR-V relaxes.
 
-use crate::define::{Derivation, Role};
+use crate::define::{Derivation, Role, Shape};
 use crate::rules::{Checked, broken, require};
 use crate::{OpKind, OpView, Type, TypeClass, names, op, operands};
 use spirula_grammar::{Class, InstructionSet};
@@ -21,16 +21,18 @@ pub(super) fn check(subject: &OpView<'_>, kind: OpKind) -> Checked {
             );
     // Cooperative matrices and vectors of integers are scaled by these two as well.
     let scales = matches!(kind.twin(), op::MatrixTimesScalar | op::VectorTimesScalar);
-    if is_computation && kind.twin() != kind && !scales && name.is_none() {
+    let twin = Some(kind.twin()).filter(|&twin| twin != kind && !scales).map(|twin| twin.def().shape);
+    if let Some(shape) = twin.or(kind.def().mlir24.map(|form| form.shape)).filter(|_| is_computation && name.is_none())
+    {
         require(has_result, "the instruction needs a result", &[])?;
-        check_against_twin(subject, kind.twin())?;
+        check_against_twin(subject, shape)?;
     }
     Ok(())
 }
 
 /// Signs and widths aside, scalars and vectors must be what MLIR's op takes.
-fn check_against_twin(subject: &OpView<'_>, twin: OpKind) -> Checked {
-    let args = twin.def().shape.args();
+fn check_against_twin(subject: &OpView<'_>, twin: &Shape) -> Checked {
+    let args = twin.args();
     let wanted = args.iter().filter(|arg| matches!(arg.role, Role::Operand(_))).count();
     if wanted != subject.operands.len() {
         return Ok(());

@@ -12,7 +12,8 @@ pub fn check(op: &OpView<'_>, around: &mut Surroundings<'_>) -> Checked {
         return if traits.contains(Traits::FUNCTION) { function::check_header(op) } else { Ok(()) };
     }
     let is_in_graph = || around.function_kind() == Some(op::GraphARM);
-    require(!traits.contains(Traits::IN_GRAPH) || is_in_graph(), "it must be inside a graph", &[])?;
+    let needs_graph = traits.contains(Traits::IN_GRAPH) || crate::spirv::mlir24::is_tosa(op.kind);
+    require(!needs_graph || is_in_graph(), "it must be inside a graph", &[])?;
     match op.kind {
         op::Return | op::ReturnValue if is_in_graph() => fail("a graph cannot return"),
         op::Return | op::ReturnValue if around.function_kind() == Some(op::Func) => function::check_return(op, around),

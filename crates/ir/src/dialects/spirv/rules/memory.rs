@@ -5,7 +5,7 @@ use crate::{OpKind, OpView, Str, Type, TypeClass, TypeKind, Value, names, op};
 use spirula_grammar::{EnumKind, memory_access, memory_semantics, storage_class};
 
 #[inline]
-pub(super) fn check(subject: &OpView<'_>, kind: OpKind) -> Checked {
+pub fn check(subject: &OpView<'_>, kind: OpKind) -> Checked {
     match kind {
         op::Load | op::Store => {
             plain_pointee(subject, 0)?;
@@ -53,7 +53,7 @@ fn check_access(subject: &OpView<'_>, mask: Str, alignment: Str) -> Checked {
     require(is_aligned == subject.attr(alignment).is_some(), "Aligned and an alignment must be given together", &[])
 }
 
-fn check_ordering(subject: &OpView<'_>, name: Str) -> Checked {
+pub fn check_ordering(subject: &OpView<'_>, name: Str) -> Checked {
     use memory_semantics::{Acquire, AcquireRelease, Release, SequentiallyConsistent};
     let bits = subject.enumerant(name, EnumKind::MemorySemantics).unwrap_or(0);
     let orderings = bits & (Acquire | Release | AcquireRelease | SequentiallyConsistent);

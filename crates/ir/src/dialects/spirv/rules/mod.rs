@@ -3,16 +3,16 @@
 //!
 //! The files named after a family of instructions check one op alone. The others need its surroundings.
 
-mod arithmetic;
+pub(super) mod arithmetic;
 pub(super) mod attributes;
 mod composite;
-mod constant;
+pub(super) mod constant;
 mod control_flow;
 mod grammar;
 mod group;
 mod image;
 pub(super) mod in_place;
-mod memory;
+pub(super) mod memory;
 pub(super) mod module;
 pub(super) mod regions;
 mod structure;
@@ -37,6 +37,7 @@ pub(super) fn check_alone(subject: &OpView<'_>) -> Checked {
         (op::INTELSubgroupBlockRead | op::INTELSubgroupBlockWrite | op::EXTEmitMeshTasks, _) => {
             memory::check(subject, kind)
         }
+        (op::INTELMaskedGather | op::INTELMaskedScatter, _) => super::mlir24::rules::check_lanes(subject),
         _ if def.traits.intersects(Traits::SYMBOL | Traits::IN_MODULE) => structure::check(subject, kind),
         (_, Some(Class::Memory | Class::Atomic | Class::Barrier)) => memory::check(subject, kind),
         (_, Some(Class::Composite)) => composite::check(subject, kind),

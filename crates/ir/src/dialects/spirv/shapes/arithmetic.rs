@@ -8,13 +8,13 @@ const CONVERTIBLE_FLOATS: TypeClass = FLOATS_OR_COOPERATIVE.union(class!(BF16 | 
 const NARROW_FLOATS: TypeClass = class!(SCALAR_OR_VECTOR | F16 | F32);
 const INT16S: TypeClass = class!(SCALAR_OR_VECTOR | I16 | SIGNED);
 const FLOAT32S: TypeClass = class!(SCALAR_OR_VECTOR | F32);
-const FLOAT_VECTOR: TypeClass = class!(ANY_VECTOR | FLOAT);
+pub const FLOAT_VECTOR: TypeClass = class!(ANY_VECTOR | FLOAT);
 const MATRIX: TypeClass = class!(MATRIX | FLOAT | BF16);
 
 const TYPE_LAST: &str = " $*{} : type($result)";
 const FROM_AND_TO: &str = " $*{} : type($*) -> type($result)";
 
-const fn like_result(name: &'static str, class: TypeClass) -> Arg {
+pub const fn like_result(name: &'static str, class: TypeClass) -> Arg {
     operand(name, class).same_as("result")
 }
 
@@ -26,11 +26,11 @@ const fn unary(class: TypeClass) -> ShapeOf<2> {
     format(&[like_result("x", class), result(class)], " $x : type($result){}")
 }
 
-const fn binary(class: TypeClass) -> ShapeOf<3> {
+pub const fn binary(class: TypeClass) -> ShapeOf<3> {
     format(&[like_result("x", class), like_result("y", class), result(class)], TYPE_LAST)
 }
 
-const fn ternary(class: TypeClass) -> ShapeOf<4> {
+pub const fn ternary(class: TypeClass) -> ShapeOf<4> {
     format(&[like_result("x", class), like_result("y", class), like_result("z", class), result(class)], TYPE_LAST)
 }
 
@@ -48,11 +48,11 @@ const fn comparison(class: TypeClass) -> ShapeOf<3> {
     format(&args, " $x, $y : type($x){}")
 }
 
-const fn cast(from: TypeClass, to: TypeClass) -> ShapeOf<2> {
+pub const fn cast(from: TypeClass, to: TypeClass) -> ShapeOf<2> {
     format(&[operand("x", from), result(to)], " $x{} : type($x) to type($result)")
 }
 
-const fn repack(from: TypeClass, to: TypeClass) -> ShapeOf<2> {
+pub const fn repack(from: TypeClass, to: TypeClass) -> ShapeOf<2> {
     format(&[operand("x", from), result(to)], "{} $x : type($x) -> type($result)")
 }
 

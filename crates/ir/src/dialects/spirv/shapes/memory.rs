@@ -6,7 +6,7 @@ const ACCESS: Arg = enumerant("memory_access", EnumKind::MemoryAccess).optional(
 pub(super) const ALIGNMENT: Arg = attr("alignment", AttrClass::Alignment).optional().parameter();
 const ADDRESS: Arg = operand("pointer", POINTER);
 
-const fn pointee(arg: Arg) -> Arg {
+pub const fn pointee(arg: Arg) -> Arg {
     arg.derived(Derivation::Pointee, "pointer")
 }
 

@@ -14,22 +14,22 @@ use crate::define::prelude::*;
 use crate::type_class::class;
 use spirula_grammar::EnumKind;
 
-const ANY: TypeClass = TypeClass::SPIRV;
-const BOOL: TypeClass = class!(SCALAR | BOOL);
-const BOOLS: TypeClass = class!(SCALAR_OR_VECTOR | BOOL);
+pub(super) const ANY: TypeClass = TypeClass::SPIRV;
+pub(super) const BOOL: TypeClass = class!(SCALAR | BOOL);
+pub(super) const BOOLS: TypeClass = class!(SCALAR_OR_VECTOR | BOOL);
 const INT: TypeClass = class!(SCALAR | INT);
-const INTS: TypeClass = class!(SCALAR_OR_VECTOR | INT);
+pub(super) const INTS: TypeClass = class!(SCALAR_OR_VECTOR | INT);
 const INT32: TypeClass = class!(SCALAR | I32 | SIGNED);
 const UNSIGNED: TypeClass = class!(SCALAR | UNSIGNED);
 const FLOAT: TypeClass = class!(SCALAR | FLOAT);
-const FLOATS: TypeClass = class!(SCALAR_OR_VECTOR | FLOAT);
-const NUMBER: TypeClass = class!(SCALAR | INT | FLOAT);
-const NUMBERS: TypeClass = class!(SCALAR_OR_VECTOR | INT | FLOAT);
+pub(super) const FLOATS: TypeClass = class!(SCALAR_OR_VECTOR | FLOAT);
+pub(super) const NUMBER: TypeClass = class!(SCALAR | INT | FLOAT);
+pub(super) const NUMBERS: TypeClass = class!(SCALAR_OR_VECTOR | INT | FLOAT);
 const SCALARS: TypeClass = class!(SCALAR_OR_VECTOR | ANY_ELEMENT);
 const COOPERATIVE: TypeClass = class!(COOPERATIVE | ANY_ELEMENT);
-const POINTER: TypeClass = TypeClass::POINTER;
+pub(super) const POINTER: TypeClass = TypeClass::POINTER;
 
-const fn enumerant(name: &'static str, kind: EnumKind) -> Arg {
+pub(super) const fn enumerant(name: &'static str, kind: EnumKind) -> Arg {
     attr(name, AttrClass::Enum(kind))
 }
 

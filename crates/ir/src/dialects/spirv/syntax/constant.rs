@@ -1,5 +1,7 @@
 //! Constants and specialization constants.
 
+use crate::spirv::mlir24::matrices;
+use crate::syntax::function::{parse_visibility, print_mlir24_visibility};
 use crate::syntax::{OpState, Parsed, Reader, Writer, only_if};
 use crate::{Attr, AttrKind, Container, Context, NewOp, OpView, Type, TypeKind, names, op};
 
@@ -19,10 +21,24 @@ pub fn parse_constant<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> 
     };
     state.set(names::VALUE, value);
     state.results.push(ty);
+    list_matrix_columns(reader.context(), state);
     Ok(())
 }
 
+/// Turns MLIR 24's dense matrices in a constant that has been read into what the IR holds.
+#[inline]
+pub fn list_matrix_columns(context: &Context, state: &mut OpState) {
+    if let (op::Constant, &[ty]) = (state.kind, &state.results[..]) {
+        for attr in
+            state.attrs.iter_mut().filter(|attr| attr.name == names::VALUE && attr.value.small_scalar().is_none())
+        {
+            attr.value = matrices::as_columns(context, attr.value, ty);
+        }
+    }
+}
+
 pub fn parse_spec_constant<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    parse_visibility(reader, state);
     reader.symbol_name(state)?;
     if reader.eat_token("spec_id") {
         let is_integer = |context: &Context, id| context.int_bits(id).is_some();
@@ -34,6 +50,7 @@ pub fn parse_spec_constant<'a>(reader: &mut impl Reader<'a>, state: &mut OpState
 }
 
 pub fn parse_spec_composite<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    parse_visibility(reader, state);
     reader.symbol_name(state)?;
     if state.kind == op::SpecConstantComposite {
         let mut parts = Vec::new();
@@ -61,6 +78,7 @@ pub fn parse_spec_operation<'a>(reader: &mut impl Reader<'a>, state: &mut OpStat
 pub fn print_constant(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
     let (([], [result]), value) = (op.parts()?, op.attr(names::VALUE)?);
     op.has_only(&[names::VALUE])?;
+    let value = if out.is_mlir24() { matrices::as_dense(op.context, value, result) } else { value };
     let shows_type = match op.context.type_of_attr(value) {
         None => value.as_string().is_none(),
         Some(own) => match container(&op.context[own]) {
@@ -79,7 +97,8 @@ pub fn print_constant(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
 
 pub fn print_spec_constant(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
     let (([], []), name, value) = (op.parts()?, op.symbol_name()?, op.attr(names::DEFAULT_VALUE)?);
-    op.has_only(&[names::SYM_NAME, names::SPEC_ID, names::DEFAULT_VALUE])?;
+    let visibility = print_mlir24_visibility(out, op).unwrap_or(names::SYM_NAME);
+    op.has_only(&[names::SYM_NAME, names::SPEC_ID, names::DEFAULT_VALUE, visibility])?;
     out.put(" ").symbol(name);
     match op.attr(names::SPEC_ID).map(|id| op.context.attr(id)) {
         None => &mut *out,
@@ -100,7 +119,8 @@ pub fn print_spec_composite(out: &mut impl Writer, op: &OpView<'_>) -> Option<()
         }
         _ => (names::CONSTITUENT, std::slice::from_ref(only.as_ref()?)),
     };
-    op.has_only(&[names::SYM_NAME, names::TYPE, key])?;
+    let visibility = print_mlir24_visibility(out, op).unwrap_or(names::SYM_NAME);
+    op.has_only(&[names::SYM_NAME, names::TYPE, key, visibility])?;
     out.put(" ").symbol(name).put(" (").list(parts.iter().copied(), Writer::attr).put(") : ").ty(ty);
     Some(())
 }

@@ -1,5 +1,6 @@
 //! Variables, loads, stores and copies.
 
+use crate::syntax::function::{parse_visibility, print_mlir24_visibility};
 use crate::syntax::{OpState, Parsed, Reader, Use, Writer, only_if};
 use crate::{Attr, Context, OpView, Str, Type, TypeKind, Value, names};
 use smallvec::SmallVec;
@@ -56,6 +57,7 @@ pub fn parse_variable<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> 
 }
 
 pub fn parse_global_variable<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    parse_visibility(reader, state);
     reader.symbol_name(state)?;
     if reader.eat_token("initializer") {
         state.set(names::INITIALIZER, reader.within(b"()", Reader::symbol_attr)?);
@@ -139,7 +141,7 @@ pub fn parse_copy_memory<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) 
     add_pointer(reader, state, source, ty)
 }
 
-/// MLIR reads a storage class here, and prints none.
+/// MLIR 22 reads a storage class here, and prints none.
 pub fn parse_block_write<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
     let storage = if reader.peek() == b'%' { None } else { Some(reader.quoted_enumerant(EnumKind::StorageClass)?) };
     let (pointer, (), value, ty) = (reader.operand()?, reader.expect(b',')?, reader.operand()?, reader.colon_type()?);
@@ -185,6 +187,7 @@ pub fn print_global_variable(out: &mut impl Writer, op: &OpView<'_>) -> Option<(
     let (([], []), name) = (op.parts()?, op.symbol_name()?);
     let ty = op.attr(names::TYPE)?.as_type().filter(|&ty| op.context.pointee(ty).is_some())?;
     let mut placed = Placed::from_slice(&[names::SYM_NAME, names::TYPE]);
+    placed.extend(print_mlir24_visibility(out, op));
     out.put(" ").symbol(name);
     if let Some(initializer) = op.attr(names::INITIALIZER).and_then(Attr::as_symbol) {
         out.put(" initializer(").symbol(initializer).put(")");
@@ -240,16 +243,25 @@ pub fn print_copy_memory(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
     let (ty, _) = op.context.pointee(op.type_of(target))?;
     print_pointer(out.put(" "), op, target, ty)?;
     print_pointer(out.put(", "), op, source, ty)?;
-    // MLIR repeats the target's access if the source has none, which means the same.
-    let is_repeated = op.attr(SOURCE_ACCESS[0]).is_none() && !out.is_lossless();
+    // MLIR 22 repeats the target's access if the source has none, which means the same.
+    let is_repeated = op.attr(SOURCE_ACCESS[0]).is_none() && !out.is_lossless() && !out.is_mlir24();
     print_access(out, op, ACCESS, &mut placed)?;
-    print_access(out.put(", "), op, if is_repeated { ACCESS } else { SOURCE_ACCESS }, &mut placed)?;
+    match (out.is_mlir24(), op.attr(SOURCE_ACCESS[0])) {
+        (false, _) => out.put(", "),
+        (true, source) => out.put(if source.is_some() { "," } else { "" }),
+    };
+    print_access(out, op, if is_repeated { ACCESS } else { SOURCE_ACCESS }, &mut placed)?;
     out.attrs_except(op.id, &placed).put(" : ").ty(ty);
     Some(())
 }
 
 pub fn print_block_write(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
     let (([pointer, value], []), ()) = (op.parts()?, op.has_only(&[])?);
-    out.put(" ").values(&[pointer, value]).put(" : ").types_of(&[value]);
+    if out.is_mlir24() {
+        print_pointer(out, op, pointer, op.context.scalar_of(op.type_of(value)))?;
+    } else {
+        out.put(" ").value(pointer);
+    }
+    out.put(", ").value(value).put(" : ").types_of(&[value]);
     Some(())
 }

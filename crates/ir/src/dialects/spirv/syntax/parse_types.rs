@@ -2,12 +2,15 @@
 
 use crate::syntax::{Parsed, Reader};
 use crate::{Attr, Container, Decoration, ImageType, Length, Member, StructBody, Type, TypeClass, TypeKind};
+use spirula_grammar::image_sampler_use_info;
 use spirula_grammar::{EnumKind, Instruction, OperandKind, Quantifier, dim, opcode};
 
 /// The rest of a type that starts at `start`, after its name.
 pub fn parse<'a, R: Reader<'a>>(reader: &mut R, start: usize, mnemonic: &[u8]) -> Option<Parsed<Type>> {
     let read: fn(&mut R) -> Parsed<TypeKind> = match mnemonic {
         b"struct" => return Some(reader.within(b"<>", struct_type)),
+        b"sampler" => return parse(reader, start, b"Sampler"),
+        b"named_barrier" => return parse(reader, start, b"NamedBarrier"),
         b"ptr" => pointer_type,
         b"array" => array_type,
         b"rtarray" => runtime_array_type,
@@ -141,6 +144,9 @@ fn sampled_image_type<'a>(reader: &mut impl Reader<'a>) -> Parsed<TypeKind> {
     match reader.context()[image] {
         TypeKind::Image(ImageType { dim: dim::SubpassData, .. }) => {
             reader.fail_at(position, "subpass data cannot be sampled")
+        }
+        TypeKind::Image(ImageType { dim: dim::Buffer, sampled: image_sampler_use_info::NoSampler, .. }) => {
+            reader.fail_at(position, "a buffer image that takes no sampler cannot be sampled")
         }
         TypeKind::Image(_) | TypeKind::Grammar { opcode: opcode::TypeImage, .. } => Ok(TypeKind::SampledImage(image)),
         _ => reader.fail_at(position, format!("expected an image type, not '{}'", reader.describe(image))),

@@ -1,6 +1,7 @@
 //! Printing the `#spirv.…` attributes.
 
 use super::fields::{self, Field};
+use crate::spirv::mlir24::RENAMED_EXTENSION;
 use crate::syntax::Writer;
 use crate::{Attr, AttrKind, Context, Record};
 
@@ -55,8 +56,10 @@ fn record_fields<'w, W: Writer>(
         (Record::Vce, &[Some(version), capabilities, extensions]) => {
             bare(out, context, version).put(", [");
             out.list(items(capabilities), |out, capability| bare(out, context, capability)).put("], [");
-            out.list(items(extensions).filter_map(Attr::as_string), |out, name| {
-                if spirula_grammar::is_known_extension(context.bytes(name)) { out.name(name) } else { out.string(name) }
+            out.list(items(extensions).filter_map(Attr::as_string), |out, name| match context.bytes(name) {
+                text if out.is_mlir24() && text == RENAMED_EXTENSION[0].as_bytes() => out.put(RENAMED_EXTENSION[1]),
+                text if spirula_grammar::is_known_extension(text) => out.name(name),
+                _ => out.string(name),
             })
             .put("]")
         }

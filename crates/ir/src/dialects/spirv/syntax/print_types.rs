@@ -1,10 +1,14 @@
 //! Printing the `!spirv.…` types.
 
+use crate::spirv::mlir24::forms::pointer_vector;
 use crate::syntax::Writer;
 use crate::{Attr, AttrKind, Context, Decoration, Length, StructBody, Type, TypeKind, decorations};
-use spirula_grammar::{EnumKind, Instruction, OperandKind};
+use spirula_grammar::{EnumKind, Instruction, OperandKind, opcode};
 
 pub fn print(out: &mut impl Writer, context: &Context, ty: Type) {
+    if out.is_mlir24() && print_as_mlir24(out, context, ty).is_some() {
+        return;
+    }
     out.put("!spirv.");
     match context[ty] {
         TypeKind::Shaped { element, ref shape, .. } => _ = out.put("arm.tensor<").shape(shape.as_deref()).ty(element),
@@ -53,6 +57,19 @@ pub fn print(out: &mut impl Writer, context: &Context, ty: Type) {
         _ => debug_assert!(false, "only SPIR-V's own types are printed here"),
     }
     out.put(">");
+}
+
+/// The types that MLIR 24 has, and that are grammar types otherwise.
+fn print_as_mlir24(out: &mut impl Writer, context: &Context, ty: Type) -> Option<()> {
+    match context[ty] {
+        TypeKind::Grammar { opcode: opcode::TypeSampler, extra: None, .. } => out.put("!spirv.sampler"),
+        TypeKind::Grammar { opcode: opcode::TypeNamedBarrier, extra: None, .. } => out.put("!spirv.named_barrier"),
+        _ => {
+            let (pointer, count) = pointer_vector(context, ty).filter(|&(_, count)| count > 0)?;
+            out.put("vector<").number(count).put("x").ty(pointer).put(">")
+        }
+    };
+    Some(())
 }
 
 /// Each value after a comma.

@@ -9,6 +9,7 @@ const MODELS: [(Str, EnumKind); 2] =
     [(names::ADDRESSING_MODEL, EnumKind::AddressingModel), (names::MEMORY_MODEL, EnumKind::MemoryModel)];
 
 pub fn parse_module<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    function::parse_visibility(reader, state);
     module::parse_name(reader, state)?;
     for (name, kind) in MODELS {
         state.set(name, reader.bare_enum(kind)?);
@@ -20,7 +21,9 @@ pub fn parse_module<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Pa
 }
 
 pub fn print_module(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
+    let visibility = function::print_mlir24_visibility(out, op);
     let mut placed = module::print_name(out, op)?;
+    placed.extend(visibility);
     for (name, kind) in MODELS {
         out.put(" ").enumerant(kind, op.enumerant(name, kind)?);
         placed.push(name);
@@ -34,6 +37,7 @@ pub fn print_module(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
 }
 
 pub fn parse_function<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> Parsed {
+    function::parse_visibility(reader, state);
     let (context, signature) = (reader.context(), function::parse_signature(reader, state)?);
     let (inputs, results) = (signature.inputs.into(), signature.results.into());
     let is_graph = state.kind == op::GraphARM;
@@ -46,12 +50,16 @@ pub fn parse_function<'a>(reader: &mut impl Reader<'a>, state: &mut OpState) -> 
 }
 
 pub fn print_function(out: &mut impl Writer, op: &OpView<'_>) -> Option<()> {
-    let function = PrintableFunction::new(op, 0)?;
+    let mut function = PrintableFunction::new(op, 0)?;
+    if out.is_mlir24() {
+        function.respell = crate::spirv::mlir24::respell_on_parameter;
+    }
+    let visibility = function::print_mlir24_visibility(out, op).unwrap_or(names::SYM_NAME);
     if op.kind == op::GraphARM {
-        function.print(out, &[], |_| {});
+        function.print(out, &[visibility], |_| {});
     } else {
         let control = op.enumerant(names::FUNCTION_CONTROL, EnumKind::FunctionControl)?;
-        function.print(out, &[names::FUNCTION_CONTROL], |out| {
+        function.print(out, &[names::FUNCTION_CONTROL, visibility], |out| {
             _ = out.put(" ").quoted_enumerant(EnumKind::FunctionControl, control)
         });
     }

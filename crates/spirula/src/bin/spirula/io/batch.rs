@@ -20,12 +20,14 @@ pub struct Files {
     out_dir: Option<PathBuf>,
 }
 
+type Convert = dyn Fn(&Input, Option<&Path>) -> Result<Module> + Sync;
+
 /// One direction between binary and text.
-pub struct Conversion {
+pub struct Conversion<'a> {
     /// The extensions of the files that are read from a folder, and of those that are written.
     pub extensions: [&'static str; 2],
     /// Writes an input to a file or to standard output, and gives its module.
-    pub convert: fn(&Input, Option<&Path>) -> Result<Module>,
+    pub convert: &'a Convert,
 }
 
 /// The input files, and the file to write for each.
@@ -52,7 +54,7 @@ fn plan(inputs: &[PathBuf], folder: &Path, from: &[&str], to: Option<&str>) -> R
     Ok((found, outputs))
 }
 
-impl Conversion {
+impl Conversion<'_> {
     pub fn run(&self, files: &Files) -> Result {
         match (&files.out_dir, &files.inputs[..]) {
             (Some(folder), inputs) => {

@@ -5,10 +5,11 @@
 
 use super::staged::Staged;
 use crate::report::{Failure, Result, quoted};
-use spirula::{Module, PrintOptions};
+use spirula::{MlirVersion, Module, PrintOptions};
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// How messages name standard output.
 const STANDARD: &str = "to standard output";
@@ -34,6 +35,19 @@ struct Replacement {
 pub struct Output {
     name: String,
     destination: Destination,
+}
+
+static MLIR_VERSION: OnceLock<MlirVersion> = OnceLock::new();
+
+/// Chooses the release of MLIR whose text every verb prints.
+pub fn set_mlir_version(version: MlirVersion) {
+    _ = MLIR_VERSION.set(version);
+}
+
+pub fn in_chosen_version(options: &PrintOptions) -> PrintOptions {
+    let mut options = options.clone();
+    options.mlir_version = MLIR_VERSION.get().copied().unwrap_or_default();
+    options
 }
 
 pub fn is_named_as_binary(path: &Path) -> bool {
@@ -159,7 +173,7 @@ impl Output {
     }
 
     pub fn write_text(&mut self, module: &Module, options: &PrintOptions) -> Result {
-        self.write_with(|writer| module.write_text(options, writer))
+        self.write_with(|writer| module.write_text(&in_chosen_version(options), writer))
     }
 
     pub fn write_binary(&mut self, words: &[u32]) -> Result {

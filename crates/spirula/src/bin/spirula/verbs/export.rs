@@ -15,5 +15,5 @@ fn convert(input: &Input, output: Option<&Path>) -> Result<Module> {
 }
 
 pub fn run(files: &Files) -> Result {
-    Conversion { extensions: ["mlir", "spv"], convert }.run(files)
+    Conversion { extensions: ["mlir", "spv"], convert: &convert }.run(files)
 }

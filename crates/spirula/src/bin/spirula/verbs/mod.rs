@@ -24,7 +24,7 @@ use drop_in::{opt, translate};
 #[command(defer = true)]
 pub enum Verb {
     /// Turn a SPIR-V binary into MLIR text, losing nothing
-    Import(batch::Files),
+    Import(import::Args),
     /// Verify MLIR text and turn it into a SPIR-V binary
     Export(batch::Files),
     /// Compile the kernels of a gpu.module into a binary for Vulkan

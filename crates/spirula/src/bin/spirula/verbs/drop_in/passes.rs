@@ -2,7 +2,7 @@
 
 use super::expectations::Warning;
 use super::split::Stop;
-use crate::io::output::Output;
+use crate::io::output::{Output, in_chosen_version};
 use crate::report::{self, Failure, Result};
 use spirula::messages::{did_you_mean, printable};
 use spirula::{Module, PassEvent, Passes, PrintOptions, Snapshot};
@@ -76,7 +76,10 @@ impl<'a> Pipeline<'a> {
     ) -> Result<(), Stop> {
         let (mut lines, mut times, mut statistics) = (String::new(), String::new(), String::new());
         let dump = |when: &str, pass: &str, module: Snapshot| {
-            report::show(&format!("// -----// IR Dump {when} {pass} //----- //\n{}\n", module.to_text(printing)));
+            report::show(&format!(
+                "// -----// IR Dump {when} {pass} //----- //\n{}\n",
+                module.to_text(&in_chosen_version(printing))
+            ));
         };
         let outcome = module.run_observed(&self.passes, |event| match event {
             PassEvent::Before { pass, module, .. } if self.args.mlir_print_ir_before_all => {

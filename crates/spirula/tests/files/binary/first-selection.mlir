@@ -1,0 +1,27 @@
+// RUN: export - -o - | translate --deserialize-spirv
+// MLIR cannot read a first block that is only a header, so export adds one.
+spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+  spirv.func @f(%c: i1, %n: i32, %p: !spirv.ptr<i32, Function>) "None" {
+    spirv.mlir.selection {
+      spirv.BranchConditional %c, ^then, ^end
+    ^then:
+      %one = spirv.Constant 1 : i32
+      spirv.mlir.loop {
+        spirv.Branch ^test(%n : i32)
+      ^test(%i: i32):
+        %more = spirv.SGreaterThan %i, %one : i32
+        spirv.BranchConditional %more, ^step, ^done
+      ^step:
+        spirv.Store "Function" %p, %one : i32
+        %next = spirv.ISub %i, %one : i32
+        spirv.Branch ^test(%next : i32)
+      ^done:
+        spirv.mlir.merge
+      }
+      spirv.Branch ^end
+    ^end:
+      spirv.mlir.merge
+    }
+    spirv.Return
+  }
+}
