@@ -12,50 +12,33 @@ use spirula_ir::{Body, Context, Diagnostic, Module, Op, Set, names, op};
 #[derive(Clone, Debug)]
 pub enum Environment {
     /// Any capability and extension, up to this version.
-    Spirv(Version),
+    Spirv(&'static str, Version),
     /// The same, without what only OpenCL has.
-    Vulkan(String, Version),
+    Vulkan(&'static str, Version),
     /// Only what is listed.
     Listed(Vce),
 }
 
-impl std::str::FromStr for Environment {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let vulkan = |minor| Ok(Self::Vulkan(text.into(), Version::new(1, minor)));
-        match text.as_bytes() {
-            b"vulkan1.0" => vulkan(0),
-            b"vulkan1.1" => vulkan(3),
-            b"vulkan1.1spv1.4" => vulkan(4),
-            b"vulkan1.2" => vulkan(5),
-            b"vulkan1.3" | b"vulkan1.4" => vulkan(6),
-            [b's', b'p', b'v', b'1', b'.', minor @ b'0'..=b'6'] => Ok(Self::Spirv(Version::new(1, minor - b'0'))),
-            [b'#', ..] => {
-                let holder = format!("module attributes {{spirv.wanted = {text}}} {{}}");
-                let module =
-                    spirula_text::parse(holder.as_bytes(), &Default::default()).map_err(|fault| fault.message)?;
-                let attrs = module.top.attrs(module.root());
-                let triple = attrs.iter().find_map(|entry| Vce::from_attr(&module.context, entry.value));
-                triple.map(Self::Listed).ok_or_else(|| "expected a #spirv.target_env or a #spirv.vce".into())
-            }
-            _ => Err("expected vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or a #spirv.target_env".into()),
-        }
-    }
-}
-
 impl Environment {
-    fn name(&self) -> String {
+    /// Reads a `#spirv.target_env` or a `#spirv.vce`.
+    pub fn listed(text: &str) -> Result<Self, String> {
+        let holder = format!("module attributes {{spirv.wanted = {text}}} {{}}");
+        let module = spirula_text::parse(holder.as_bytes(), &Default::default()).map_err(|fault| fault.message)?;
+        let attrs = module.top.attrs(module.root());
+        let triple = attrs.iter().find_map(|entry| Vce::from_attr(&module.context, entry.value));
+        triple.map(Self::Listed).ok_or_else(|| "expected a #spirv.target_env or a #spirv.vce".into())
+    }
+
+    fn name(&self) -> &'static str {
         match self {
-            Self::Spirv(version) => format!("spv{version}"),
-            Self::Vulkan(name, _) => name.clone(),
-            Self::Listed(_) => "the target environment".into(),
+            Self::Spirv(name, _) | Self::Vulkan(name, _) => name,
+            Self::Listed(_) => "the target environment",
         }
     }
 
     fn version(&self) -> Version {
         match self {
-            Self::Spirv(version) | Self::Vulkan(_, version) | Self::Listed(Vce { version, .. }) => *version,
+            Self::Spirv(_, version) | Self::Vulkan(_, version) | Self::Listed(Vce { version, .. }) => *version,
         }
     }
 

@@ -1,9 +1,10 @@
 //! Compiling kernels, as `spirula compile` does it.
 
 use crate::messages::printable;
-use crate::{Error, ErrorKind, Module, TargetEnv};
+use crate::{CheckOptions, Error, ErrorKind, Module, TargetEnv};
 use spirula_convert::Platform;
 use spirula_inspect::environment::Environment;
+use spirula_validate::Api;
 
 /// What to optimize for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,12 +71,23 @@ impl Module {
     /// ```
     pub fn compile(&self, options: &CompileOptions) -> Result<Self, Error> {
         self.verify()?;
+        if let Some(target) = options
+            .target_env
+            .as_ref()
+            .and_then(TargetEnv::named)
+            .filter(|it| matches!(it.api, Api::OpenCl { .. } | Api::OpenGl))
+        {
+            return Err(Error::new(
+                ErrorKind::Argument,
+                format!("spirula compiles for Vulkan, not for {}", target.name),
+            ));
+        }
         #[cfg(feature = "graph")]
         if self.compiles_graphs(options)? {
             return self.compile_graphs(options);
         }
         let platform = options.target_env.as_ref().map(|target| match &target.0 {
-            Environment::Vulkan(_, version) | Environment::Spirv(version) => Platform::Vulkan(*version),
+            Environment::Vulkan(_, version) | Environment::Spirv(_, version) => Platform::Vulkan(*version),
             Environment::Listed(triple) => Platform::Listed(triple.clone()),
         });
         let (workgroup_size, kernel) = (options.workgroup_size, options.kernel.clone());
@@ -89,7 +101,13 @@ impl Module {
             &spirula_convert::CompileOptions { platform, workgroup_size, kernel, level },
         );
         let compiled = Self::new(compiled.map_err(|fault| self.error(ErrorKind::Pass, *fault))?, self.source.clone());
-        let mut faults = compiled.check(&crate::CheckOptions { target_env: options.target_env.clone() }).into_iter();
-        faults.next().map_or(Ok(compiled), |first| Err(first.with_others(faults.collect())))
+        compiled.checked_for_vulkan(options.target_env.clone())
+    }
+
+    /// Holds what was compiled to its target. If that is no Vulkan by name, the rules are those of the first that takes it.
+    pub(crate) fn checked_for_vulkan(self, target_env: Option<TargetEnv>) -> Result<Self, Error> {
+        let mut faults =
+            self.check(&CheckOptions { target_env, implies_vulkan: true, ..Default::default() }).into_iter();
+        faults.next().map_or(Ok(self), |first| Err(first.with_others(faults.collect())))
     }
 }

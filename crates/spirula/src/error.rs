@@ -133,7 +133,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_others(mut self, others: Vec<Self>) -> Self {
+    /// The same error, which now carries others that were found with it.
+    #[must_use]
+    pub fn with_others(mut self, others: Vec<Self>) -> Self {
         self.details.others = others;
         self
     }

@@ -73,7 +73,7 @@ mod text;
 mod verify;
 
 #[cfg(feature = "check")]
-pub use check::{CheckOptions, TargetEnv};
+pub use check::{CheckOptions, Relaxations, TargetEnv};
 #[cfg(feature = "compile")]
 pub use compile::{CompileOptions, Optimization};
 #[cfg(feature = "decode")]

@@ -1,7 +1,7 @@
 //! The graph side of `spirula compile`: to a `spirv.module`, or to a VGF.
 
 use super::written;
-use crate::{CheckOptions, CompileOptions, Error, ErrorKind, Module, TargetEnv};
+use crate::{CompileOptions, Error, ErrorKind, Module, TargetEnv};
 use spirula_graph::write::{DEFAULT_VERSION, check_room_for_weights};
 use spirula_inspect::environment::Environment;
 use spirula_ir::grammar::Version;
@@ -10,7 +10,7 @@ use spirula_ir::target::Vce;
 
 fn version_of(target: Option<&TargetEnv>) -> Version {
     target.map_or(DEFAULT_VERSION, |target| match &target.0 {
-        Environment::Vulkan(_, version) | Environment::Spirv(version) => *version,
+        Environment::Vulkan(_, version) | Environment::Spirv(_, version) => *version,
         Environment::Listed(triple) => triple.version,
     })
 }
@@ -45,8 +45,7 @@ impl Module {
         check_room_for_weights(&graphs).map_err(|fault| self.error(ErrorKind::Limit, *fault))?;
         let target_env = self.graph_target(options);
         let compiled = Self::new(written(&graphs, version_of(target_env.as_ref())), self.source.clone());
-        let mut faults = compiled.check(&CheckOptions { target_env }).into_iter();
-        faults.next().map_or(Ok(compiled), |first| Err(first.with_others(faults.collect())))
+        compiled.checked_for_vulkan(target_env)
     }
 
     /// Compiles one graph into a VGF file, with its weights. See [`Self::graph`] for which, if the options name none.

@@ -14,16 +14,18 @@ pub fn faults(module: &Module) -> Vec<Diagnostic> {
 }
 
 /// The specification's rules that the binaries in a VGF break.
-pub fn faults_in_vgf(file: &[u8]) -> Vec<Diagnostic> {
+pub fn faults_in_vgf(file: &[u8], options: spirula_validate::Options) -> Vec<Diagnostic> {
     let binaries = match vgf::binaries(file) {
         Ok(binaries) => binaries,
         Err(why) => return vec![*Diagnostic::new(Origin::NONE, why)],
     };
     let in_binary = |(index, binary): (usize, &[u8])| {
-        let faults = spirula_decode::words(binary).map(|words| spirula_validate::validate(&words, Default::default()));
-        faults.unwrap_or_else(|fault| vec![*fault]).into_iter().map(move |fault| {
-            *Diagnostic::new(Origin::NONE, format!("module {index}, word {}: {}", fault.word_offset, fault.message))
-        })
+        let faults = spirula_decode::words(binary).map(|words| spirula_validate::validate(&words, options));
+        faults.unwrap_or_else(|fault| vec![(*fault).into()]).into_iter().map(
+            move |spirula_validate::Fault { error: fault, .. }| {
+                *Diagnostic::new(Origin::NONE, format!("module {index}, word {}: {}", fault.word_offset, fault.message))
+            },
+        )
     };
     binaries.into_iter().enumerate().flat_map(in_binary).collect()
 }

@@ -23,7 +23,7 @@ fn export(text: &str) -> Vec<u8> {
     binary.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
-fn broken_rules(binary: &[u8]) -> Vec<spirula_decode::Error> {
+fn broken_rules(binary: &[u8]) -> Vec<spirula_validate::Fault> {
     spirula_validate::validate(&spirula_decode::words(binary).unwrap(), Default::default())
 }
 

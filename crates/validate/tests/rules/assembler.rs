@@ -1,15 +1,16 @@
 //! Enough of SPIR-V assembly for the tests. Every number is one word, and strings hold no spaces.
 
 use spirula_ir::grammar::words::{MAGIC, first_word, push_string};
-use spirula_ir::grammar::{EnumKind, Instruction, OperandKind};
+use spirula_ir::grammar::{EnumKind, INSTRUCTIONS, Instruction, OperandKind};
 use std::collections::HashMap;
 
 /// Lines that most modules share, by the word that stands for them.
-const SHORTHANDS: [(&str, &str); 5] = [
+const SHORTHANDS: &[(&str, &str)] = &[
     ("SHADER", "OpCapability Shader | OpCapability Linkage"),
     (
         "GRAPHS",
-        "OpCapability Shader | OpCapability TensorsARM | OpCapability GraphARM | OpCapability ReplicatedCompositesEXT",
+        "OpCapability Shader | OpCapability TensorsARM | OpCapability GraphARM | OpCapability ReplicatedCompositesEXT \
+         | OpExtension \"SPV_ARM_tensors\" | OpExtension \"SPV_ARM_graph\" | OpExtension \"SPV_EXT_replicated_composites\"",
     ),
     ("MODEL", "OpMemoryModel Logical GLSL450"),
     (
@@ -18,12 +19,16 @@ const SHORTHANDS: [(&str, &str); 5] = [
          | %float = OpTypeFloat 32 | %true = OpConstantTrue %bool | %0 = OpConstant %int 0 | %1 = OpConstant %int 1 \
          | %2 = OpConstant %int 2 | %local = OpTypePointer Function %int",
     ),
+    ("VECTORS", "%v2 = OpTypeVector %float 2 | %v3 = OpTypeVector %float 3 | %v4 = OpTypeVector %float 4"),
+    ("VULKAN", "OpCapability Shader | OpMemoryModel Logical GLSL450"),
+    ("COMPUTE", "OpEntryPoint GLCompute %main \"main\" | OpExecutionMode %main LocalSize 1 1 1"),
+    ("END", "OpReturn | OpFunctionEnd"),
     ("MAIN", "%main = OpFunction %void 0 %fn | %entry = OpLabel"),
 ];
 
 /// The words of a module, and the line that each comes from. ` | ` parts the instructions of one line.
 pub fn assemble(text: &str) -> (Vec<u32>, Vec<usize>) {
-    let minor = if text.contains("; version 1.6") { 6 } else { 3 };
+    let minor = text.split_once("; version 1.").map_or(3, |(_, rest)| rest[..1].parse().unwrap());
     let (mut words, mut lines) = (vec![MAGIC, 0x1_0000 | minor << 8, 0, 0, 0], vec![0; 5]);
     let mut ids = HashMap::new();
     let expand = |part| SHORTHANDS.iter().find(|entry| entry.0 == part).map_or(part, |entry| entry.1).split(" | ");
@@ -56,5 +61,8 @@ fn enumerant(instruction: &Instruction, name: &str) -> Option<u32> {
         OperandKind::Enum(kind) => Some(kind),
         _ => None,
     });
-    own.chain([EnumKind::BuiltIn, EnumKind::LinkageType]).find_map(|kind| Some(kind.named(name.as_bytes())?.value))
+    let extended = || INSTRUCTIONS.iter().find(|it| it.set.is_some() && it.name() == name).map(|it| it.opcode.into());
+    own.chain([EnumKind::BuiltIn, EnumKind::LinkageType])
+        .find_map(|kind| Some(kind.named(name.as_bytes())?.value))
+        .or_else(extended)
 }

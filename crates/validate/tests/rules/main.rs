@@ -6,7 +6,7 @@ mod assembler;
 use assembler::assemble;
 use libtest_mimic::{Arguments, Trial};
 use spirula_text::{Locations, PrintOptions};
-use spirula_validate::validate;
+use spirula_validate::{Options, Target, validate};
 
 /// The text of a binary, and the binary of that text.
 fn round_trip(words: &[u32]) -> (String, Vec<u32>) {
@@ -19,18 +19,39 @@ fn round_trip(words: &[u32]) -> (String, Vec<u32>) {
     (text, spirula_encode::encode(&module.context, &module.top, module.root(), &Default::default()).unwrap())
 }
 
+/// `; target NAME FLAG…` says what a part is held to.
+fn options_of(part: &str) -> Options {
+    let mut words = part.lines().find_map(|line| line.strip_prefix("; target ")).unwrap_or("spv1.6").split(' ');
+    let mut options = Options { target: words.next().and_then(Target::named).unwrap(), ..Options::default() };
+    let relaxed = &mut options.relaxations;
+    for flag in words {
+        *match flag {
+            "relax" => &mut relaxed.relax_block_layout,
+            "standard" => &mut relaxed.uniform_buffer_standard_layout,
+            "scalar" => &mut relaxed.scalar_block_layout,
+            "skip" => &mut relaxed.skip_block_layout,
+            _ => panic!("{flag} is no flag"),
+        } = true;
+    }
+    options
+}
+
 /// `; text: …` is something that the part's text must have, before and after the round trip.
 fn check(part: &str) {
     let notes = |mark| part.lines().enumerate().filter_map(move |(line, text)| Some((line, text.split_once(mark)?.1)));
     let (words, lines) = assemble(part);
-    let found = validate(&words, Default::default());
-    let found: Vec<_> = found.into_iter().map(|error| (lines[error.word_offset], error.message)).collect();
+    let options = options_of(part);
+    let found = validate(&words, options).into_iter().map(|fault| {
+        let source = fault.source.map(|it| format!(" at {}:{}", it.file, it.line)).unwrap_or_default();
+        (lines[fault.error.word_offset], fault.error.message + &source)
+    });
+    let found: Vec<_> = found.collect();
     let matches = found.len() == notes("; error: ").count()
         && found.iter().zip(notes("; error: ")).all(|(found, (line, text))| found.0 == line && found.1.contains(text));
     assert!(matches, "{found:#?} in:\n{part}");
     if found.is_empty() {
         let (text, written) = round_trip(&words);
-        assert_eq!(validate(&written, Default::default()), [], "{text}");
+        assert_eq!(validate(&written, options), [], "{text}");
         let (second_text, second) = round_trip(&written);
         assert!(
             second == written || part.contains("; ids settle late"),
@@ -78,7 +99,7 @@ fn universal_limits() {
         let module = |count| format!("SHADER | MODEL | TYPES\n{}", module(count));
         check(&module(limit));
         let errors = validate(&assemble(&module(limit + 1)).0, Default::default());
-        let messages: Vec<_> = errors.into_iter().map(|error| error.message).collect();
+        let messages: Vec<_> = errors.into_iter().map(|fault| fault.error.message).collect();
         assert_eq!(messages, [format!("it exceeds SPIR-V's universal limit of {limit} {what}")]);
     }
 }
@@ -86,7 +107,7 @@ fn universal_limits() {
 fn the_header() {
     let (mut words, _) = assemble("SHADER | MODEL");
     words[1] |= 1;
-    assert_eq!(validate(&words, Default::default())[0].message, "0x00010301 is not a version");
+    assert_eq!(validate(&words, Default::default())[0].error.message, "0x00010301 is not a version");
 }
 
 fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {

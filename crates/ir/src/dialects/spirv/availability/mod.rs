@@ -3,7 +3,7 @@
 //! [`NeedFinder`] lists the needs, and [`TargetEnv::shortfall`](crate::target::TargetEnv::shortfall) says
 //! whether one is met.
 
-mod features;
+pub mod features;
 mod types;
 
 use crate::define::Role;

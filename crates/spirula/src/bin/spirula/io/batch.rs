@@ -20,14 +20,14 @@ pub struct Files {
     out_dir: Option<PathBuf>,
 }
 
-type Convert = dyn Fn(&Input, Option<&Path>) -> Result<Module> + Sync;
+type Convert<'a> = dyn Fn(&Input, Option<&Path>) -> Result<Module> + Sync + 'a;
 
 /// One direction between binary and text.
 pub struct Conversion<'a> {
     /// The extensions of the files that are read from a folder, and of those that are written.
     pub extensions: [&'static str; 2],
     /// Writes an input to a file or to standard output, and gives its module.
-    pub convert: &'a Convert,
+    pub convert: &'a Convert<'a>,
 }
 
 /// The input files, and the file to write for each.

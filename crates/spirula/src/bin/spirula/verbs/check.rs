@@ -1,10 +1,11 @@
 //! `spirula check`: verifies many files at once.
 
+use super::rules::Rules;
 use crate::io::files::{self, Found};
 use crate::io::output::{self, Output};
 use crate::report::{self, Failure, Format, Result};
 use serde_json::{Value, json};
-use spirula::{CheckOptions, Error, Input, Module, Position, TargetEnv};
+use spirula::{CheckOptions, Error, Input, Module, Position};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -12,12 +13,11 @@ pub struct Args {
     /// Binaries, texts, and folders to search for .spv, .mlir, .vgf and .tosa files
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
-    /// vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or a #spirv.target_env
-    #[arg(long, value_name = "ENV")]
-    target_env: Option<TargetEnv>,
     /// How to report
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 /// A file's errors, as text or as JSON objects.
@@ -31,6 +31,10 @@ struct Findings {
 /// The input and its errors. It fails if the file cannot be read at all.
 fn examine(file: &Found, options: &CheckOptions) -> Result<(Input, Vec<Error>)> {
     let input = file.open()?;
+    if input.is_binary() {
+        let errors = input.check_binary(options);
+        return Ok((input, errors));
+    }
     // Whoever is given a .spv file expects a binary.
     let read = if output::is_named_as_binary(&file.path) { Module::decode } else { Module::read };
     let errors = read(&input, &Default::default()).map_or_else(|error| vec![error], |module| faults(&module, options));
@@ -86,8 +90,7 @@ fn counted(count: usize, noun: &str) -> String {
 pub fn run(args: &Args) -> Result {
     let found: Vec<_> =
         args.inputs.iter().flat_map(|path| files::search(path, &["spv", "mlir", "vgf", "tosa"])).collect();
-    let mut options = CheckOptions::default();
-    options.target_env = args.target_env.clone();
+    let options = args.rules.options();
     let findings = files::map(&found, |_, file| check(file, &options, args.format));
     let errors: usize = findings.iter().map(|file| file.count).sum();
     let failed = findings.iter().filter(|file| file.count > 0).count();

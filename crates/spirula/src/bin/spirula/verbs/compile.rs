@@ -28,6 +28,9 @@ pub struct Args {
     /// The second letter of -Os
     #[arg(short = 's', requires = "optimizes", hide = true)]
     for_size: bool,
+    /// Write nothing unless the result is valid, as is always so
+    #[arg(long)]
+    check: bool,
 }
 
 fn workgroup_size(text: &str) -> std::result::Result<[u32; 3], &'static str> {

@@ -1,5 +1,6 @@
 //! `spirula link`: several modules to one.
 
+use super::rules::Checking;
 use crate::io::input;
 use crate::io::output::{self, Output};
 use crate::report::{Failure, Result};
@@ -18,6 +19,8 @@ pub struct Args {
     /// Keep the exports, and allow imports that no input exports
     #[arg(long)]
     library: bool,
+    #[command(flatten)]
+    checking: Checking,
 }
 
 pub fn run(args: &Args) -> Result {
@@ -25,9 +28,15 @@ pub fn run(args: &Args) -> Result {
     let (mut linking, mut printing) = (LinkOptions::default(), PrintOptions::default());
     (linking.library, printing.locations) = (args.library, false);
     let linked = Module::link(inputs.iter().map(input::read_valid).collect::<Result<_>>()?, &linking)?;
-    let unwritable = |fault: Error| Failure::Message(format!("in the linked module: {}", printable(fault.message())));
+    let unwritable = |faults: Error| {
+        let lines: Vec<_> =
+            faults.all().map(|it| format!("in the linked module: {}", printable(it.message()))).collect();
+        Failure::Message(lines.join("\nerror: "))
+    };
+    let is_binary = args.output.as_deref().is_some_and(output::is_named_as_binary);
+    args.checking.check(&linked, is_binary).map_err(unwritable)?;
     let mut output = Output::open(args.output.as_deref())?;
-    match args.output.as_deref().is_some_and(output::is_named_as_binary) {
+    match is_binary {
         true => output.write_binary(&linked.to_words(&Default::default()).map_err(unwritable)?)?,
         false => output.write_text(&linked, &printing)?,
     }

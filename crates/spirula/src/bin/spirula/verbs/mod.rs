@@ -11,6 +11,7 @@ mod info;
 mod link;
 mod llvm;
 pub mod manual;
+mod rules;
 mod run;
 mod view;
 
@@ -26,7 +27,7 @@ pub enum Verb {
     /// Turn a SPIR-V binary into MLIR text, losing nothing
     Import(import::Args),
     /// Verify MLIR text and turn it into a SPIR-V binary
-    Export(batch::Files),
+    Export(export::Args),
     /// Compile the kernels of a gpu.module into a binary for Vulkan
     Compile(compile::Args),
     /// Run passes, with the flags of mlir-opt

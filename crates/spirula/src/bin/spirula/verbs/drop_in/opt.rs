@@ -6,6 +6,7 @@ use super::split;
 use crate::io::batch;
 use crate::io::output::{self, Output};
 use crate::report::{Failure, Result, quoted};
+use crate::verbs::rules::Checking;
 use spirula::{Error, ErrorKind, Input, Module, PrintOptions, internal};
 use std::path::{Path, PathBuf};
 
@@ -36,6 +37,8 @@ pub struct Args {
     /// Taken for compatibility: the input is always verified
     #[arg(long, hide = true)]
     verify_each: bool,
+    #[command(flatten)]
+    checking: Checking,
 }
 
 impl Args {
@@ -87,6 +90,7 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
             verify_round_trip(&module, common)?;
         }
         pipeline.run(&mut module, output, warnings, &common.print_options())?;
+        args.checking.check(&module, form == Form::Spirv)?;
         match form {
             Form::Spirv => output.write_binary(&module.to_words(&Default::default())?)?,
             Form::Text => output.write_text(&module, &common.print_options()).and_then(|()| output.write(b"\n"))?,

@@ -1,6 +1,6 @@
 //! The logical layout: the order of a module's sections, and of the instructions in a block.
 
-use crate::validator::{Validator, operand};
+use crate::validator::Validator;
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{Class, InstructionSet};
@@ -49,18 +49,31 @@ pub fn is_preamble(inst: Inst<'_>) -> bool {
     section_of(inst).is_some_and(|section| section < LayoutSection::Globals)
 }
 
-pub fn needs_block(inst: Inst<'_>) -> bool {
+fn needs_block(inst: Inst<'_>) -> bool {
     use Class::*;
     match inst.grammar().class {
         Memory => !matches!(inst.opcode, Variable | UntypedVariableKHR),
         Arithmetic | Atomic | Barrier | Bit | Composite | ControlFlow | Conversion | Derivative => true,
-        Group | Image | NonUniform | Primitive | RelationalAndLogical | Tensor => true,
+        Group | Image | NonUniform | Primitive | RelationalAndLogical | Tensor | DeviceSideEnqueue => true,
         _ => matches!(inst.opcode, FunctionCall | FunctionParameter | GraphInputARM | GraphSetOutputARM),
     }
 }
 
+fn ends_block(inst: Inst<'_>) -> bool {
+    matches!(inst.opcode, Branch | BranchConditional | Switch | Return | ReturnValue | Kill | Unreachable)
+        || matches!(
+            inst.opcode,
+            TerminateInvocation | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT | AbortKHR
+        )
+}
+
 impl Validator<'_> {
-    pub fn check_layout(&self) {
+    pub(super) fn check_sections(&self) {
+        let mut models = self.globals().filter(|inst| inst.opcode == MemoryModel);
+        match (models.next(), self.instructions().next()) {
+            (Some(_), _) => models.for_each(|inst| self.fail(inst, "a module has only one")),
+            (None, first) => self.fail_also(first.unwrap_or(self.def(0)), "the module has no OpMemoryModel".into()),
+        }
         let (mut latest, mut routines) = (None::<(LayoutSection, Inst<'_>)>, self.index.routines.iter().peekable());
         for inst in self.instructions() {
             while routines.next_if(|routine| routine.end < inst.offset).is_some() {}
@@ -97,30 +110,40 @@ impl Validator<'_> {
             }
             if matches!(inst.opcode, ExtInst | ExtInstWithForwardRefsKHR) {
                 self.require(self.is_debug(inst), inst, "only a non-semantic one can stand outside a function");
+                self.require(self.describes_code(inst) != Some(true), inst, "it cannot stand outside a function");
             }
         }
         self.routines(Function).for_each(|(_, body)| self.check_blocks(body));
     }
 
-    /// Whether an instruction is a line, debug information or otherwise without semantics.
-    fn is_debug(&self, inst: Inst<'_>) -> bool {
-        if !matches!(inst.opcode, ExtInst | ExtInstWithForwardRefsKHR) {
-            return matches!(inst.opcode, Line | NoLine);
-        }
-        let name = self.set_name(operand(inst, 0));
-        InstructionSet::is_non_semantic(&name)
-            || InstructionSet::imported_as(&name).is_some_and(InstructionSet::is_descriptive)
-    }
-
-    /// The start of an imported set's name, which is enough to tell the known sets apart.
-    pub fn set_name(&self, id: u32) -> Vec<u8> {
-        let words = self.def(id).operands().iter().take(16);
-        words.flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()
+    /// For a debug instruction, whether it is about the code around it, and not about a declaration.
+    fn describes_code(&self, inst: Inst<'_>) -> Option<bool> {
+        use spirula_ir::grammar::shader_debug::*;
+        let number =
+            self.extended(inst, InstructionSet::ShaderDebug).or(self.extended(inst, InstructionSet::CLDebug))?;
+        Some(matches!(
+            number,
+            DebugScope | DebugNoScope | DebugDeclare | DebugValue | DebugLine | DebugNoLine | DebugFunctionDefinition
+        ))
     }
 
     fn check_blocks<'a>(&self, body: impl Iterator<Item = Inst<'a>>) {
         let (mut blocks, mut previous, mut merge) = (0, Function, None::<Inst<'_>>);
+        let mut open = None;
         for inst in body {
+            match inst.opcode {
+                Label => self.require_closed(open.replace(inst)),
+                FunctionParameter => self.require(blocks == 0, inst, "the parameters must come before the first block"),
+                Line | NoLine => {}
+                _ if self.describes_code(inst) == Some(false) => {
+                    self.fail(inst, "it must stand among the types, not in a function")
+                }
+                _ if open.is_none() => {
+                    self.require(self.describes_code(inst).is_some(), inst, "it must be in a block, after an OpLabel");
+                }
+                _ if ends_block(inst) => open = None,
+                _ => {}
+            }
             match merge.take().map(|merge| (merge, merge.opcode, inst.opcode)) {
                 None | Some((_, _, BranchConditional) | (_, LoopMerge, Branch) | (_, SelectionMerge, Switch)) => {}
                 Some((merge, LoopMerge, _)) => self.fail(merge, "an OpBranch or an OpBranchConditional must follow it"),
@@ -139,6 +162,13 @@ impl Validator<'_> {
                 _ => {}
             }
             previous = inst.opcode;
+        }
+        self.require_closed(open);
+    }
+
+    fn require_closed(&self, open: Option<Inst<'_>>) {
+        if let Some(label) = open {
+            self.fail(label, "its block must end in a branch, a return or another terminator");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The rules of `SPV_ARM_graph`: a graph's entry point must list variables that suit its signature, and each input and
 //! output of the graph must be used with its own type.
 
-use crate::entry_points::entry_point;
+use crate::interfaces::entry_point;
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;

@@ -28,7 +28,7 @@ impl Validator<'_> {
         }
     }
 
-    pub fn check_limits(&self) {
+    pub(super) fn check_limits(&self) {
         let (mut globals, mut locals) = (0, 0);
         for (position, inst) in self.instructions().enumerate() {
             let operands =

@@ -3,7 +3,8 @@
 //! Only some instructions may make such a pointer or take one. The capabilities for variable pointers allow more of
 //! both, in some storage classes.
 
-use crate::validator::{Validator, operand, operands_from};
+use crate::contents::Holds;
+use crate::validator::{Validator, is_pointer, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::Map;
 use spirula_ir::grammar::capability::{VariablePointers, VariablePointersStorageBuffer};
@@ -24,7 +25,7 @@ impl Validator<'_> {
 
     /// The storage class of a type that is a logical pointer.
     fn logical_storage(&self, ty: u32) -> Option<u32> {
-        let pointer = Some(self.def(ty)).filter(|pointer| pointer.opcode == TypePointer)?;
+        let pointer = Some(self.def(ty)).filter(|&pointer| is_pointer(pointer))?;
         Some(operand(pointer, 0)).filter(|&storage| storage != storage_class::PhysicalStorageBuffer)
     }
 
@@ -78,7 +79,7 @@ impl Validator<'_> {
     }
 
     fn check_pointer_result(&self, inst: Inst<'_>) {
-        let Some(ty) = inst.result_type().filter(|&ty| self.def(ty).opcode == TypePointer) else { return };
+        let Some(ty) = inst.result_type().filter(|&ty| is_pointer(self.def(ty))) else { return };
         let pointee = operand(self.def(ty), 1);
         match inst.opcode {
             Variable if self.logical_storage(pointee).is_some() => {
@@ -89,10 +90,10 @@ impl Validator<'_> {
             _ if self.logical_storage(ty).is_none() => {}
             Select | Phi | Function | FunctionCall | Load | PtrAccessChain | ConstantNull => {
                 self.require_may_vary(inst, ty, "give");
-                let has_matrix = inst.opcode != Function && self.contents(pointee).has_matrix;
+                let has_matrix = inst.opcode != Function && self.holds(pointee, Holds::MATRIX);
                 self.require(!has_matrix, inst, "a variable pointer cannot point at what is or holds a matrix");
             }
-            _ => self.require(!computes(inst), inst, "it cannot give a logical pointer"),
+            _ => self.require(!computes(inst) && inst.opcode != ExtInst, inst, "it cannot give a logical pointer"),
         }
     }
 

@@ -4,8 +4,8 @@
 //! header, and leave it only for its merge block, or by a break or a continue. Which construct a block is in follows
 //! from the dominators, in a graph where a header also leads to the blocks that it names.
 
-use crate::control_flow::{BinaryBlock, FunctionGraph};
-use crate::limits::CONTROL_FLOW_DEPTH;
+use super::blocks::{BinaryBlock, FunctionGraph};
+use crate::form::limits::CONTROL_FLOW_DEPTH;
 use crate::validator::Validator;
 use spirula_analysis::{Dominators, Graph};
 use spirula_ir::grammar::opcode::*;
@@ -59,7 +59,7 @@ impl Nest {
 
 impl Validator<'_> {
     /// Here a header also leads to its merge block and its continue target, whether or not a branch does.
-    pub fn check_structure(&self, cfg: &FunctionGraph<'_>) {
+    pub(super) fn check_structure(&self, cfg: &FunctionGraph<'_>) {
         let count = cfg.blocks.len();
         let named =
             (0..count as u32).flat_map(|from| cfg.named_by(from).into_iter().flatten().map(move |to| (from, to)));
@@ -138,6 +138,11 @@ impl Validator<'_> {
         let [Some(merge), Some(target)] = cfg.named_by(header) else { return };
         let (is_within, is_latch) = (tree.dominates(target, from), block.targets.contains(&header));
         self.require(is_within || !is_latch, block.last, "it must reach the loop's header through the continue target");
+        self.require(
+            target != header || !is_latch || from == header,
+            block.last,
+            "a loop that is its own continue target must be one block",
+        );
         let breaks = is_within && target != header && !is_latch && block.targets.contains(&merge);
         self.require(!breaks, block.last, "only the block that branches back can leave a continue construct");
     }

@@ -7,7 +7,7 @@ use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::tensor_operands::*;
 
 impl Validator<'_> {
-    pub fn check_tensor(&self, inst: Inst<'_>) {
+    pub(super) fn check_tensor(&self, inst: Inst<'_>) {
         match inst.opcode {
             TypeTensorARM => self.check_tensor_type(inst),
             TensorReadARM => self.check_access(inst, inst.words[0], operand(inst, 2), MakeElementAvailableARM),
@@ -35,7 +35,7 @@ impl Validator<'_> {
     fn check_tensor_type(&self, inst: Inst<'_>) {
         self.require(self.is_scalar(operand(inst, 0)), inst, "the elements must be scalars");
         let [rank, rest @ ..] = operands_from(inst, 1) else { return };
-        self.require_count(inst, *rank, "the rank must be an integer constant of 1 or more");
+        self.require_count(inst, *rank, "the rank");
         let &[shape] = rest else { return };
         let fits = self.is_constant(shape) && self.is_index_list(self.type_of(shape), self.integer(*rank));
         self.require(fits, inst, "the shape must be a constant array with an integer for each dimension");
