@@ -3,6 +3,7 @@
 use crate::validator::{Validator, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::Map;
+use spirula_ir::availability::{Need, features};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{capability, decoration, fp_encoding, storage_class};
 
@@ -95,14 +96,17 @@ impl Validator<'_> {
 
     fn held_directly(&self, ty: Inst<'_>) -> Holds {
         let when = |holds: bool, flags: Holds| if holds { flags } else { Holds::empty() };
-        let lacks = |needed: u32| self.has(capability::Shader) && !self.has(needed);
+        // A type that the module cannot even declare has a fault of its own.
+        let lacks = |needed: u32, width: &Need| {
+            self.has(capability::Shader) && !self.has(needed) && self.declared.shortfall(width).is_none()
+        };
         let has = |kinds: &[u32]| kinds.iter().any(|&kind| self.is_decorated(ty.words[0], kind));
         let is_block = || has(&[decoration::Block, decoration::BufferBlock]);
         match (ty.opcode, ty.operands()) {
             (TypeBool, _) => Holds::BOOL,
-            (TypeInt, [8, _]) => when(lacks(capability::Int8), Holds::STORED_8),
-            (TypeInt, [16, _]) => when(lacks(capability::Int16), Holds::STORED_16),
-            (TypeFloat, [16]) => when(lacks(capability::Float16), Holds::STORED_16),
+            (TypeInt, [8, _]) => when(lacks(capability::Int8, &features::INT_8), Holds::STORED_8),
+            (TypeInt, [16, _]) => when(lacks(capability::Int16, &features::INT_16), Holds::STORED_16),
+            (TypeFloat, [16]) => when(lacks(capability::Float16, &features::FLOAT_16), Holds::STORED_16),
             (TypeFloat, &[_, fp_encoding::BFloat16KHR]) => Holds::BFLOAT,
             (TypeFloat, [_, _]) => Holds::FLOAT_8,
             (TypeVector, &[_, count]) => when(count > 4, Holds::LONG_VECTOR),

@@ -40,7 +40,7 @@ impl Validator<'_> {
             Constant | SpecConstant => self.check_literal(inst),
             ConstantSampler => wants(self.def(ty).opcode == TypeSampler, "a sampler"),
             ConstantNull => wants(!self.holds(ty, Holds::NO_NULL), "one that has a null value"),
-            Undef => wants(self.def(ty).opcode != TypeVoid, "other than void"),
+            Undef | PoisonKHR => wants(self.def(ty).opcode != TypeVoid, "other than void"),
             ConstantComposite | SpecConstantComposite => self.check_composite(inst, false),
             ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT => self.check_composite(inst, true),
             CompositeConstructReplicateEXT => return self.check_composite(inst, true),

@@ -40,6 +40,12 @@ impl<'a> Validator<'a> {
                 let takes_ids = EnumKind::Decoration.parameters_of(operand(inst, 1)).any(|it| is_id(it.kind));
                 let message = "OpDecorateId, and nothing else, is for the decorations that take ids";
                 self.require(takes_ids == (inst.opcode == DecorateId), inst, message);
+                let is_earlier = |&id: &u32| self.def(id).offset < self.def(operand(inst, 0)).offset;
+                self.require(
+                    !takes_ids || operands_from(inst, 2).iter().all(is_earlier),
+                    inst,
+                    "its ids must be defined before its target",
+                );
             }
             _ => {}
         }

@@ -40,6 +40,10 @@ impl Validator<'_> {
         }
         for enumerant in kind.enumerants_of(value).filter(|it| !is_universal(it.availability)) {
             self.require_need(inst, &Need::of_enumerant(kind, enumerant, Source::Op));
+            // AMD's extension stands in only for the first three.
+            if kind == EnumKind::GroupOperation && value > spirula_ir::grammar::group_operation::ExclusiveScan {
+                self.require_capability(inst, enumerant.name, enumerant.availability.capabilities);
+            }
         }
     }
 

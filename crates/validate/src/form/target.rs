@@ -77,6 +77,12 @@ impl Validator<'_> {
     }
 
     fn check_models(&self, inst: Inst<'_>) {
+        let is_addressed = || self.globals().any(|inst| inst.opcode == opcode::SamplerImageAddressingModeNV);
+        self.require(
+            !self.has(BindlessTextureNV) || is_addressed(),
+            inst,
+            "with BindlessTextureNV, an OpSamplerImageAddressingModeNV must follow it",
+        );
         let agrees = self.memory_model == memory_model::Vulkan || !self.has(VulkanMemoryModel);
         self.require(agrees, inst, "with the capability VulkanMemoryModel, the memory model must be Vulkan");
         let is_logical =

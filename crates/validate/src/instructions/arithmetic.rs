@@ -69,6 +69,11 @@ impl Validator<'_> {
         );
         let needs_unsigned = !matches!(inst.opcode, SDot | SDotAccSat);
         self.require(!needs_unsigned || second.variant == Some(0), inst, "its second vector must be unsigned");
+        self.require(
+            !matches!(inst.opcode, UDot | UDotAccSat) || first.variant == Some(0),
+            inst,
+            "its first vector must be unsigned",
+        );
         self.require_need(
             inst,
             if first.width == 8 && first.count == Some(4) { &features::BYTE_DOT } else { &features::ANY_DOT },

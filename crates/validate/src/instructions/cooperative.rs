@@ -161,14 +161,10 @@ impl Validator<'_> {
             inst.words[0],
         ];
         let tiles @ [a, b, c, d] = types.map(|ty| self.tile(ty));
-        let roles = [role::MatrixA, role::MatrixB, role::MatrixAcc, role::MatrixAcc];
+        let roles = [role::MatrixA, role::MatrixB, role::MatrixAcc];
         let are_cast = inst.opcode == CooperativeMatrixMulAddNV
             || tiles.iter().zip(roles).all(|(tile, role)| agree(tile.role, Some(role)));
-        self.require(
-            are_cast,
-            inst,
-            "its matrices must have the uses A, B and Accumulator, and its result Accumulator",
-        );
+        self.require(are_cast, inst, "its matrices must have the uses A, B and Accumulator");
         self.require(
             tiles.iter().all(|one| tiles.iter().all(|other| agree(one.scope, other.scope))),
             inst,
@@ -189,7 +185,12 @@ impl Validator<'_> {
         self.require(fits, inst, "its result does not have the size and the scope that its matrix gives");
         let is_same = self.numbers(from).component == self.numbers(inst.words[0]).component;
         self.require(is_same || is_turned, inst, "its result must have the components of its matrix");
-        self.require(!is_turned || agree(result.role, Some(role::MatrixB)), inst, "its result must have the use B");
+        let is_sum = |tile: Tile| tile.role.map(|it| it == role::MatrixAcc);
+        let changes_use = match is_turned {
+            true => is_sum(source) != Some(false) && agree(result.role, Some(role::MatrixB)),
+            false => is_sum(source).zip(is_sum(result)).is_none_or(|(from, to)| from != to),
+        };
+        self.require(changes_use, inst, "it must convert between an accumulator and an operand of a product");
     }
 
     fn check_tile_reduction(&self, inst: Inst<'_>, from: u32) {

@@ -12,13 +12,18 @@ const INT_DATA: Rule = INTS.or_cooperative();
 const SIZED_INTS: Rule = INT_DATA.as_large_as(RESULT);
 const FLOAT_VECTOR: Rule = FLOAT.vector(&[]);
 const VECTOR: Rule = VALUES.vector(&[]);
-const BALLOT: Rule = U32.vector(&[4]);
+const BALLOT: Rule = UNSIGNED.vector(&[4]);
 const COMPARED: Rule = FLOATS.as_long_as(RESULT);
 const EVENT: Rule = declared_by(TypeEvent);
 const BARRIER: Rule = declared_by(TypeNamedBarrier);
 const NAMED_SPACES: &[u32] = &[Workgroup, CrossWorkgroup, Local];
 const LAYOUT: Rule = declared_by(TypeTensorLayoutNV);
 const VIEW: Rule = declared_by(TypeTensorViewNV);
+const HALVES: Rule = FLOAT.or_encoded().bits(&[16]).vector(&[2]);
+const ARRAY: Rule = declared_by(TypeArray);
+const PIPE: Rule = declared_by(TypePipe);
+const TICKET: Rule = declared_by(TypeReserveId);
+const PACKET: Rule = ANY.behind_pointer(&[Generic]);
 const TILE: Rule = declared_by(TypeCooperativeMatrixKHR);
 const TILE_NV: Rule = declared_by(TypeCooperativeMatrixNV);
 const ROW: Rule = declared_by(TypeVectorIdEXT);
@@ -26,7 +31,8 @@ const OFFSET: Rule = INT.bits(&[32, 64]);
 const SETTING: Rule = I32.constant();
 
 signatures! {
-    FNegate | FAdd | FSub | FMul | FDiv => [FLOAT_DATA, SAME, SAME],
+    FNegate | FAdd | FSub | FDiv => [FLOAT_DATA, like_or_tile_of(RESULT), like_or_tile_of(RESULT)],
+    FMul => [FLOAT_DATA, SAME, SAME],
     FRem | FMod | FmaKHR => [FLOATS, SAME, SAME, SAME],
     SNegate | IAdd | ISub | IMul | SDiv => [INT_DATA, SIZED_INTS, SIZED_INTS],
     SRem | SMod | BitwiseOr | BitwiseXor | BitwiseAnd | Not => [INTS, SIZED_INTS, SIZED_INTS],
@@ -43,9 +49,12 @@ signatures! {
     IAddCarry | ISubBorrow | UMulExtended => [declared_by(TypeStruct), UNSIGNEDS, like(1)],
     SMulExtended => [declared_by(TypeStruct), INTS, like(1)],
     SDot | SUDot => [INT, INTS, INTS.as_large_as(1)],
-    UDot => [UNSIGNED, INTS, like(1)],
+    UDot => [UNSIGNED, INTS, INTS.as_large_as(1)],
     SDotAccSat | SUDotAccSat => [INT, INTS, INTS.as_large_as(1), SAME],
-    UDotAccSat => [UNSIGNED, INTS, like(1), SAME],
+    UDotAccSat => [UNSIGNED, INTS, INTS.as_large_as(1), SAME],
+    FDot2MixAcc32VALVE => [F32, HALVES, like(1), SAME],
+    FDot2MixAcc16VALVE => [FLOAT.or_encoded().bits(&[16]), HALVES.with_components_of(RESULT), like(1), SAME],
+    FDot4MixAcc32VALVE => [F32, FLOAT.or_encoded().bits(&[8]).vector(&[4]), FLOAT.or_encoded().bits(&[8]).vector(&[4]), SAME],
 
     ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => [INTS, SIZED_INTS, INTS.as_long_as(RESULT)],
     BitFieldInsert => [INTS, SAME, SAME, INT, INT],
@@ -92,10 +101,25 @@ signatures! {
     NamedBarrierInitialize => [BARRIER, I32],
     MemoryNamedBarrier => [ANY, BARRIER],
     ImageSparseTexelsResident => [BOOL, INT],
+    DepthAttachmentReadEXT => [F32, I32],
+    StencilAttachmentReadEXT => [I32, I32],
+    ColorAttachmentReadEXT => [NUMBER.vector(&[4]), declared_by(TypeImage), I32],
+    BitCastArrayQCOM => [ARRAY, ARRAY],
+    ExtractSubArrayQCOM => [ARRAY, ARRAY, I32],
+
+    ReadPipe | WritePipe => [I32, PIPE, PACKET, I32, I32],
+    ReservedReadPipe | ReservedWritePipe => [I32, PIPE, TICKET, I32, PACKET, I32, I32],
+    ReserveReadPipePackets | ReserveWritePipePackets => [TICKET, PIPE, I32, I32, I32],
+    CommitReadPipe | CommitWritePipe => [ANY, PIPE, TICKET, I32, I32],
+    GroupReserveReadPipePackets | GroupReserveWritePipePackets => [TICKET, ANY, PIPE, I32, I32, I32],
+    GroupCommitReadPipe | GroupCommitWritePipe => [ANY, ANY, PIPE, TICKET, I32, I32],
+    GetNumPipePackets | GetMaxPipePackets => [I32, PIPE, I32, I32],
+    IsValidReserveId => [BOOL, TICKET],
+    CreatePipeFromPipeStorage => [PIPE],
 
     GroupNonUniformElect => [BOOL],
     GroupNonUniformAll | GroupNonUniformAny | GroupAll | GroupAny => [BOOL, ANY, BOOL],
-    GroupNonUniformAllEqual => [BOOL, ANY, VALUES],
+    GroupNonUniformAllEqual => [BOOL, ANY, NUMBERS.or_bool()],
     GroupNonUniformBroadcastFirst => [VALUES, ANY, SAME],
     GroupNonUniformBroadcast | GroupNonUniformShuffle..=GroupNonUniformShuffleDown => [VALUES, ANY, SAME, UNSIGNED],
     GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => [VALUES, ANY, SAME, UNSIGNED],
@@ -105,7 +129,8 @@ signatures! {
     GroupNonUniformBallotBitExtract => [BOOL, ANY, BALLOT, UNSIGNED],
     GroupNonUniformBallotBitCount => [UNSIGNED, ANY, ANY, BALLOT],
     GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => [UNSIGNED, ANY, BALLOT],
-    GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax => [FLOATS, ANY, ANY, SAME],
+    GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin => [FLOATS, ANY, ANY, SAME],
+    GroupNonUniformFMax => [FLOATS.or_encoded(), ANY, ANY, SAME],
     GroupNonUniformUMin | GroupNonUniformUMax => [UNSIGNEDS, ANY, ANY, SAME],
     GroupNonUniformIAdd | GroupNonUniformIMul | GroupNonUniformSMin | GroupNonUniformSMax => [INTS, ANY, ANY, SAME],
     GroupNonUniformBitwiseAnd..=GroupNonUniformBitwiseXor => [INTS, ANY, ANY, SAME],
@@ -117,8 +142,8 @@ signatures! {
     GroupWaitEvents => [ANY, ANY, I32, EVENT.behind_pointer(&[])],
 
     CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => [U32],
-    CooperativeMatrixLoadKHR => [TILE, POINTER, I32.constant(), INT],
-    CooperativeMatrixStoreKHR => [ANY, POINTER, TILE, I32.constant(), INT],
+    CooperativeMatrixLoadKHR => [TILE, POINTER, INT.constant(), INT],
+    CooperativeMatrixStoreKHR => [ANY, POINTER, TILE, INT.constant(), INT],
     CooperativeMatrixLoadNV => [TILE_NV, POINTER, INT, BOOL.constant()],
     CooperativeMatrixStoreNV => [ANY, POINTER, TILE_NV, INT, BOOL.constant()],
     CooperativeMatrixMulAddKHR | CooperativeMatrixMulAddNV => [COOPERATIVE, COOPERATIVE, COOPERATIVE, COOPERATIVE],
@@ -133,7 +158,7 @@ signatures! {
     CooperativeVectorLoadNV => [ROW, POINTER, OFFSET],
     CooperativeVectorStoreNV => [ANY, POINTER, OFFSET, ROW],
     CooperativeVectorReduceSumAccumulateNV => [ANY, POINTER, OFFSET, ROW],
-    CooperativeVectorOuterProductAccumulateNV => [ANY, POINTER, OFFSET, ROW, ROW.with_components_of(3), SETTING, SETTING, I32],
+    CooperativeVectorOuterProductAccumulateNV => [ANY, POINTER, OFFSET, ROW, ROW.with_components_of(3), I32, I32, I32],
     CooperativeVectorMatrixMulNV => [ROW, ROW, SETTING, POINTER, OFFSET, SETTING, SETTING, SETTING, SETTING, BOOL.constant(), I32],
     CooperativeVectorMatrixMulAddNV => [ROW, ROW, SETTING, POINTER, OFFSET, SETTING, POINTER, OFFSET, SETTING, SETTING, SETTING, SETTING, BOOL.constant(), I32],
 }

@@ -191,7 +191,7 @@ impl Validator<'_> {
             let fits = matches!(image.dim, dim::Dim1D | dim::Dim2D | dim::Dim3D | dim::Rect) && !image.is_arrayed;
             self.require(fits, inst, "its image must be 1D, 2D, 3D or Rect, and not arrayed");
         }
-        let takes_integers = plain == ImageSampleExplicitLod && self.has(capability::Kernel);
+        let takes_integers = plain == ImageSampleExplicitLod;
         let coordinate = if takes_integers { NUMBERS } else { FLOATS }.bits(&[32]);
         self.require_coordinates(
             inst,
@@ -236,7 +236,7 @@ impl Validator<'_> {
         self.require_texel(inst, image, texel, if plain == ImageFetch { NUMBER.vector(&[4]) } else { NUMBERS });
         // A cube's face and layer share the third coordinate.
         let least = image.axes() + u32::from(image.is_arrayed && image.dim != dim::Cube);
-        self.require_coordinates(inst, image, INTS.bits(&[32]), least);
+        self.require_coordinates(inst, image, if plain == ImageFetch { INTS } else { NUMBERS }.bits(&[32]), least);
         if plain == ImageFetch {
             self.require(image.dim != dim::Cube, inst, "it cannot fetch from a Cube image");
             self.require(
@@ -378,7 +378,7 @@ impl Validator<'_> {
             "it cannot point into an image of this kind",
         );
         let count = image.axes() + u32::from(image.is_arrayed && image.dim != dim::Cube);
-        self.require_fit(inst, "its coordinate", operand(inst, 1), INTS);
+        self.require_fit(inst, "its coordinate", operand(inst, 1), INTS.bits(&[32]));
         require!(
             self,
             self.numbers_of(operand(inst, 1)).may_count(count),

@@ -288,6 +288,9 @@ impl<'a> Validator<'a> {
         );
         let indices = operands_from(inst, 1 + usize::from(is_untyped));
         if is_offset {
+            if matches!(inst.opcode, PtrAccessChain | UntypedPtrAccessChainKHR) {
+                self.require_fit(inst, "its element", indices.first().copied().unwrap_or(0), INT);
+            }
             self.check_offset_base(inst, pointer);
         }
         let is_logical = self.has_logical_pointers() && operand(base, 0) != storage::PhysicalStorageBuffer;
@@ -377,6 +380,12 @@ impl<'a> Validator<'a> {
             operand(inst, 4).count_ones() < 2,
             inst,
             "it can be robust by component or by element, but not both",
+        );
+        let has_bounds = self.storage_of(inst.words[1]) != Some(storage::PhysicalStorageBuffer);
+        self.require(
+            has_bounds || operand(inst, 4) == 0,
+            inst,
+            "a PhysicalStorageBuffer has no bounds to be robust within",
         );
     }
 }

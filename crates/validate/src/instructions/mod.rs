@@ -19,6 +19,7 @@ mod image_operands;
 mod images;
 mod memory;
 mod opencl;
+mod pipes;
 mod placement;
 mod pointers;
 mod rays;
@@ -71,6 +72,7 @@ impl Validator<'_> {
             (_, Class::Atomic) => self.check_atomic(inst, function),
             (ReadClockKHR, _) | (_, Class::Barrier) => self.check_barrier(inst, function),
             (_, Class::Group | Class::NonUniform) => self.check_group(inst, function),
+            (_, Class::Pipe) => self.check_pipe(inst),
             _ => {}
         }
     }

@@ -29,7 +29,7 @@ signatures! {
     cross => [FLOAT.vector(&[3, 4]), SAME, SAME],
     distance | fast_distance | length | fast_length => [FLOAT, POINTS.with_components_of(RESULT), like(1)],
     normalize | fast_normalize => [POINTS, SAME],
-    u_upsample | s_upsample => [WHOLES.bits(&[16, 32, 64]), WHOLES.as_long_as(RESULT), like(1)],
+    u_upsample | s_upsample => [WHOLES.bits(&[16, 32, 64]), NUMBERS.as_long_as(RESULT), like(1)],
     s_mad24 | u_mad24 | s_mul24 | u_mul24 => [WORDS, SAME, SAME, SAME],
     s_abs..=popcount | u_abs..=u_mad_hi => [WHOLES, SAME, SAME, SAME],
     bitselect => [NUMBERS.lengths(LENGTHS), SAME, SAME, SAME],

@@ -14,7 +14,10 @@ use spirula_ir::grammar::{Class, addressing_model, storage_class};
 /// Whether an instruction computes with its operands. Extensions add too many users of pointers to list those.
 fn computes(inst: Inst<'_>) -> bool {
     use Class::*;
-    matches!(inst.grammar().class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical)
+    let class = inst.grammar().class;
+    let is_copy = matches!(inst.opcode, GroupAsyncCopy | GroupWaitEvents | SubgroupShuffleINTEL..GroupIMulKHR);
+    (matches!(class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical | Image | NonUniform)
+        || class == Group && !is_copy)
         && !matches!(inst.opcode, CopyObject | Select)
 }
 

@@ -18,6 +18,7 @@ const ATTRIBUTES: Rule = ANY.behind_pointer(&[HitObjectAttributeEXT]).variable()
 signatures! {
     TraceRayKHR => [ANY, SCENE, I32, I32, I32, I32, I32, POINT, F32, POINT, F32, PAYLOAD],
     ExecuteCallableKHR => [ANY, U32, ANY.behind_pointer(&[CallableDataKHR, IncomingCallableDataKHR]).variable()],
+    ConvertUToAccelerationStructureKHR => [SCENE, UNSIGNEDS.bits(&[32, 64]).lengths(&[2])],
     ReportIntersectionKHR => [BOOL, F32, U32],
 
     RayQueryInitializeKHR => [ANY, QUERY, SCENE, I32, I32, POINT, F32, POINT, F32],

@@ -41,13 +41,7 @@ impl Validator<'_> {
                 "its execution scope must be Subgroup, not {}",
                 name()
             );
-            require!(
-                self,
-                is_subgroup || scope == scope::Workgroup,
-                inst,
-                "its execution scope must be Subgroup, not {}",
-                name()
-            );
+            require!(self, is_subgroup, inst, "its execution scope must be Subgroup, not {}", name());
         }
         if self.is_vulkan() && !is_subgroup {
             let is_workgroup = scope == scope::Workgroup;
@@ -151,20 +145,18 @@ impl Validator<'_> {
             _ => {}
         }
         let storage = "UniformMemory, WorkgroupMemory, ImageMemory or OutputMemory";
-        require_in_vulkan!(
-            self,
-            !is_ordered || has(VULKAN_STORAGE),
-            inst,
-            "MemorySemantics-10870",
-            "semantics that acquire or release must name {storage}"
-        );
-        require_in_vulkan!(
-            self,
-            is_ordered || !has(VULKAN_STORAGE),
-            inst,
-            "MemorySemantics-10871",
-            "semantics that name {storage} must acquire or release"
-        );
+        if is_ordered != has(VULKAN_STORAGE) && (self.is_vulkan() || self.memory_model == memory_model::Vulkan) {
+            rule(
+                !is_ordered,
+                "MemorySemantics-10870",
+                &format!("semantics that acquire or release must name {storage}"),
+            );
+            rule(
+                is_ordered,
+                "MemorySemantics-10871",
+                &format!("semantics that name {storage} must acquire or release"),
+            );
+        }
         rule(
             !has(MakeAvailable) || has(Release | AcquireRelease),
             "MemorySemantics-10872",
@@ -199,7 +191,8 @@ impl Validator<'_> {
             "its semantics for unequal values cannot release",
         );
         self.require((equal ^ unequal) & Volatile == 0, inst, "both of its semantics must be Volatile, or neither");
-        let is_stronger = unequal & Acquire != 0 && equal & (Acquire | AcquireRelease | SequentiallyConsistent) == 0;
+        let is_stronger = unequal & Acquire != 0 && equal & (Acquire | AcquireRelease | SequentiallyConsistent) == 0
+            || unequal & !equal & SequentiallyConsistent != 0;
         require_in_vulkan!(
             self,
             !is_stronger,
@@ -207,6 +200,7 @@ impl Validator<'_> {
             "UnequalMemorySemantics-10876",
             "its semantics for unequal values cannot be the stronger"
         );
+        self.require(!is_stronger, inst, "its semantics for unequal values cannot be the stronger");
         let extra = unequal & !equal;
         require_in_vulkan!(
             self,

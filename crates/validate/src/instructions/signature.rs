@@ -46,6 +46,8 @@ bitflags::bitflags! {
 #[derive(Clone, Copy)]
 enum Tie {
     Type,
+    /// The same, but a cooperative matrix need only have the same shape.
+    TypeOrTile,
     /// It is the type of that place's components.
     Component,
     ComponentType,
@@ -119,6 +121,10 @@ pub const F32: Rule = FLOAT.bits(&[32]);
 
 pub const fn like(place: u8) -> Rule {
     ANY.tied(Tie::Type, place)
+}
+
+pub const fn like_or_tile_of(place: u8) -> Rule {
+    ANY.tied(Tie::TypeOrTile, place)
 }
 
 pub const fn component_of(place: u8) -> Rule {
@@ -321,6 +327,9 @@ impl Validator<'_> {
         };
         let (holds, what) = match tie {
             Tie::Type => (false, "the type"),
+            Tie::TypeOrTile => {
+                (own.form == TypeCooperativeMatrixKHR && own.scalar == its.scalar && is_as_long, "the type")
+            }
             Tie::Component => (ty == its.component, "the type of a component"),
             Tie::ComponentType => (own.component == its.component, "the components"),
             Tie::Count => (is_as_long, "the shape"),

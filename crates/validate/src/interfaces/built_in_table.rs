@@ -15,8 +15,8 @@ pub enum Shape {
 pub struct Row {
     pub ty: Rule,
     pub shape: Shape,
-    /// Whether a variable may be an array of that type, with an element for each vertex or primitive.
-    pub may_be_arrayed: bool,
+    /// The stages in which a variable may be an array of that type, with an element for each vertex or primitive.
+    pub arrayed_in: Stages,
     pub read_by: Stages,
     pub written_by: Stages,
     /// The numbers of the valid usage ids for its stage, for being an input, for being an output, and for its type.
@@ -25,14 +25,7 @@ pub struct Row {
 
 /// The ids of most built-ins follow each other: for the stage, the storage class and the type.
 const fn input(ty: Rule, read_by: Stages, vuid: u16) -> Row {
-    Row {
-        ty,
-        shape: Shape::Plain,
-        may_be_arrayed: false,
-        read_by,
-        written_by: 0,
-        vuids: [vuid, vuid + 1, vuid + 1, vuid + 2],
-    }
+    Row { ty, shape: Shape::Plain, arrayed_in: 0, read_by, written_by: 0, vuids: [vuid, vuid + 1, vuid + 1, vuid + 2] }
 }
 
 const fn output(ty: Rule, written_by: Stages, vuid: u16) -> Row {
@@ -45,7 +38,7 @@ const fn anywhere(ty: Rule, vuid: u16) -> Row {
 }
 
 const fn passed(ty: Rule, read_by: Stages, written_by: Stages, vuids: [u16; 4]) -> Row {
-    Row { ty, shape: Shape::Plain, may_be_arrayed: true, read_by, written_by, vuids }
+    Row { ty, shape: Shape::Plain, arrayed_in: TAKERS | MESH, read_by, written_by, vuids }
 }
 
 impl Row {
@@ -53,8 +46,8 @@ impl Row {
         Self { shape: Shape::List, ..self }
     }
 
-    const fn arrayed(self, may_be_arrayed: bool) -> Self {
-        Self { may_be_arrayed, ..self }
+    const fn arrayed(self, arrayed_in: Stages) -> Self {
+        Self { arrayed_in, ..self }
     }
 
     const fn with_vuids(self, vuids: [u16; 4]) -> Self {
@@ -79,10 +72,10 @@ pub fn row(built_in: u32) -> Option<Row> {
         PointSize => passed(F32, TAKERS, GIVERS, [4314, 4315, 4316, 4317]),
         ClipDistance => passed(F32, TAKERS | FRAGMENT, GIVERS, [4187, 4188, 4189, 4191]).list(),
         CullDistance => passed(F32, TAKERS | FRAGMENT, GIVERS, [4196, 4197, 4198, 4200]).list(),
-        PrimitiveId => passed(I32, TAKERS | FRAGMENT | HITS, GEOMETRY | MESH, [4330, 4336, 4334, 4337]),
-        Layer => passed(I32, FRAGMENT, GIVERS & !CONTROL, [4272, 4274, 4275, 4276]),
-        ViewportIndex => passed(I32, FRAGMENT, GIVERS & !CONTROL, [4404, 4406, 4407, 4408]),
-        PrimitiveShadingRateKHR => output(I32, VERTEX | GEOMETRY | MESH, 4484).arrayed(true),
+        PrimitiveId => passed(I32, TAKERS | FRAGMENT | HITS, GEOMETRY | MESH, [4330, 4336, 4334, 4337]).arrayed(ALL),
+        Layer => passed(I32, FRAGMENT, GIVERS & !CONTROL, [4272, 4274, 4275, 4276]).arrayed(ALL),
+        ViewportIndex => passed(I32, FRAGMENT, GIVERS & !CONTROL, [4404, 4406, 4407, 4408]).arrayed(ALL),
+        PrimitiveShadingRateKHR => output(I32, VERTEX | GEOMETRY | MESH, 4484).arrayed(MESH),
         ViewIndex => input(I32, ALL & !COMPUTE, 4401),
         DeviceIndex => anywhere(I32, 4205),
 
@@ -95,8 +88,8 @@ pub fn row(built_in: u32) -> Option<Row> {
         InvocationId => input(I32, CONTROL | GEOMETRY, 4257),
         PatchVertices => input(I32, TESSELLATION, 4308),
         TessCoord => input(F32X3, EVALUATION, 4387),
-        TessLevelOuter => passed(F32.in_array(4), EVALUATION, CONTROL, [4390, 4391, 4392, 4393]).arrayed(false),
-        TessLevelInner => passed(F32.in_array(2), EVALUATION, CONTROL, [4394, 4395, 4396, 4397]).arrayed(false),
+        TessLevelOuter => passed(F32.in_array(4), EVALUATION, CONTROL, [4390, 4391, 4392, 4393]).arrayed(0),
+        TessLevelInner => passed(F32.in_array(2), EVALUATION, CONTROL, [4394, 4395, 4396, 4397]).arrayed(0),
 
         FragCoord => input(F32X4, FRAGMENT, 4210),
         FragDepth => output(F32, FRAGMENT, 4213),
@@ -108,7 +101,7 @@ pub fn row(built_in: u32) -> Option<Row> {
         HelperInvocation => input(BOOL, FRAGMENT, 4239),
         PointCoord => input(F32X2, FRAGMENT, 4311),
         SampleId => input(I32, FRAGMENT, 4354),
-        SampleMask => passed(I32, FRAGMENT, FRAGMENT, [4357, 4358, 4358, 4359]).list().arrayed(false),
+        SampleMask => passed(I32, FRAGMENT, FRAGMENT, [4357, 4358, 4358, 4359]).list().arrayed(0),
         SamplePosition => input(F32X2, FRAGMENT, 4360),
         ShadingRateKHR => input(I32, FRAGMENT, 4490),
         BaryCoordKHR => input(F32X3, FRAGMENT, 4154),
@@ -138,7 +131,7 @@ pub fn row(built_in: u32) -> Option<Row> {
         WarpMaxIDARM => anywhere(I32, 7601),
         WarpIDARM => anywhere(I32, 7603),
 
-        CullPrimitiveEXT => output(BOOL, MESH_EXT, 7034).arrayed(true),
+        CullPrimitiveEXT => output(BOOL, MESH_EXT, 7034).arrayed(MESH),
         PrimitivePointIndicesEXT => output(I32, MESH_EXT, 0).list().with_vuids([7041, 7043, 7043, 7044]),
         PrimitiveLineIndicesEXT => output(I32X2, MESH_EXT, 0).list().with_vuids([7047, 7049, 7049, 7050]),
         PrimitiveTriangleIndicesEXT => output(I32X3, MESH_EXT, 0).list().with_vuids([7053, 7055, 7055, 7056]),

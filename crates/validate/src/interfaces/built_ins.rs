@@ -38,7 +38,7 @@ impl<'a> Validator<'a> {
         let mut decorated = Map::default();
         for id in self.annotated_ids().filter(|&id| self.is_decorated(id, decoration::BuiltIn)) {
             let all = self.decorations(id).filter(|it| it.kind == decoration::BuiltIn);
-            all.for_each(|it| self.check_built_in_type(id, it));
+            all.for_each(|it| self.check_built_in_type(0, id, it));
             decorated.insert(id, self.built_ins_of(id));
         }
         // The built-ins in a variable, each with the id that it decorates.
@@ -85,16 +85,22 @@ impl<'a> Validator<'a> {
         }
     }
 
-    fn check_built_in_type(&self, id: u32, it: Applied<'_>) {
+    /// `variable` is one that holds the built-in, or 0.
+    fn check_built_in_type(&self, variable: u32, id: u32, it: Applied<'_>) {
         if it.value == built_in::VertexId {
             return self.fail_built_in(id, it, 0, "which Vulkan lacks; use VertexIndex".into());
         }
+        if it.member.is_some() && matches!(it.value, built_in::SubgroupEqMask..=built_in::SubgroupLtMask) {
+            return self.fail_built_in(id, it, 0, "which must be a variable of its own".into());
+        }
         let Some(row) = row(it.value) else { return };
         let target = self.def(id);
-        // Compilers declare some of these whether they are used or not.
-        if row.may_be_arrayed && it.member.is_none() && self.reached_from(id, ALL).is_none() {
+        // Compilers declare these whether they are used or not.
+        if row.arrayed_in != 0 && self.reached_from(variable, ALL).is_none() {
             return;
         }
+        let may_be_arrayed =
+            row.arrayed_in != 0 && it.member.is_none() && self.reached_from(variable, ALL & !row.arrayed_in).is_none();
         let ty = match it.member {
             Some(member) => operand(target, member as usize),
             None if is_variable(target) => self.held_by(target),
@@ -106,7 +112,7 @@ impl<'a> Validator<'a> {
             Shape::Plain => self.fit(&row.ty, ty).is_some(),
             Shape::List => element(ty).is_some_and(|element| self.fit(&row.ty, element).is_some()),
         };
-        if !(fits(ty) || row.may_be_arrayed && it.member.is_none() && element(ty).is_some_and(fits)) {
+        if !(fits(ty) || may_be_arrayed && element(ty).is_some_and(fits)) {
             let each = if matches!(row.shape, Shape::List) { "an array, with each element " } else { "" };
             self.fail_built_in(
                 id,
@@ -119,8 +125,12 @@ impl<'a> Validator<'a> {
 
     fn check_built_in_use(&self, variable: Inst<'_>, id: u32, it: Applied<'_>) {
         let (storage, reached_from) = (operand(variable, 0), |stages| self.reached_from(variable.words[1], stages));
+        self.check_built_in_type(variable.words[1], id, it);
         let fail = |number: u16, rest: String| self.fail_built_in(id, it, number, rest);
-        if matches!(it.value, built_in::SamplerHeapEXT | built_in::ResourceHeapEXT) && storage != UniformConstant {
+        if matches!(it.value, built_in::SamplerHeapEXT | built_in::ResourceHeapEXT)
+            && variable.opcode != op::Variable
+            && storage != UniformConstant
+        {
             fail(
                 if it.value == built_in::SamplerHeapEXT { 11239 } else { 11241 },
                 "so it must be UniformConstant".into(),
@@ -215,10 +225,11 @@ impl<'a> Validator<'a> {
                     format!("which needs the execution mode {}", EnumKind::ExecutionMode.describe(mode)),
                 );
             }
-            None if !self.is_decorated(id, decoration::PerPrimitiveEXT)
-                && !self.is_decorated(variable.words[1], decoration::PerPrimitiveEXT) =>
-            {
+            None if !self.is_decorated(id, decoration::PerPrimitiveEXT) => {
                 self.fail_built_in(id, it, first_rule, "so in a mesh shader it must be PerPrimitiveEXT".into());
+            }
+            None if it.member.map_or(self.array_element(self.held_by(variable)).is_none(), |_| !self.is_block(id)) => {
+                self.fail_built_in(id, it, 0, "so in a mesh shader it must be an array, or a member of a Block".into());
             }
             _ => {}
         }

@@ -133,13 +133,24 @@ impl Validator<'_> {
                 are_aliased &= self.is_decorated(id, decoration::Aliased);
             }
             let is_mesh_output = operand(inst, 0) == execution_model::MeshEXT && storage == storage_class::Output;
-            let is_arrayed = !is_mesh_output || self.def(held).opcode == TypeArray;
+            let is_arrayed =
+                !is_mesh_output || self.def(held).opcode == TypeArray || self.is_decorated(id, decoration::BuiltIn);
             require!(
                 self,
                 is_arrayed,
                 inst,
                 "{} is an output of a mesh shader, so it must be an array",
                 self.variable_name(id)
+            );
+        }
+        if self.has(capability::TileShadingQCOM) {
+            let has_tiles = matches!(operand(inst, 0), execution_model::Fragment | execution_model::GLCompute);
+            require_in_vulkan!(
+                self,
+                has_tiles,
+                inst,
+                "TileShadingQCOM-10686",
+                "with TileShadingQCOM, it must be Fragment or GLCompute"
             );
         }
         if shared_blocks > 0 {

@@ -107,6 +107,10 @@ impl Validator<'_> {
                 name()
             );
         }
+        if let Some(it) = self.applied(id, None, PerPrimitiveEXT) {
+            let fits = (stage, storage) != (MESH_EXT, Input);
+            self.require(fits, it.inst, "in a mesh shader, only an output can be PerPrimitiveEXT");
+        }
         let numbers = self.numbers(held);
         let is_exact = numbers.is_numeric() && (numbers.scalar == op::TypeInt || numbers.width == 64);
         if is_exact && (stage, storage) == (FRAGMENT, Input) && !self.is_decorated(id, Flat) {

@@ -22,7 +22,10 @@ fn stages_of_mode(mode: u32) -> Stages {
             FRAGMENT
         }
         PixelInterlockOrderedEXT..=ShadingRateInterlockUnorderedEXT | EarlyAndLateFragmentTestsAMD => FRAGMENT,
-        StencilRefUnchangedFrontAMD..=StencilRefLessBackAMD | RequireFullQuadsKHR => FRAGMENT,
+        StencilRefUnchangedFrontAMD..=StencilRefLessBackAMD
+        | RequireFullQuadsKHR
+        | PostDepthCoverage
+        | StencilRefReplacingEXT => FRAGMENT,
         QuadDerivativesKHR => FRAGMENT | COMPUTE,
         TileShadingRateQCOM => COMPUTE,
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => KERNEL,
