@@ -54,6 +54,8 @@ pub struct Validator<'a> {
     pub held_anywhere: Holds,
     pub reach: Reach<'a>,
     pub names: OnceCell<Names>,
+    /// Whether each entry point has an execution mode for its size.
+    pub are_all_sized: OnceCell<bool>,
     pub source_lengths: OnceCell<Map<u32, Vec<u32>>>,
     /// The pairs of types that are known to differ only in decorations.
     pub logical_matches: RefCell<Set<(u32, u32)>>,
@@ -98,6 +100,7 @@ impl<'a> Validator<'a> {
             held_anywhere: Holds::empty(),
             reach: Reach::default(),
             names: OnceCell::new(),
+            are_all_sized: OnceCell::new(),
             source_lengths: OnceCell::new(),
             logical_matches: RefCell::default(),
             faults: RefCell::default(),

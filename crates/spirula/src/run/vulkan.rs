@@ -41,7 +41,11 @@ impl Dispatch<'_> {
 /// A driver may do anything with a module that is not valid, so it gets none.
 pub(super) fn run(module: &mut Module, request: &mut Request<'_>, number: usize) -> Result<Outcome, Error> {
     spirula_exec::freeze(module.ir_mut(), request).map(drop).map_err(|fault| module.error(ErrorKind::Run, *fault))?;
-    let options = CheckOptions { target_env: Some("vulkan1.3".parse()?), ..CheckOptions::default() };
+    let mut options = CheckOptions { target_env: Some("vulkan1.3".parse()?), ..CheckOptions::default() };
+    // What a feature allows is for the device to say.
+    let relaxed = &mut options.relaxations;
+    (relaxed.scalar_block_layout, relaxed.workgroup_scalar_block_layout) = (true, true);
+    (relaxed.allow_offset_texture_operand, relaxed.allow_vulkan_32_bit_bitwise) = (true, true);
     module.check(&options).into_iter().next().map_or(Ok(()), Err)?;
     let binary = module.to_words(&EncodeOptions::default())?;
     spirula_exec::run_on_device(module.ir_mut(), request, number, &binary)

@@ -169,6 +169,9 @@ impl<'a> Validator<'a> {
                     kind_name(it)
                 );
             }
+            Block | BufferBlock => {
+                require!(self, target.opcode == TypeStruct, inst, "{} must decorate a struct type", kind_name(it))
+            }
             Component => self.check_component(it, target),
             NonWritable | NonReadable if it.member.is_none() => self.check_access_decoration(it, id),
             FPRoundingMode => {
@@ -179,6 +182,14 @@ impl<'a> Validator<'a> {
                     inst,
                     "in a shader, FPRoundingMode must decorate a conversion among floats",
                 );
+                if self.is_vulkan() {
+                    use capability::{StorageBuffer16BitAccess, StorageInputOutput16, StoragePushConstant16};
+                    self.require_capability(
+                        inst,
+                        "FPRoundingMode",
+                        &[StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16],
+                    );
+                }
                 let is_offered = matches!(it.value, fp_rounding_mode::RTE | fp_rounding_mode::RTZ);
                 require_in_vulkan!(
                     self,

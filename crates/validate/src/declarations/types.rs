@@ -9,7 +9,7 @@ use spirula_ir::Set;
 use spirula_ir::availability::features;
 use spirula_ir::grammar::capability::*;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{decoration, fp_encoding, scope, storage_class, tensor_clamp_mode};
+use spirula_ir::grammar::{decoration, execution_mode, fp_encoding, scope, storage_class, tensor_clamp_mode};
 
 impl Validator<'_> {
     /// Whether an id is a type that an object can have.
@@ -109,7 +109,7 @@ impl Validator<'_> {
         let is_allowed = match operand(inst, 1) {
             2..=4 => true,
             8 | 16 => self.has_any(&[Vector16, LongVectorEXT, VectorAnyINTEL]),
-            count => count > 1 && self.has_any(&[LongVectorEXT, VectorAnyINTEL]),
+            count => count > 0 && self.has_any(&[LongVectorEXT, VectorAnyINTEL]),
         };
         self.require(
             is_allowed,
@@ -186,10 +186,9 @@ impl Validator<'_> {
         if inst.opcode == TypePointer {
             self.require(self.is_type(operand(inst, 1)), inst, "it must point at a type");
         } else {
-            let is_laid_out = matches!(
-                storage,
-                StorageBuffer | Uniform | PushConstant | PhysicalStorageBuffer | UniformConstant | Image
-            ) || storage == Workgroup && self.has(WorkgroupMemoryExplicitLayoutKHR);
+            let is_laid_out = matches!(storage, StorageBuffer | Uniform | PushConstant | PhysicalStorageBuffer)
+                || matches!(storage, UniformConstant | Image) && self.has(DescriptorHeapEXT)
+                || storage == Workgroup && self.has(WorkgroupMemoryExplicitLayoutKHR);
             let vuid = "OpTypeUntypedPointerKHR-11417";
             require_in_vulkan!(
                 self,
@@ -223,6 +222,14 @@ impl Validator<'_> {
             require!(self, is_integer, inst, "its {what} must be an integer constant");
         }
         if let Some(scope) = self.word(operand(inst, 1)).filter(|_| inst.opcode == TypeCooperativeMatrixKHR) {
+            let is_sized = |entry: Inst<'_>| {
+                [execution_mode::LocalSize, execution_mode::LocalSizeId]
+                    .iter()
+                    .any(|&mode| self.has_mode(operand(entry, 1), mode))
+            };
+            let are_sized =
+                scope != scope::Workgroup || *self.are_all_sized.get_or_init(|| self.entry_points().all(is_sized));
+            self.require(are_sized, inst, "with the scope Workgroup, each entry point needs LocalSize or LocalSizeId");
             let is_allowed = matches!(scope, scope::Workgroup | scope::Subgroup);
             require_in_vulkan!(self, is_allowed, inst, "Scope-12243", "its scope must be Workgroup or Subgroup");
         }

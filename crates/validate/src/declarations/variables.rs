@@ -61,6 +61,15 @@ impl Validator<'_> {
             "{} holds a cooperative matrix, so it must be Function or Private",
             name()
         );
+        let is_cooperative =
+            self.def(self.without_arrays(held)).opcode == op::TypeVectorIdEXT && !self.has(LongVectorEXT);
+        require!(
+            self,
+            is_own || !is_cooperative,
+            inst,
+            "{} holds a cooperative vector, so it must be Function or Private",
+            name()
+        );
         if self.holds(held, Holds::STORED_ONLY) {
             self.check_narrow_variable(inst, held);
         }
@@ -72,6 +81,8 @@ impl Validator<'_> {
     fn check_untyped_variable(&self, inst: Inst<'_>, held: u32) {
         let storage = operand(inst, 0);
         if held != 0 {
+            let is_block = storage != Workgroup || !self.has(Shader) || self.is_block(held);
+            self.require(is_block, inst, "in a shader's Workgroup storage, its data type must be a Block");
             return self.require(self.is_type(held), inst, "its data type must be a type");
         }
         self.require(

@@ -99,9 +99,17 @@ impl<'a> Validator<'a> {
         self.require(are_own, merge, "it must name blocks of its function");
         let has = |bits: u32| operand(merge, labels) & bits == bits;
         if merge.opcode == LoopMerge {
-            use loop_control::{DontUnroll, PartialCount, PeelCount, Unroll};
+            use loop_control::{DependencyLength, DontUnroll, IterationMultiple, MaxIterations, MinIterations};
+            use loop_control::{PartialCount, PeelCount, Unroll};
             let conflicts = [Unroll, PeelCount, PartialCount].iter().any(|&bit| has(bit | DontUnroll));
             self.require(!conflicts, merge, "DontUnroll excludes Unroll, PeelCount and PartialCount");
+            let multiple =
+                3 + (operand(merge, 2) & (DependencyLength | MinIterations | MaxIterations)).count_ones() as usize;
+            self.require(
+                !has(IterationMultiple) || operand(merge, multiple) > 0,
+                merge,
+                "IterationMultiple must be at least 1",
+            );
             let is_apart = operand(merge, 0) != operand(merge, 1);
             self.require(is_apart, merge, "the merge block cannot be the continue target");
         } else {

@@ -55,7 +55,7 @@ fn needs_block(inst: Inst<'_>) -> bool {
         Memory => !matches!(inst.opcode, Variable | UntypedVariableKHR),
         Arithmetic | Atomic | Barrier | Bit | Composite | ControlFlow | Conversion | Derivative => true,
         Group | Image | NonUniform | Primitive | RelationalAndLogical | Tensor | DeviceSideEnqueue => true,
-        _ => matches!(inst.opcode, FunctionCall | FunctionParameter | GraphInputARM | GraphSetOutputARM),
+        _ => matches!(inst.opcode, Nop | FunctionCall | FunctionParameter | GraphInputARM | GraphSetOutputARM),
     }
 }
 
@@ -74,6 +74,7 @@ impl Validator<'_> {
             (Some(_), _) => models.for_each(|inst| self.fail(inst, "a module has only one")),
             (None, first) => self.fail_also(first.unwrap_or(self.def(0)), "the module has no OpMemoryModel".into()),
         }
+        let mut previous = Nop;
         let (mut latest, mut routines) = (None::<(LayoutSection, Inst<'_>)>, self.index.routines.iter().peekable());
         for inst in self.instructions() {
             while routines.next_if(|routine| routine.end < inst.offset).is_some() {}
@@ -83,6 +84,8 @@ impl Validator<'_> {
                 continue;
             }
             self.require(!needs_block(inst), inst, "it cannot stand outside a function");
+            let continues = matches!(std::mem::replace(&mut previous, inst.opcode), Source | SourceContinued);
+            self.require(continues || inst.opcode != SourceContinued, inst, "it must follow an OpSource");
             let section = match (section_of(inst), routine) {
                 (Some(section), _) => section,
                 (None, Some(routine)) => {

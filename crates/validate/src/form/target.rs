@@ -83,6 +83,9 @@ impl Validator<'_> {
             inst,
             "with BindlessTextureNV, an OpSamplerImageAddressingModeNV must follow it",
         );
+        if self.has(Shader) && self.has(CooperativeMatrixKHR) {
+            self.require_capability(inst, "a shader with cooperative matrices", &[VulkanMemoryModel]);
+        }
         let agrees = self.memory_model == memory_model::Vulkan || !self.has(VulkanMemoryModel);
         self.require(agrees, inst, "with the capability VulkanMemoryModel, the memory model must be Vulkan");
         let is_logical =

@@ -36,8 +36,8 @@ impl Validator<'_> {
                     &[by_width[(numbers.width as usize / 32).min(2)]],
                 );
             }
-            op::AtomicLoad | op::AtomicExchange => self.require_result(inst, NUMBER.or_encoded()),
-            op::AtomicStore => self.require_fit(inst, "its value", operand(inst, 3), NUMBER.or_encoded()),
+            op::AtomicLoad | op::AtomicExchange => self.require_result(inst, NUMBER),
+            op::AtomicStore => self.require_fit(inst, "its value", operand(inst, 3), NUMBER),
             op::AtomicFlagTestAndSet => self.require_result(inst, BOOL),
             op::AtomicFlagClear => {}
             _ => self.require_result(inst, INT),

@@ -49,6 +49,7 @@ impl Validator<'_> {
                 let is_strided =
                     self.word(operand(inst, layout)).is_some_and(|it| it <= cooperative_matrix_layout::ColumnMajor);
                 self.require(!is_strided || inst.operands().len() > layout + 1, inst, "its layout needs a stride");
+                self.check_interleaved_layout(inst, layout);
                 self.check_tile_memory(inst, layout + 2, function);
             }
             CooperativeMatrixLoadNV => self.check_tile_memory(inst, 3, function),
@@ -76,6 +77,12 @@ impl Validator<'_> {
                 let (callee, component) = (operand(inst, 1), self.numbers(ty).component);
                 let takes = matches!(*self.parameters_of(callee), [row, column, element, ..]
                     if self.numbers(row).is_word() && self.numbers(column).is_word() && element == component);
+                let is_whole = self.parameters_of(callee).len() == inst.operands().len() + 1;
+                self.require(
+                    is_whole,
+                    inst,
+                    "its function must take three parameters, and one for each further operand",
+                );
                 let fits = self.def(callee).opcode == Function && takes && self.type_id(callee) == component;
                 self.require(
                     fits,
@@ -113,6 +120,32 @@ impl Validator<'_> {
             CooperativeVectorMatrixMulNV | CooperativeVectorMatrixMulAddNV => self.check_vector_product(inst, first),
             _ => {}
         }
+    }
+
+    /// Arm's layouts hold a matrix in blocks of 4 rows and 16 bytes, and interleave as many of those as the stride says.
+    fn check_interleaved_layout(&self, inst: Inst<'_>, position: usize) {
+        use cooperative_matrix_layout::{ColumnBlockedInterleavedARM, RowBlockedInterleavedARM};
+        let Some(layout @ (RowBlockedInterleavedARM | ColumnBlockedInterleavedARM)) =
+            self.word(operand(inst, position))
+        else {
+            return;
+        };
+        self.require_capability(inst, "an interleaved layout", &[capability::CooperativeMatrixLayoutsARM]);
+        let stride = self.word(operand(inst, position + 1)).unwrap_or(1);
+        if !self.is_constant(operand(inst, position + 1)) || !matches!(stride, 1 | 2 | 4) {
+            return self.fail(inst, "an interleaved layout needs a constant stride of 1, 2 or 4");
+        }
+        let ty = inst.result_type().unwrap_or(self.type_id(operand(inst, 1)));
+        let (tile, across) = (self.tile(ty), 128 / self.numbers(ty).width.clamp(1, 128));
+        let [rows, columns] =
+            if layout == RowBlockedInterleavedARM { [4, across * stride] } else { [4 * stride, across] };
+        let fits = tile.rows.is_none_or(|it| it % rows == 0) && tile.columns.is_none_or(|it| it % columns == 0);
+        require!(
+            self,
+            fits,
+            inst,
+            "in this layout, its matrix must have a multiple of {rows} rows and of {columns} columns"
+        );
     }
 
     /// `masks` is the position of the memory operands.

@@ -11,7 +11,7 @@ const FLOAT_DATA: Rule = FLOATS.or_cooperative();
 const INT_DATA: Rule = INTS.or_cooperative();
 const SIZED_INTS: Rule = INT_DATA.as_large_as(RESULT);
 const FLOAT_VECTOR: Rule = FLOAT.vector(&[]);
-const VECTOR: Rule = VALUES.vector(&[]);
+const VECTOR: Rule = VALUES.or_encoded().vector(&[]);
 const BALLOT: Rule = UNSIGNED.vector(&[4]);
 const COMPARED: Rule = FLOATS.as_long_as(RESULT);
 const EVENT: Rule = declared_by(TypeEvent);
@@ -119,7 +119,7 @@ signatures! {
 
     GroupNonUniformElect => [BOOL],
     GroupNonUniformAll | GroupNonUniformAny | GroupAll | GroupAny => [BOOL, ANY, BOOL],
-    GroupNonUniformAllEqual => [BOOL, ANY, NUMBERS.or_bool()],
+    GroupNonUniformAllEqual => [BOOL, ANY, VALUES],
     GroupNonUniformBroadcastFirst => [VALUES, ANY, SAME],
     GroupNonUniformBroadcast | GroupNonUniformShuffle..=GroupNonUniformShuffleDown => [VALUES, ANY, SAME, UNSIGNED],
     GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => [VALUES, ANY, SAME, UNSIGNED],
@@ -135,7 +135,7 @@ signatures! {
     GroupNonUniformIAdd | GroupNonUniformIMul | GroupNonUniformSMin | GroupNonUniformSMax => [INTS, ANY, ANY, SAME],
     GroupNonUniformBitwiseAnd..=GroupNonUniformBitwiseXor => [INTS, ANY, ANY, SAME],
     GroupNonUniformLogicalAnd..=GroupNonUniformLogicalXor => [BOOLS, ANY, ANY, SAME],
-    GroupBroadcast => [VALUES, ANY, SAME],
+    GroupBroadcast => [VALUES.or_encoded(), ANY, SAME],
     GroupIAdd | GroupUMin | GroupSMin | GroupUMax | GroupSMax => [INTS, ANY, ANY, SAME],
     GroupFAdd | GroupFMin | GroupFMax => [FLOATS, ANY, ANY, SAME],
     GroupAsyncCopy => [EVENT, ANY, VALUES.behind_pointer(&[Workgroup, CrossWorkgroup]), POINTER, INT, INT, EVENT],

@@ -22,6 +22,7 @@ enum Wanted {
     /// Either of those.
     Either(&'static [u16], &'static [u16]),
     Type,
+    TypeOrVoid,
 }
 
 const SCOPES: &[u16] = &[DebugCompilationUnit, DebugFunction, DebugLexicalBlock, DebugTypeComposite];
@@ -38,6 +39,29 @@ fn wanted(instruction: u16, operand: &str) -> Wanted {
         (_, "flags" | "version" | "dwarf_version" | "language" | "encoding" | "storage_class" | "tag") => Word,
         (_, "type_qualifier" | "arg_number" | "op_code") => Word,
         (DebugTypeVector, "component_count") | (DebugTypeMatrix, "vector_count") => Word,
+        (DebugTypeBasic, "size") => Core(&[Constant]),
+        (DebugTypeArray, "component_counts") => {
+            Either(&[Constant, SpecConstant, SpecConstantOp], &[DebugGlobalVariable, DebugLocalVariable, DebugInfoNone])
+        }
+        (DebugGlobalVariable, "variable") => Either(
+            &[
+                Variable,
+                UntypedVariableKHR,
+                Constant,
+                ConstantTrue,
+                ConstantFalse,
+                ConstantComposite,
+                ConstantNull,
+                SpecConstant,
+                SpecConstantTrue,
+                SpecConstantFalse,
+                SpecConstantComposite,
+                SpecConstantOp,
+            ],
+            &[DebugInfoNone, DebugExpression],
+        ),
+        (DebugTypeFunction, "return_type") => TypeOrVoid,
+        (DebugTypeFunction, "parameter_types") => Type,
         (DebugTypeInheritance | DebugTypeCooperativeMatrixKHR, _) => Anything,
         (_, "parent" | "scope") => Debug(SCOPES),
         (DebugTypeVector | DebugTypeQualifier, "base_type") => Debug(&[DebugTypeBasic]),
@@ -63,7 +87,7 @@ fn wanted(instruction: u16, operand: &str) -> Wanted {
 }
 
 impl Validator<'_> {
-    pub(super) fn check_debug_info(&self, inst: Inst<'_>, grammar: &'static Instruction) {
+    pub(super) fn check_debug_info(&self, inst: Inst<'_>, grammar: &'static Instruction, function: u32) {
         let Some(set) = grammar.set else { return };
         let roles = grammar.operands.iter().chain(grammar.operands.last().into_iter().cycle());
         let repeats =
@@ -98,12 +122,17 @@ impl Validator<'_> {
                     one_of([core_names(core), debug_names(any)].concat())
                 }
                 Wanted::Type if !number.is_some_and(is_debug_type) => "a debug type".into(),
+                Wanted::TypeOrVoid if definition.opcode != TypeVoid && !number.is_some_and(is_debug_type) => {
+                    "a debug type or void".into()
+                }
                 _ => continue,
             };
             return self.fail(inst, format!("{} must be {lack}", operand_name(role)));
         }
         if set == InstructionSet::ShaderDebug {
             self.check_debug_numbers(inst, grammar);
+            let is_at_home = grammar.opcode != DebugFunctionDefinition || operand(inst, 3) == function;
+            self.require(is_at_home, inst, "it must name the function that it is in");
         }
     }
 

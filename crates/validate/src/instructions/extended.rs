@@ -5,7 +5,7 @@ use super::{glsl, opencl};
 use crate::stages::FRAGMENT;
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;
-use spirula_ir::grammar::opcode::TypeInt;
+use spirula_ir::grammar::opcode::{self, TypeInt};
 use spirula_ir::grammar::{Instruction, InstructionSet, cl, gl};
 
 impl Validator<'_> {
@@ -23,7 +23,15 @@ impl Validator<'_> {
             }
             Some(InstructionSet::ShaderDebug | InstructionSet::CLDebug) => {
                 self.require_result(inst, VOID);
-                self.check_debug_info(inst, grammar);
+                self.check_debug_info(inst, grammar, function);
+            }
+            Some(InstructionSet::Printf) => {
+                self.require_result(inst, VOID);
+                self.require(
+                    self.def(operand(inst, 2)).opcode == opcode::String,
+                    inst,
+                    "its format must be an OpString",
+                );
             }
             _ => {}
         }

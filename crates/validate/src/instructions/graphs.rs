@@ -18,7 +18,7 @@ type UsedPorts = Map<u64, Set<Option<u64>>>;
 
 impl Validator<'_> {
     pub fn check_graphs(&self) {
-        let mut constants = Set::default();
+        let (mut constants, mut names) = (Set::default(), Set::default());
         for inst in self.globals() {
             match inst.opcode {
                 TypeGraphARM => {
@@ -31,7 +31,10 @@ impl Validator<'_> {
                     self.require(self.def(inst.words[0]).opcode == TypeTensorARM, inst, "it must be a tensor");
                     self.require(constants.insert(operand(inst, 0)), inst, "another graph constant has its number");
                 }
-                GraphEntryPointARM => self.check_graph_interface(inst),
+                GraphEntryPointARM => {
+                    self.require(names.insert(entry_point(inst).1), inst, "another graph entry point has its name");
+                    self.check_graph_interface(inst);
+                }
                 _ => {}
             }
         }
@@ -79,6 +82,14 @@ impl Validator<'_> {
     fn check_port(&self, inst: Inst<'_>, ty: u32, indices: &[u32], ports: &[u32], taken: &mut UsedPorts) {
         let is_index = |&id: &u32| self.type_of(id).opcode == TypeInt && operand(self.type_of(id), 0) == 32;
         self.require(indices.iter().all(is_index), inst, "an index must be a 32-bit integer");
+        let vuid = if inst.opcode == GraphInputARM { "OpGraphInputARM-09931" } else { "OpGraphSetOutputARM-09932" };
+        require_in_vulkan!(
+            self,
+            indices.iter().all(|&id| self.is_constant(id)),
+            inst,
+            vuid,
+            "an index must be a constant"
+        );
         let Some(position) = indices.first().and_then(|&id| self.integer(id)) else { return };
         let Some(&port) = ports.get(position as usize) else { return self.fail(inst, "its index is past the last") };
         let wanted = if indices.len() > 1 { self.array_element(port) } else { Some(port) };

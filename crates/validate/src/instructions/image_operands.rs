@@ -5,11 +5,41 @@ use super::signature::*;
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::image_operands::{self as operands, *};
-use spirula_ir::grammar::{EnumKind, capability, dim, opcode as op};
+use spirula_ir::grammar::{EnumKind, capability, dim, image_format, opcode as op};
 
 const OFFSETS: u32 = ConstOffset | Offset | ConstOffsets | Offsets;
 
 impl Validator<'_> {
+    /// Integer texels are signed as the sampled type is, unless an operand says otherwise.
+    fn check_signedness(&self, inst: Inst<'_>, image: ImageType, mask: u32) {
+        use image_format::{R8i, R8ui, R64i, R64ui, Rgba32i, Rgba32ui};
+        let texel = self.numbers(image.texel);
+        let is_signed = mask & SignExtend != 0 || mask & ZeroExtend == 0 && texel.variant == Some(1);
+        let agrees = match image.format {
+            Rgba32i..=R8i | R64i => is_signed,
+            Rgba32ui..=R8ui | R64ui => !is_signed,
+            _ => true,
+        };
+        let format = || EnumKind::ImageFormat.describe(image.format);
+        require_in_vulkan!(
+            self,
+            agrees,
+            inst,
+            "Image-04965",
+            "its texel must be signed or unsigned as the format {} is",
+            format()
+        );
+        if let Some(result) = inst.result_type().map(|ty| self.numbers(ty)).filter(|it| it.is_numeric()) {
+            let extends = mask & (SignExtend | ZeroExtend) != 0;
+            self.require(!extends || result.scalar == op::TypeInt, inst, "only integers can be extended");
+            self.require(
+                mask & ZeroExtend == 0 || result.variant != Some(1),
+                inst,
+                "with ZeroExtend, its result must be unsigned",
+            );
+        }
+    }
+
     /// `position` is that of the mask.
     pub(super) fn check_image_operands(&self, inst: Inst<'_>, image: ImageType, position: usize, function: u32) {
         let (mask, plain) = (operand(inst, position), plain_form(inst.opcode));
@@ -26,6 +56,7 @@ impl Validator<'_> {
             self.require(mask & ConstOffset == 0, inst, "OpenCL has no ConstOffset");
             self.require(mask == 0 || plain != op::ImageWrite, inst, "for OpenCL, it cannot have image operands");
         }
+        self.check_signedness(inst, image, mask);
         let gathers_by_level = plain == op::ImageGather && self.has(capability::ImageGatherBiasLodAMD);
         let is_direct = matches!(plain, op::ImageRead | op::ImageWrite);
         let mut values = operands_from(inst, position + 1).iter().copied();

@@ -4,7 +4,7 @@
 use super::signature::{INT, POINTER, UNSIGNED};
 use crate::contents::Holds;
 use crate::names::storage_name;
-use crate::stages::{ALL, INTERSECTION};
+use crate::stages::{ANY_HIT, CLOSEST_HIT, INTERSECTION, MESH_EXT};
 use crate::validator::{Validator, is_pointer, is_variable, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
@@ -45,6 +45,11 @@ impl<'a> Validator<'a> {
         match inst.opcode {
             Load => {
                 self.check_transfer(inst, inst.words[0]);
+                if self.storage_of(first) == Some(storage::Output) && self.reached_from(function, MESH_EXT).is_some() {
+                    let message = "a mesh shader cannot read its outputs";
+                    require_in_vulkan!(self, false, inst, "MeshEXT-07107", "{message}");
+                    self.fail(inst, message);
+                }
                 let is_sized = !self.holds(inst.words[0], Holds::RUNTIME_ARRAY);
                 self.require(is_sized, inst, "it cannot load a runtime array");
                 self.check_memory_operands(inst, function, &[first], operands_from(inst, 1), Access::Read);
@@ -111,17 +116,8 @@ impl<'a> Validator<'a> {
             ) => {
                 self.fail(inst, format!("{} storage cannot be written", storage_name(class)));
             }
-            Some(storage::HitAttributeKHR) => {
-                let allowed = ALL & !crate::stages::HITS | INTERSECTION;
-                if self.reached_from(function, ALL & !allowed).is_some() {
-                    self.require_stages(
-                        inst,
-                        function,
-                        INTERSECTION,
-                        "writing a hit attribute",
-                        "HitAttributeKHR-04703",
-                    );
-                }
+            Some(storage::HitAttributeKHR) if self.reached_from(function, ANY_HIT | CLOSEST_HIT).is_some() => {
+                self.require_stages(inst, function, INTERSECTION, "writing a hit attribute", "HitAttributeKHR-04703");
             }
             Some(storage::Uniform) if self.is_vulkan() => {
                 let root = self.root_of(pointer);

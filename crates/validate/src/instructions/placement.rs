@@ -5,7 +5,7 @@ use crate::stages::*;
 use crate::validator::{Validator, is_pointer, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::storage_class as storage;
+use spirula_ir::grammar::{EnumKind, execution_mode, storage_class as storage};
 
 /// Whether it compares values with those of neighbouring invocations.
 fn takes_derivatives(opcode: u16) -> bool {
@@ -71,6 +71,24 @@ impl Validator<'_> {
             };
             if let Some(entry) = self.reached_from(function, lack) {
                 self.fail(inst, format!("{} reaches it, and so needs {modes}", self.entry_point_name(entry)));
+            }
+        }
+    }
+
+    pub(super) fn check_mesh_counts(&self, inst: Inst<'_>, function: u32) {
+        let Some(entry) = self.reached_from(function, MESH_EXT) else { return };
+        for (&count, mode) in
+            inst.operands().iter().zip([execution_mode::OutputVertices, execution_mode::OutputPrimitivesEXT])
+        {
+            let most = self.modes.get(&(operand(entry, 1), mode)).map(|&mode| operand(mode, 2));
+            if let Some((count, most)) = self.word(count).zip(most) {
+                require!(
+                    self,
+                    count <= most,
+                    inst,
+                    "its count {count} is more than the {most} of {}",
+                    EnumKind::ExecutionMode.describe(mode)
+                );
             }
         }
     }

@@ -6,10 +6,10 @@
 use crate::contents::Holds;
 use crate::validator::{Validator, is_pointer, operand, operands_from};
 use spirula_decode::index::Inst;
-use spirula_ir::Map;
 use spirula_ir::grammar::capability::{VariablePointers, VariablePointersStorageBuffer};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{Class, addressing_model, storage_class};
+use spirula_ir::{Map, Set};
 
 /// Whether an instruction computes with its operands. Extensions add too many users of pointers to list those.
 fn computes(inst: Inst<'_>) -> bool {
@@ -54,9 +54,13 @@ impl Validator<'_> {
         }
         // For each pointer into a storage buffer, the variable that it is known to lead into.
         let (mut buffers, may_mix) = (Map::default(), self.has_any(&[VariablePointers]));
+        let mut in_matrices = Set::default();
         for inst in self.instructions() {
             self.check_pointer_result(inst);
             self.check_pointer_operands(inst);
+            if self.held_anywhere.contains(Holds::MATRIX) && self.has(VariablePointersStorageBuffer) {
+                self.check_matrix_parts(inst, &mut in_matrices);
+            }
             if may_mix
                 || inst.result_type().and_then(|ty| self.logical_storage(ty)) != Some(storage_class::StorageBuffer)
             {
@@ -81,6 +85,30 @@ impl Validator<'_> {
         }
     }
 
+    /// A pointer to a column of a matrix, or into one, cannot vary. `found` gathers such pointers.
+    fn check_matrix_parts(&self, inst: Inst<'_>, found: &mut Set<u32>) {
+        match inst.opcode {
+            AccessChain | InBoundsAccessChain | CopyObject => {
+                let (base, indices) = (operand(inst, 0), operands_from(inst, 1));
+                let passed = indices.iter().scan(self.pointee_of(base), |reached, &index| {
+                    let ty = self.def((*reached)?);
+                    *reached = self.part_of(ty, self.integer(index).unwrap_or(0));
+                    Some(ty.opcode)
+                });
+                if (found.contains(&base) || { passed }.any(|opcode| opcode == TypeMatrix))
+                    && self.logical_storage(inst.words[0]).is_some()
+                {
+                    found.insert(inst.words[1]);
+                }
+            }
+            Select | Phi | PtrAccessChain | ReturnValue => {
+                let is_clear = inst.operands().iter().all(|id| !found.contains(id));
+                self.require(is_clear, inst, "a variable pointer cannot point into a matrix");
+            }
+            _ => {}
+        }
+    }
+
     fn check_pointer_result(&self, inst: Inst<'_>) {
         let Some(ty) = inst.result_type().filter(|&ty| is_pointer(self.def(ty))) else { return };
         let pointee = operand(self.def(ty), 1);
@@ -95,6 +123,12 @@ impl Validator<'_> {
                 self.require_may_vary(inst, ty, "give");
                 let has_matrix = inst.opcode != Function && self.holds(pointee, Holds::MATRIX);
                 self.require(!has_matrix, inst, "a variable pointer cannot point at what is or holds a matrix");
+                let is_descriptors = self.array_element(pointee).is_some_and(|element| self.is_block(element));
+                self.require(
+                    !is_descriptors || inst.opcode == Function,
+                    inst,
+                    "a variable pointer cannot point at an array of blocks",
+                );
             }
             _ => self.require(!computes(inst) && inst.opcode != ExtInst, inst, "it cannot give a logical pointer"),
         }

@@ -1,6 +1,8 @@
-//! The type signatures of ray tracing, ray queries and hit objects.
+//! The rules of ray tracing, ray queries and hit objects, nearly all of which are type signatures.
 
 use super::signature::*;
+use crate::validator::Validator;
+use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::storage_class::*;
 
@@ -76,4 +78,21 @@ signatures! {
     HitObjectTraceRayEXT | HitObjectTraceReorderExecuteEXT => [ANY, HIT, SCENE, I32, I32, U32, U32, U32, POINT, F32, POINT, F32, PAYLOAD, I32, I32],
     HitObjectTraceRayMotionEXT | HitObjectTraceMotionReorderExecuteEXT => [ANY, HIT, SCENE, I32, I32, U32, U32, U32, POINT, F32, POINT, F32, F32, PAYLOAD, I32, I32],
     ReorderThreadWithHitObjectEXT => [ANY, HIT, I32, I32],
+}
+
+impl Validator<'_> {
+    /// A hint for reordering is optional, and comes with its number of bits.
+    pub(super) fn check_reordering_hint(&self, inst: Inst<'_>) {
+        if matches!(
+            inst.opcode,
+            ReorderThreadWithHitObjectNV | ReorderThreadWithHitObjectEXT | HitObjectReorderExecuteShaderEXT
+                ..=HitObjectTraceMotionReorderExecuteEXT
+        ) {
+            self.require(
+                inst.operands().len() + 1 != inst.grammar().operands.len(),
+                inst,
+                "it must have both a hint and its bits, or neither",
+            );
+        }
+    }
 }

@@ -107,7 +107,7 @@ pub const UNSIGNEDS: Rule = UNSIGNED.with(Class::VECTOR);
 pub const INTS: Rule = INT.with(Class::VECTOR);
 pub const FLOATS: Rule = FLOAT.with(Class::VECTOR);
 pub const NUMBERS: Rule = NUMBER.with(Class::VECTOR);
-pub const VALUES: Rule = NUMBERS.or_bool().or_encoded();
+pub const VALUES: Rule = NUMBERS.or_bool();
 
 pub const MATRIX: Rule = ANY.with(Class::FLOAT).with(Class::MATRIX);
 pub const COOPERATIVE: Rule =

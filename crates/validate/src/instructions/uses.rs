@@ -1,6 +1,7 @@
 //! Values that only some instructions may use: sampled images, narrow numbers and rounded conversions.
 
 use crate::contents::Holds;
+use crate::stages::WORKGROUPS;
 use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
@@ -23,6 +24,17 @@ impl Validator<'_> {
         match definition.opcode {
             Function => return,
             _ if self.is_debug(user) => return,
+            ConstantComposite | SpecConstantComposite
+                if self.is_vulkan() && self.is_decorated(id, decoration::BuiltIn) =>
+            {
+                self.require_stages(
+                    user,
+                    function,
+                    WORKGROUPS,
+                    "the built-in WorkgroupSize",
+                    "VUID-WorkgroupSize-WorkgroupSize-04425",
+                );
+            }
             SampledImage => {
                 let is_near = definition.offset > block_start && definition.offset < user.offset;
                 self.require(is_near, user, "it must be in the block of the OpSampledImage that it uses");

@@ -312,7 +312,7 @@ impl Search<'_, '_> {
         }
         let Some(rules) = it.rules else { return };
         placed.sort_by_key(|member| member.0);
-        let (mut free, mut previous) = (0, 0);
+        let (mut free, mut previous, highest) = (0, 0, placed.last().map_or(0, |member| member.0));
         for (offset, at, member, inst) in placed {
             let (matrices, name) = (self.matrices_of(it.ty, at), || validator.member_name(it.ty, at));
             let (extent, numbers) = (self.member_extent(member, matrices), validator.numbers(member));
@@ -340,13 +340,29 @@ impl Search<'_, '_> {
                 );
             }
             let is_matrix = validator.def(validator.without_arrays(member)).opcode == TypeMatrix;
-            if let Some(given) = validator.applied(it.ty, Some(at), decoration::MatrixStride).filter(|_| is_matrix)
-                && u64::from(given.value) % alignment != 0
-            {
+            if let Some(given) = validator.applied(it.ty, Some(at), decoration::MatrixStride).filter(|_| is_matrix) {
+                let (stride, matrix) = (u64::from(given.value), validator.numbers(validator.without_arrays(member)));
+                let line = u64::from(if matrices.is_row_major { matrix.columns } else { matrix.count.unwrap_or(0) })
+                    * u64::from(matrix.width / 8);
+                if stride % alignment != 0 {
+                    self.fail(
+                        given.inst,
+                        it.rules,
+                        format!("{}: the matrix stride {stride} must be a multiple of {alignment}", name()),
+                    );
+                } else if (1..line).contains(&stride) {
+                    self.fail(
+                        given.inst,
+                        it.rules,
+                        format!("{}: the matrix stride {stride} must be at least {line}", name()),
+                    );
+                }
+            }
+            if numbers.form == TypeRuntimeArray && offset < highest {
                 self.fail(
-                    given.inst,
+                    inst,
                     it.rules,
-                    format!("{}: the matrix stride {} must be a multiple of {alignment}", name(), given.value),
+                    format!("{} is a runtime array, so its offset {offset} must be the highest", name()),
                 );
             }
             let is_padded = rules != Rules::Scalar && matches!(numbers.form, TypeStruct | TypeArray);

@@ -16,10 +16,12 @@ fn name_of(it: Applied<'_>) -> String {
 }
 
 impl<'a> Validator<'a> {
-    /// The `BuiltIn` decorations of an id and of its members. A block has no more of them than there are built-ins.
+    /// The `BuiltIn` decorations of an id and of its members. A block with more than there are built-ins repeats one.
     fn built_ins_of(&self, id: u32) -> Vec<Applied<'a>> {
-        let mut seen = Set::default();
-        self.decorations(id).filter(|it| it.kind == decoration::BuiltIn && seen.insert(it.value)).collect()
+        self.decorations(id)
+            .filter(|it| it.kind == decoration::BuiltIn)
+            .take(EnumKind::BuiltIn.info().enumerants.len() + 1)
+            .collect()
     }
 
     /// Completes a sentence that starts with the decorated variable or member.
@@ -185,6 +187,14 @@ impl<'a> Validator<'a> {
                         ),
                     );
                 }
+            }
+            built_in::PrimitiveId if reached_from(FRAGMENT).is_some() => {
+                use capability::{Geometry, MeshShadingEXT, MeshShadingNV, Tessellation};
+                self.require_capability(
+                    it.inst,
+                    "PrimitiveId in a fragment shader",
+                    &[Geometry, Tessellation, MeshShadingEXT, MeshShadingNV],
+                );
             }
             built_in::TessLevelInner | built_in::TessLevelOuter => {
                 let is_patch = self.applied(id, it.member, decoration::Patch).is_some();

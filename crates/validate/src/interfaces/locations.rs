@@ -9,7 +9,7 @@ use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::decoration::*;
 use spirula_ir::grammar::storage_class::{Input, Output};
-use spirula_ir::grammar::{EnumKind, opcode as op};
+use spirula_ir::grammar::{EnumKind, capability, opcode as op};
 use spirula_ir::{Map, Set};
 
 /// Locations past this are not compared. No device has nearly as many.
@@ -111,8 +111,21 @@ impl Validator<'_> {
             let fits = (stage, storage) != (MESH_EXT, Input);
             self.require(fits, it.inst, "in a mesh shader, only an output can be PerPrimitiveEXT");
         }
+        if self.def(held).opcode == op::TypeStruct && self.is_decorated(held, Offset) {
+            let is_captured = storage == Output && self.has(capability::TransformFeedback);
+            let vuid = if storage == Input { "Offset-12509" } else { "Offset-04716" };
+            require_in_vulkan!(
+                self,
+                is_captured,
+                variable,
+                vuid,
+                "the members of {} can have offsets only as outputs for transform feedback",
+                name()
+            );
+        }
         let numbers = self.numbers(held);
-        let is_exact = numbers.is_numeric() && (numbers.scalar == op::TypeInt || numbers.width == 64);
+        let is_exact = numbers.is_numeric() && numbers.scalar == op::TypeInt
+            || numbers.form == op::TypeFloat && numbers.width == 64;
         if is_exact && (stage, storage) == (FRAGMENT, Input) && !self.is_decorated(id, Flat) {
             let message =
                 format!("{} holds {}, which cannot be interpolated, so it must be Flat", name(), self.type_name(held));

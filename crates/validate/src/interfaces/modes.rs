@@ -60,7 +60,8 @@ fn is_per_type(mode: u32) -> bool {
 
 impl Validator<'_> {
     pub(super) fn check_modes(&self) {
-        let (mut seen, has_size) = (Set::default(), self.workgroup_size_constant().is_some());
+        let (mut seen, size) = (Set::default(), self.workgroup_size_constant());
+        let has_size = size.is_some();
         for inst in self.globals().filter(|inst| matches!(inst.opcode, op::ExecutionMode | op::ExecutionModeId)) {
             let (function, mode) = (operand(inst, 0), operand(inst, 1));
             let name = || EnumKind::ExecutionMode.describe(mode);
@@ -69,14 +70,16 @@ impl Validator<'_> {
             if self.reached_from(function, ALL & !stages_of_mode(mode)).is_some() {
                 self.require_stages(inst, function, stages_of_mode(mode), &name(), "");
             }
-            self.check_mode(inst, function, mode);
+            self.check_mode(inst, function, mode, size);
             let is_empty = match mode {
-                LocalSize => operands_from(inst, 2).contains(&0),
+                LocalSize => {
+                    operands_from(inst, 2).iter().fold(1, |product: u32, &size| product.wrapping_mul(size)) == 0
+                }
                 LocalSizeId => operands_from(inst, 2).iter().any(|&size| self.integer(size) == Some(0)),
                 _ => false,
             };
             // A WorkgroupSize constant takes the place of the mode.
-            self.require(!is_empty || has_size, inst, "a workgroup cannot have a size of 0");
+            self.require(!is_empty || has_size, inst, "a workgroup cannot have a size of 0, or of a multiple of 2^32");
         }
         for entry in self.entry_points() {
             let (stage, has) = (stage_of(operand(entry, 0)), |mode: u32| self.has_mode(operand(entry, 1), mode));
@@ -108,7 +111,8 @@ impl Validator<'_> {
         }
     }
 
-    fn check_mode(&self, inst: Inst<'_>, function: u32, mode: u32) {
+    /// `size` is the constant that is decorated as the `WorkgroupSize`.
+    fn check_mode(&self, inst: Inst<'_>, function: u32, mode: u32, size: Option<u32>) {
         let parameters = operands_from(inst, 2);
         let takes_ids = EnumKind::ExecutionMode.parameters_of(mode).any(|it| it.kind == OperandKind::Id);
         self.require(
@@ -142,7 +146,7 @@ impl Validator<'_> {
                 require_in_vulkan!(self, operand(inst, 2) > 0, inst, vuid, "its count must be at least 1");
             }
             DerivativeGroupQuadsNV | DerivativeGroupLinearNV => {
-                let Some([x, y, z]) = self.fixed_workgroup_size(function) else { return };
+                let Some([x, y, z]) = self.fixed_workgroup_size(function, size) else { return };
                 let (fits, vuid, what) = match mode {
                     DerivativeGroupQuadsNV => {
                         (x % 2 == 0 && y % 2 == 0, "DerivativeGroupQuadsKHR-10151", "an even width and height")
@@ -185,13 +189,17 @@ impl Validator<'_> {
         self.annotations().find(names_it).map(|inst| operand(inst, 0))
     }
 
-    fn fixed_workgroup_size(&self, function: u32) -> Option<[u32; 3]> {
+    fn fixed_workgroup_size(&self, function: u32, constant: Option<u32>) -> Option<[u32; 3]> {
         let sizes =
             |mode| self.modes.get(&(function, mode)).and_then(|&inst| operands_from(inst, 2).first_chunk().copied());
-        sizes(LocalSize).or_else(|| {
-            let [x, y, z]: [u32; 3] = sizes(LocalSizeId)?;
-            Some([self.word(x)?, self.word(y)?, self.word(z)?])
-        })
+        let [x, y, z]: [u32; 3] = match (constant, sizes(LocalSize)) {
+            (Some(constant), _) => {
+                *Some(self.def(constant)).filter(|it| it.opcode == op::ConstantComposite)?.operands().first_chunk()?
+            }
+            (None, None) => sizes(LocalSizeId)?,
+            (None, literal) => return literal,
+        };
+        Some([self.word(x)?, self.word(y)?, self.word(z)?])
     }
 
     pub(super) fn check_workgroup_size(&self) {
