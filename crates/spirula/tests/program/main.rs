@@ -1,6 +1,7 @@
 //! Tests of the program that need more than one input and its text: files, links, pipes and generated input.
 
 mod arrays;
+mod checking;
 mod comparing;
 mod conventions;
 mod flags;

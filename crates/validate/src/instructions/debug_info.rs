@@ -36,7 +36,7 @@ fn wanted(instruction: u16, operand: &str) -> Wanted {
         (_, "name" | "linkage_name" | "file" | "text") => Core(&[String]),
         (_, "source") => Debug(&[DebugSource]),
         (_, "line" | "column" | "line_start" | "line_end" | "column_start" | "column_end" | "scope_line") => Word,
-        (_, "flags" | "version" | "dwarf_version" | "language" | "encoding" | "storage_class" | "tag") => Word,
+        (_, "flags" | "version" | "dwarf_version" | "language" | "encoding" | "storage_class") => Word,
         (_, "type_qualifier" | "arg_number" | "op_code") => Word,
         (DebugTypeVector, "component_count") | (DebugTypeMatrix, "vector_count") => Word,
         (DebugTypeBasic, "size") => Core(&[Constant]),

@@ -75,7 +75,7 @@ impl Validator<'_> {
                 LocalSize => {
                     operands_from(inst, 2).iter().fold(1, |product: u32, &size| product.wrapping_mul(size)) == 0
                 }
-                LocalSizeId => operands_from(inst, 2).iter().any(|&size| self.integer(size) == Some(0)),
+                LocalSizeId => self.fixed_workgroup_size(function, None).is_some_and(|sizes| sizes.contains(&0)),
                 _ => false,
             };
             // A WorkgroupSize constant takes the place of the mode.
