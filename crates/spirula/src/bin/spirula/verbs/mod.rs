@@ -15,7 +15,6 @@ mod rules;
 mod run;
 mod view;
 
-use crate::io::batch;
 use crate::report::Result;
 use clap::{Command, Subcommand};
 use drop_in::{opt, translate};
