@@ -71,7 +71,7 @@ static void *compile(void *shared) {
     SpirulaModule *compiled, *optimized;
     SpirulaText json;
     SUCCEEDS(spirula_module_compile((SpirulaModule *)shared, &options, &compiled));
-    SUCCEEDS(spirula_module_optimize(compiled, "inline,canonicalize", &optimized));
+    SUCCEEDS(spirula_module_optimize(compiled, "-Os", &optimized));
     spirula_module_free(compiled);
     SUCCEEDS(spirula_module_check(optimized, "vulkan1.1"));
     SUCCEEDS(spirula_module_info_json(optimized, &json));

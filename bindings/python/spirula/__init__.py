@@ -13,9 +13,10 @@ import os
 from . import _native
 from ._errors import Error
 from ._module import Module, compile, link, load, parse
-from ._results import Finding, Result
+from ._results import Comparison, Finding, Result
 
 __all__ = [
+    "Comparison",
     "Error",
     "Finding",
     "Module",
@@ -30,7 +31,7 @@ __all__ = [
 ]
 __version__: str = _native.VERSION
 
-for _public in Error, Finding, Module, Result:
+for _public in Comparison, Error, Finding, Module, Result:
     _public.__module__ = __name__
 
 

@@ -12,7 +12,7 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from . import _native
 from ._errors import Error
-from ._results import Result
+from ._results import Comparison, Result
 
 Path: TypeAlias = str | os.PathLike[str]
 Content: TypeAlias = bytes | bytearray | memoryview
@@ -63,9 +63,18 @@ class Module:
         page = html.escape(self.html())
         return f'<iframe title="spirula module" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
-    def text(self, *, generic: bool = False, locations: bool = True) -> str:
-        """The module as MLIR text, valid or not; with `generic`, in generic form; with `locations`, with source lines."""
-        return self._native.text(generic, locations)
+    def text(
+        self, *, generic: bool = False, locations: bool = True, aliases: bool = False, mlir_version: int = 22
+    ) -> str:
+        """The module as MLIR text, whether it is valid or not.
+
+        Args:
+            generic: Prints every op in generic form.
+            locations: Prints the source line of each op that has one.
+            aliases: Spells each long type once, as an alias.
+            mlir_version: 22, or 24 for the text of that release of MLIR.
+        """
+        return self._native.text(generic, locations, aliases, mlir_version)
 
     def binary(self) -> bytes:
         """Verifies the module, and gives its SPIR-V binary."""
@@ -106,6 +115,13 @@ class Module:
     def diff(self, new: Module, *, ignore_debug: bool = False, context_lines: int = 3) -> str | None:
         """What differs in meaning from this module to a new one, as a unified diff, or None if nothing does."""
         return self._native.diff(_native_of(new), ignore_debug, context_lines)
+
+    def compare_runs(self, other: Module, *, tolerance: float = 1e-4, seeds: int = 16) -> list[Comparison]:
+        """Runs each entry point of both modules on the same made-up inputs, as `spirula diff --run` does.
+
+        Each of the `seeds` gives one set of inputs. Floats may differ by `tolerance`, or by that share above 1.
+        """
+        return [Comparison(*fields) for fields in self._native.compare_runs(_native_of(other), tolerance, seeds)]
 
     @functools.cached_property
     def _tensors(self) -> frozenset[str]:

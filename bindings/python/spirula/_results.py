@@ -52,3 +52,20 @@ class Result:
     findings: list[Finding]
     printed: str
     seconds: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `Module.compare_runs` has found for one entry point.
+
+    Attributes:
+        entry: Its name.
+        stage: Its execution model, such as "GLCompute".
+        agreed: On how many seeds both modules agreed. It is 0 if they differ, and for a stage that cannot be run.
+        difference: The first value that differs, with the seed that shows it, or None.
+    """
+
+    entry: str
+    stage: str
+    agreed: int
+    difference: str | None

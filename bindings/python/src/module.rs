@@ -6,7 +6,10 @@ use crate::kernel;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use spirula::{CheckOptions, CompileOptions, DiffOptions, Error, Input, LinkOptions, Optimization, PrintOptions};
+use spirula::run::CompareOptions;
+use spirula::{
+    CheckOptions, CompileOptions, DiffOptions, Error, Input, LinkOptions, MlirVersion, Optimization, PrintOptions,
+};
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
@@ -82,10 +85,22 @@ impl Module {
         self.inner.input().map(Input::name)
     }
 
-    fn text(&self, py: Python<'_>, generic: bool, locations: bool) -> String {
+    fn text(
+        &self,
+        py: Python<'_>,
+        generic: bool,
+        locations: bool,
+        aliases: bool,
+        mlir_version: i64,
+    ) -> PyResult<String> {
         let mut options = PrintOptions::default();
-        (options.generic, options.locations) = (generic, locations);
-        py.detach(|| self.inner.to_text(&options))
+        (options.generic, options.locations, options.aliases) = (generic, locations, aliases);
+        options.mlir_version = match mlir_version {
+            22 => MlirVersion::V22,
+            24 => MlirVersion::V24,
+            _ => return Err(errors::wrong_argument(format!("mlir_version must be 22 or 24, and not {mlir_version}"))),
+        };
+        Ok(py.detach(|| self.inner.to_text(&options)))
     }
 
     fn binary(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
@@ -130,6 +145,17 @@ impl Module {
         self.work(py, || Ok(self.inner.diff(&new.inner, &options)?.map(|difference| difference.to_string())))
     }
 
+    /// The name, the stage, the seeds that agree and the first difference of each entry point.
+    fn compare_runs(&self, py: Python<'_>, other: &Self, tolerance: f64, seeds: u64) -> PyResult<Vec<Compared>> {
+        let (own, others, mut options) =
+            (self.work(py, || self.spirv())?, other.work(py, || other.spirv())?, CompareOptions::default());
+        (options.tolerance, options.seeds) = (tolerance, 0..seeds);
+        match py.detach(|| own.compare_runs(others, &options)) {
+            Ok(all) => Ok(all.into_iter().map(|it| (it.entry, it.stage, it.agreed, it.difference)).collect()),
+            Err(trouble) => Err(raise(if trouble.is_about_other { others } else { own }.input(), &trouble.error)),
+        }
+    }
+
     fn html(&self, py: Python<'_>, title: &str) -> PyResult<String> {
         self.work(py, || Ok(self.spirv()?.view()?.html(title).to_string()))
     }
@@ -169,4 +195,5 @@ impl Module {
     }
 }
 
+type Compared = (String, String, u64, Option<String>);
 type GraphTypes = (Vec<TensorType>, Vec<TensorType>, BTreeMap<u32, TensorType>);

@@ -39,6 +39,7 @@ def test_every_way_in_gives_the_same_module() -> None:
         spirula.load(bytearray(content)),
         spirula.load(text.encode()),
         spirula.parse(text),
+        spirula.parse(module.text(aliases=True, mlir_version=24)),
         pickle.loads(pickle.dumps(module)),
     ):
         assert (other.text(), other.binary(), other.diff(module)) == (text, module.binary(), None)
@@ -78,12 +79,21 @@ def test_check_lists_errors() -> None:
         spirula.parse(SUM).check("metal")
 
 
-@pytest.mark.parametrize("pipeline", ["canonicalize,cse", "spirv.module(canonicalize)", "builtin.module(canonicalize)"])
+@pytest.mark.parametrize(
+    "pipeline", ["-O", "-Os", "canonicalize,cse", "spirv.module(canonicalize)", "builtin.module(canonicalize)"]
+)
 def test_optimize_leaves_the_original(pipeline: str) -> None:
     module = spirula.parse(SUM)
     better = module.optimize(pipeline)
     assert "IAdd" in module.text() and "IAdd" not in better.text()
     assert "spirv.Constant 5" in (module.diff(better) or "")
+
+
+def test_compare_runs() -> None:
+    relu = spirula.load(EXAMPLES / "relu.spv")
+    assert relu.compare_runs(relu.optimize(), seeds=3) == [spirula.Comparison("main", "GLCompute", 3, None)]
+    [changed] = relu.compare_runs(spirula.parse(relu.text().replace("LessThan", "GreaterThan")))
+    assert changed.difference
 
 
 def test_a_pass_that_does_not_exist_gets_a_hint() -> None:

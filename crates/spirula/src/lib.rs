@@ -57,7 +57,7 @@ mod module;
 mod owners;
 #[cfg(feature = "passes")]
 mod passes;
-#[cfg(feature = "cli-entry")]
+#[cfg(any(feature = "cli-entry", all(feature = "cli", clippy)))]
 #[allow(dead_code, reason = "its `main` is for the executable")]
 #[allow(clippy::field_reassign_with_default, reason = "it sets options as code outside this crate must")]
 #[path = "bin/spirula/main.rs"]
@@ -123,12 +123,12 @@ pub fn thread_count() -> usize {
     spirula_ir::parallel::thread_count()
 }
 
-// The program's files are written for a crate of their own. These give them the same paths here.
-#[cfg(feature = "cli-entry")]
+// The program's files are written for a crate of their own. These give them the same paths here, and clippy
+// checks that they do even without the feature.
+#[cfg(any(feature = "cli-entry", all(feature = "cli", clippy)))]
 extern crate self as spirula;
-#[cfg(feature = "cli-entry")]
-#[allow(unused_imports, reason = "its files may use any of them")]
-use program::{io, report, verbs};
+#[cfg(any(feature = "cli-entry", all(feature = "cli", clippy)))]
+use program::*;
 
 /// The whole `spirula` program, for a package that cannot install an executable. The first word is the program's name.
 ///

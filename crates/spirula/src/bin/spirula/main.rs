@@ -15,7 +15,7 @@ use verbs::{Verb, manual};
 /// MLIR's SPIR-V dialect without LLVM.
 #[derive(Parser)]
 #[command(name = "spirula", version, propagate_version = true)]
-struct Cli {
+pub(crate) struct Cli {
     #[command(subcommand)]
     verb: Verb,
     /// Use at most this many threads [default: one per core]
