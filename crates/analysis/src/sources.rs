@@ -1,14 +1,27 @@
 //! The source text that a module holds, and the debug instructions that point into it.
 
 use crate::constants::GlobalConstants;
-use spirula_ir::grammar::{InstructionSet, opcode, shader_debug};
+use crate::effects;
+use spirula_ir::grammar::{Class, InstructionSet, opcode, shader_debug};
 use spirula_ir::operands::{self, Word};
-use spirula_ir::{Body, Context, Loc, Op, Set, Str};
+use spirula_ir::{Body, Context, Loc, Op, Set, Str, names};
 
 fn words(context: &Context, body: &Body, op: Op) -> Vec<Word> {
     let mut words = Vec::new();
     _ = operands::walk(context, body, op, |word| words.push(word));
     words
+}
+
+/// Whether an op is debug information, or the import of a set of instructions that are.
+pub fn is_debug(context: &Context, body: &Body, op: Op) -> bool {
+    let set = body.attr(op, names::INSTRUCTION_SET).and_then(|name| name.as_string()).map(|name| context.bytes(name));
+    // The grammar lacks the set that describes graphs.
+    let describes = |name: &[u8]| {
+        name.starts_with(b"NonSemantic.Graph.DebugInfo.")
+            || InstructionSet::imported_as(name).is_some_and(InstructionSet::is_descriptive)
+    };
+    let is_core = body.def(op).instruction.is_some_and(|found| found.set.is_none() && found.class == Class::Debug);
+    is_core || effects::is_descriptive(body.kind(op)) || set.is_some_and(describes)
 }
 
 /// The name and the text of each source file, in the module's order. If a module holds a file twice, the first counts.

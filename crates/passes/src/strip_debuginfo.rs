@@ -2,8 +2,7 @@
 
 use crate::pass::{Outcome, Target};
 use crate::remap::retain_argument_attrs;
-use spirula_analysis::effects;
-use spirula_ir::grammar::{Class, InstructionSet};
+use spirula_analysis::sources::is_debug;
 use spirula_ir::symbols::UseFinder;
 use spirula_ir::{Body, Context, Loc, Map, Op, Record, Set, Str, grow_stack, names, op};
 
@@ -12,17 +11,6 @@ pub fn run(target: &mut Target) -> Outcome {
     target.origin.loc = unknown;
     strip(target.context, target.body, unknown, &Set::default());
     Ok(())
-}
-
-fn is_debug(context: &Context, body: &Body, op: Op) -> bool {
-    let set = body.attr(op, names::INSTRUCTION_SET).and_then(|name| name.as_string()).map(|name| context.bytes(name));
-    // The grammar lacks the set that describes graphs.
-    let describes = |name: &[u8]| {
-        name.starts_with(b"NonSemantic.Graph.DebugInfo.")
-            || InstructionSet::imported_as(name).is_some_and(InstructionSet::is_descriptive)
-    };
-    let is_core = body.def(op).instruction.is_some_and(|found| found.set.is_none() && found.class == Class::Debug);
-    is_core || effects::is_descriptive(body.kind(op)) || set.is_some_and(describes)
 }
 
 /// Takes out of `unwanted` what the other ops need, as an instruction of another non-semantic set may.

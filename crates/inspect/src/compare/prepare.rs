@@ -1,6 +1,6 @@
 //! A module as the text that is compared, and the names in it that are of no account.
 
-use spirula_ir::grammar::{Class, InstructionSet};
+use spirula_analysis::sources::is_debug;
 use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Map, Module, Op, Set, Str, TypeKind, grow_stack, names, op};
 
@@ -59,18 +59,12 @@ fn settle_shared_names(context: &Context, body: &mut Body, ignore_debug: bool, n
 
 /// Removes what reading a binary without debug information leaves, or what text that cannot be written has.
 fn strip(context: &Context, body: &mut Body) {
-    let is_kept = |name: Str| ![names::DEBUG_NAME, names::DEBUG_BLOCK, names::DEBUG_UNNAMED].contains(&name);
+    let is_kept =
+        |name: Str| ![names::DEBUG_NAME, names::DEBUG_BLOCK, names::DEBUG_UNNAMED, names::DEBUG_ANCHOR].contains(&name);
     for op in body.walk(Body::ROOT).collect::<Vec<_>>() {
         body.retain_attrs(op, |entry| is_kept(entry.name));
-        let is_descriptive = |found: &spirula_ir::grammar::Instruction| {
-            found.set.map_or(found.class == Class::Debug, InstructionSet::is_descriptive)
-        };
-        let set = body
-            .attr(op, names::INSTRUCTION_SET)
-            .and_then(|name| InstructionSet::imported_as(context.bytes(name.as_string()?)));
-        let is_debug =
-            body.def(op).instruction.is_some_and(is_descriptive) || set.is_some_and(InstructionSet::is_descriptive);
-        if is_debug && body.result(op).is_none() || body.kind(op) == op::Decorate && body.attrs(op).is_empty() {
+        let is_unused = body.result(op).is_none() || body.kind(op) == op::ExtInst;
+        if is_debug(context, body, op) && is_unused || body.kind(op) == op::Decorate && body.attrs(op).is_empty() {
             body.detach(op);
         }
     }

@@ -10,6 +10,7 @@ mod buffer_blocks;
 mod classes;
 mod inputs;
 pub(crate) mod merge;
+mod private_layouts;
 mod resolve;
 mod slots;
 mod types;
@@ -22,7 +23,8 @@ use crate::remap::Remap;
 use inputs::Inputs;
 use resolve::ResolvedImport;
 use spirula_analysis::entry_points;
-use spirula_ir::grammar::EnumKind;
+use spirula_ir::grammar::{EnumKind, Version, capability};
+use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Module, NamedAttr, NewOp, Op, Set, Traits, Type, names, op};
 
 /// A renamed symbol keeps the name that it has in a binary, and so does an entry point.
@@ -54,6 +56,21 @@ fn drop_repeated_notes(context: &Context, module: &mut Body) {
     let mut is_new = |op: Op| seen.insert((module.kind(op), context.dictionary(&mut module.attrs(op).to_vec())));
     let repeats: Vec<_> = module.top_ops().filter(|&op| is_note(op) && !is_new(op)).collect();
     repeats.into_iter().for_each(|op| module.detach(op));
+}
+
+/// Rewrites what the parts say in ways that the version of the linked module no longer allows.
+fn raise_versions(context: &Context, parts: &mut Inputs, version: Version, errors: &mut Vec<String>) {
+    for ((body, header), label) in parts.bodies.iter_mut().zip(&parts.headers).zip(&parts.labels) {
+        let own = NamedAttr::find(header, names::VCE_TRIPLE).and_then(|triple| Vce::from_attr(context, triple));
+        let own = own.unwrap_or_default();
+        let crosses = |minor: u8| own.version.minor < minor && minor <= version.minor;
+        if crosses(4) {
+            buffer_blocks::replace(context, body);
+        }
+        if crosses(5) && !own.capabilities.contains(&capability::Kernel) {
+            errors.extend(private_layouts::remove(context, body, label).err());
+        }
+    }
 }
 
 /// Makes the symbols of all parts differ, and points the uses of each import at its definition. Gives the types of each
@@ -116,9 +133,7 @@ pub fn link(inputs: Vec<(&str, Module)>, options: LinkOptions) -> Result<Module,
     let mut triple = parts.triple(&context);
     let version = triple.clone().unwrap_or_default().version;
     errors.extend(workgroup_sizes::keep_apart(&context, &mut parts, version).err());
-    if version.minor >= 4 {
-        parts.bodies.iter_mut().for_each(|body| buffer_blocks::replace(&context, body));
-    }
+    raise_versions(&context, &mut parts, version, &mut errors);
     let imports = resolve::bind(&context, &mut parts, options, &mut errors);
     let import_types = rename(&context, &mut parts.bodies, &imports);
     let owners = slots::Owners::new(&parts);

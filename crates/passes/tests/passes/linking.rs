@@ -92,6 +92,17 @@ fn a_program_declares_nothing_for_linkage() {
 }
 
 #[test]
+fn private_types_lose_their_layout_in_a_later_version() {
+    let table = "!spirv.struct<(!spirv.array<2 x f32, stride=4> [0])>";
+    let old = program().replace("ptr<f32, Private>", &format!("ptr<{table}, Private>"));
+    let new = library("!spirv.struct<(f32)>").replace("v1.3", "v1.5");
+    assert!(linked(&[old.clone(), new.clone()], false).unwrap().contains("struct<(!spirv.array<2 x f32>)>, Private>"));
+    let buffer = format!("spirv.GlobalVariable @data : !spirv.ptr<{table}, StorageBuffer> spirv.EntryPoint");
+    let errors = linked(&[old.replace("spirv.EntryPoint", &buffer), new], false).unwrap_err();
+    assert!(errors[0].starts_with("a has a private variable of a buffer's type"), "{errors:?}");
+}
+
+#[test]
 fn errors_name_the_symbol_and_the_inputs() {
     let good = || library("!spirv.struct<(f32)>");
     for (inputs, error) in [

@@ -54,6 +54,16 @@ fn diff_ignores_names_on_request() {
 }
 
 #[test]
+fn diff_ignores_the_debug_instructions_of_graphs_on_request() {
+    let note = r#""spirv.ExtInst"() <{instruction = 2 : i32, instruction_set = "NonSemantic.Graph.DebugInfo.1",
+        operands = ["model.mlir:2:3", #spirv.anchor<"difference">], sym_name = "note"}> : () -> ()"#;
+    let new =
+        module(&[&DECLARATIONS[..], &[note]].concat()).replace("%x, %y", r#"%x, %y {debug.anchor = "difference"}"#);
+    assert_eq!(changes(&["--ignore-debug"], &module(&DECLARATIONS), &new), [""; 0]);
+    assert_ne!(changes(&[], &module(&DECLARATIONS), &new), [""; 0]);
+}
+
+#[test]
 fn diff_shows_one_change_as_one() {
     let old = module(&DECLARATIONS);
     assert_eq!(
