@@ -1,7 +1,7 @@
 //! One side of a comparison: an entry point that is lowered, and its runs.
 
 use super::inputs;
-use crate::lanes::{F32, Field, ImageType, Key, Role, Scalar, Source};
+use crate::lanes::{F32, Field, ImageType, Key, Kind, Role, Scalar, Source};
 use crate::lower::{self, Interface, Kernel, STAGE_INVOCATIONS};
 use crate::request::Comparison;
 use crate::{Element, Number, Request, Resource, Result, data, embedded};
@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 /// The texels of a storage image along each axis but the layers.
 const IMAGE_SIZE: usize = 40;
 const CHANNELS: usize = 4;
+/// The lengths of runtime arrays in a shader that asks for one, since it is likely to loop over all elements.
+const SHORT_ARRAYS: [u32; 4] = [5, 37, 2, 70];
 
 pub struct Subject {
     kernel: Kernel,
@@ -57,6 +59,8 @@ fn storage_image(ty: ImageType) -> (Vec<usize>, Element, Vec<Field>) {
 /// The resources that either module uses, filled from a seed.
 pub fn shared_resources(subjects: &[Subject; 2], seed: u64) -> BTreeMap<Key, Shared> {
     let mut all: BTreeMap<Key, Shared> = BTreeMap::new();
+        let asks_length = |subject: &Subject| subject.kernel.program.code.iter().any(|it| it.kind == Kind::Size);
+    let elements = subjects.iter().any(asks_length).then_some(SHORT_ARRAYS[seed as usize % SHORT_ARRAYS.len()]);
     for subject in subjects {
         for info in subject.kernel.program.objects.values() {
             let Source::Given(key @ (Key::Binding { .. } | Key::PushConstants), role) = &info.source else { continue };
@@ -73,7 +77,11 @@ pub fn shared_resources(subjects: &[Subject; 2], seed: u64) -> BTreeMap<Key, Sha
                     (shared.shape, shared.fields) = (Some((shape, element)), fields);
                 }
                 Role::Image(_) => {}
-                _ => shared.fields.extend(subject.interface.blocks.get(&first).into_iter().flatten()),
+                _ => {
+                    let end = elements.zip(info.stride).map(|(count, stride)| info.least_bytes.saturating_add(stride.saturating_mul(count)));
+                    let fields = subject.interface.blocks.get(&first).into_iter().flatten();
+                    shared.fields.extend(fields.filter(|field| end.is_none_or(|end| field.offset < end)));
+                }
             }
         }
     }
