@@ -9,9 +9,10 @@ use spirula_ir::grammar::{EnumKind, capability, execution_mode, execution_model,
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::target::{TargetEnv, Vce};
 use spirula_ir::{
-    Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, OpKind, Record, Set, Str, StructBody, Type,
-    TypeClass, TypeKind, names, op,
+    Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, OpKind, Record, Set, SideTable, Str, StructBody, Type,
+    TypeClass, TypeKind, names, op, parallel,
 };
+use rayon::prelude::*;
 use spirula_rewrite::Editor;
 use spirula_rewrite::Environment;
 
@@ -26,6 +27,7 @@ pub fn run(target: &mut Target) -> Outcome {
         symbols: SymbolTable::new(module),
         layouts: Layouts::new(context),
         budget: spirula_ir::limits::RELAID_PARTS,
+ bound: SideTable::default(),
     };
     let (ops, old_count): (Vec<_>, _) = (module.top_ops().collect(), module.op_count());
     for &op in &ops {
@@ -35,6 +37,7 @@ pub fn run(target: &mut Target) -> Outcome {
             _ => {}
         }
     }
+    lowering.replace_arguments(module)?;
     // What the module says that it requires is what its binary will be held to.
     let (own, env) = (around.available().unwrap_or_default(), TargetEnv::new(&triple));
     let model = execution_model_of(&own).or_else(|| execution_model_of(&triple));
@@ -84,7 +87,9 @@ struct AbiLowering<'a> {
     around: Environment<'a>,
     symbols: SymbolTable,
     layouts: Layouts<'a>,
-    budget: usize,
+        budget: usize,
+    /// The name and the pointer type of the variable that each argument of a function has become.
+    bound: SideTable<Op, Vec<(Str, Type)>>,
 }
 
 /// The `spirv.interface_var_abi` of each argument or result, where it has one.
@@ -153,33 +158,27 @@ impl AbiLowering<'_> {
     }
 
     fn arguments(&mut self, module: &mut Body, function: Op) -> Outcome {
-        let (context, variables) =
-            (self.around.context, self.bind(module, function).map_err(|why| refusal(module, function, why))?);
+        let variables = self.bind(module, function).map_err(|why| refusal(module, function, why))?;
         if variables.is_empty() {
             return Ok(());
         }
-        let first = module.nested(function).and_then(|body| body.entry().zip(body.top_ops().next()));
-        let (Some((entry, start)), Some(body)) = (first, module.nested_mut(function)) else {
+        if module.nested(function).and_then(|body| body.top_ops().next()).is_none() {
             return Err(refusal(module, function, "it has no body"));
-        };
-        let mut editor = Editor::new(self.around, body);
-        for (argument, (name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
-            let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));
-            let mut value = editor.build_with(start, op::AddressOf, &[], &[variable], pointer);
-            if let (None, Some((_, storage))) = (context.pointee(ty), context.pointee(pointer)) {
-                let zero = editor.build_splat(start, 0, Type::I32);
-                let member = editor.build(start, op::AccessChain, &[value, zero], context.pointer_type(ty, storage));
-                value = editor.build(start, op::Load, &[member], ty);
-            } else if ty != pointer && self.around.requirements.is_some() {
-                // MLIR's cast is no valid SPIR-V. It stays only in a module that is not yet ready to be written.
-                decorate_layout::follow(&mut editor, vec![(argument, pointer)], &mut self.budget)?;
-            } else if ty != pointer && editor.is_used(argument) {
-                value = editor.build(start, op::Bitcast, &[value], ty);
-            }
-            editor.replace_uses(argument, value);
         }
-        body.set_arguments(entry, &[]);
+        self.bound[function] = variables;
         Ok(())
+    }
+
+    /// Gives the uses of the arguments to their variables, on all cores if that pays.
+    fn replace_arguments(&mut self, module: &mut Body) -> Outcome {
+        let (around, bound, budget) = (self.around, &self.bound, &mut self.budget);
+        module.with_nested(|_, functions| {
+            // Only a module with requirements spends the budget, which all its functions share.
+            match around.requirements.is_none() && parallel::is_worthwhile(functions.iter().map(|it| it.1.op_count()).sum()) {
+                true => functions.par_iter_mut().try_for_each(|(op, body)| read_variables(around, body, &bound[*op], &mut 0)),
+                false => functions.iter_mut().try_for_each(|(op, body)| read_variables(around, body, &bound[*op], budget)),
+            }
+        })
     }
 
     fn graph(&mut self, module: &mut Body, graph: Op) -> Result<(), &'static str> {
@@ -252,3 +251,27 @@ fn add_modes(context: &Context, module: &mut Body, function: Op, abi: &[Option<A
         false => _ = module.remove_attr(function, names::SPIRV_ENTRY_POINT_ABI),
     }
 }
+
+fn read_variables(around: Environment, body: &mut Body, variables: &[(Str, Type)], budget: &mut usize) -> Outcome {
+    let first = body.entry().zip(body.top_ops().next());
+    let (context, Some((entry, start))) = (around.context, first.filter(|_| !variables.is_empty())) else { return Ok(()) };
+        let mut editor = Editor::new(around, body);
+        for (argument, &(name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
+            let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));
+            let mut value = editor.build_with(start, op::AddressOf, &[], &[variable], pointer);
+            if let (None, Some((_, storage))) = (context.pointee(ty), context.pointee(pointer)) {
+                let zero = editor.build_splat(start, 0, Type::I32);
+                let member = editor.build(start, op::AccessChain, &[value, zero], context.pointer_type(ty, storage));
+                value = editor.build(start, op::Load, &[member], ty);
+            } else if ty != pointer && around.requirements.is_some() {
+                // MLIR's cast is no valid SPIR-V. It stays only in a module that is not yet ready to be written.
+                decorate_layout::follow(&mut editor, vec![(argument, pointer)], budget)?;
+            } else if ty != pointer && editor.is_used(argument) {
+                value = editor.build(start, op::Bitcast, &[value], ty);
+            }
+            editor.replace_uses(argument, value);
+        }
+        body.set_arguments(entry, &[]);
+        Ok(())
+    }
+

@@ -22,6 +22,11 @@ pub trait Pass: Send + Sync {
     fn run_and_tell(&self, target: &mut Target) -> Result<bool, Box<Diagnostic>> {
         self.run(target).map(|()| true)
     }
+
+    /// Whether it can change more than what a module requires. If not, its result is not verified.
+    fn changes_ops(&self) -> bool {
+        true
+    }
 }
 
 impl<F: Fn(&mut Target) -> Outcome + Send + Sync> Pass for F {
@@ -40,6 +45,23 @@ impl<F: Fn(&mut Target) -> Outcome + Send + Sync> Pass for OnModule<F> {
 
     fn run(&self, target: &mut Target) -> Outcome {
         self.0(target)
+    }
+}
+
+/// A pass that sets what each `spirv.module` requires, and changes nothing else.
+pub struct OnRequirements(pub fn(&mut Target) -> Outcome);
+
+impl Pass for OnRequirements {
+    fn anchor(&self) -> Option<OpKind> {
+        Some(spirula_ir::op::Module)
+    }
+
+    fn run(&self, target: &mut Target) -> Outcome {
+        self.0(target)
+    }
+
+    fn changes_ops(&self) -> bool {
+        false
     }
 }
 

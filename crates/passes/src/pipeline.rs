@@ -149,7 +149,7 @@ impl Pipeline {
             let path = path.strip_prefix(&[Some(op::Module)]).filter(|_| is_bare).unwrap_or(path);
             let size = self.gives_statistics.then(|| module.top.total_ops());
             let (start, mut messages) = (Instant::now(), Vec::new());
-            let may_differ = AtomicBool::new(true);
+            let may_differ = AtomicBool::new(pass.changes_ops());
             let work = |target: &mut Target| match (path, pass.anchor()) {
                 ([], None) => pass.run_and_tell(target).map(|changed| may_differ.store(changed, Ordering::Relaxed)),
                 _ => descend(&**pass, path, target),
@@ -164,7 +164,9 @@ impl Pipeline {
             messages.into_iter().for_each(|message| observe(Event::Message(message)));
             outcome.map_err(|error| vec![*error])?;
             let verify = verify.filter(|_| may_differ.into_inner());
-            let mut errors = verify.map(|options| spirula_verify::verify(module, options)).unwrap_or_default();
+            let only_spirv_modules = path.first().copied().unwrap_or(pass.anchor()) == Some(op::Module);
+            let narrowed = verify.map(|options| spirula_verify::Options { only_spirv_modules, ..*options });
+            let mut errors = narrowed.map(|options| spirula_verify::verify(module, &options)).unwrap_or_default();
             if !errors.is_empty() {
                 errors.iter_mut().for_each(|error| error.message += &format!(" (after the pass {name})"));
                 return Err(errors);

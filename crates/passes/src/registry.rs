@@ -1,7 +1,7 @@
 //! The list of passes, by the names that flags and pipelines use. `--help` prints their summaries in this order.
 
 use crate::options::PassOptions;
-use crate::pass::{OnModule, Pass};
+use crate::pass::{OnModule, OnRequirements, Pass};
 use crate::*;
 
 /// A pass that a flag or a pipeline can name. Another crate's pass joins the list with one of these.
@@ -40,13 +40,13 @@ passes! {
     "spirv-promote-to-replicated-constants", "Write splats as replicated composites", |_| plain(OnModule(promote_replicated::run));
     "spirv-rewrite-inserts", "Turn chains of inserts into constructs", |_| plain(OnModule(rewrite_inserts::run));
     "spirv-unify-aliased-resource", "Make the aliased buffers of a binding one", |_| plain(OnModule(unify_aliased::run));
-    "spirv-update-vce", "Deduce the version, capabilities and extensions", |_| plain(OnModule(update_vce::run));
+    "spirv-update-vce", "Deduce the version, capabilities and extensions", |_| plain(OnRequirements(update_vce::run));
     "spirv-webgpu-prepare", "Expand the ops that WebGPU lacks", |_| plain(OnModule(webgpu_prepare::run));
     "test-spirv-module-combiner", "Join the spirv.modules of a file", |_| plain(combine_modules::run);
     "spirv-set-spec-constants", "Set specialization constants: ID=VALUE,... and optionally freeze", set_spec_constants::create;
     "spirv-extract-entry-point", "Keep the entry point NAME and what it needs", extract_entry_point::create;
     "spirv-promote-variables", "Turn the variables of functions into values", |_| plain(OnModule(promote_variables::run));
     "spirv-rebind", "Move resources: SET.BINDING=SET.BINDING,...", rebind::create;
-    "spirv-trim-capabilities", "Drop the capabilities and extensions that nothing needs", |_| plain(OnModule(trim_capabilities::run));
+    "spirv-trim-capabilities", "Drop the capabilities and extensions that nothing needs", |_| plain(OnRequirements(trim_capabilities::run));
     "spirv-repair", "Add missing capabilities, extensions and interface variables", |_| plain(OnModule(repair::run));
 }

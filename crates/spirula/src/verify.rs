@@ -8,7 +8,7 @@ pub(crate) fn options(all_errors: bool) -> spirula_verify::Options<'static> {
     let describe = Some(&spirula_text::type_to_string as spirula_verify::Describe<'_>);
     #[cfg(not(feature = "text"))]
     let describe = None;
-    spirula_verify::Options { all_errors, describe }
+    spirula_verify::Options { all_errors, describe, ..Default::default() }
 }
 
 impl Module {

@@ -8,6 +8,8 @@ pub type Describe<'a> = &'a (dyn Fn(&Context, Type) -> String + Sync);
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
+    /// Nothing outside of the `spirv.module`s has changed since it verified, so the functions and modules beside them are skipped.
+    pub only_spirv_modules: bool,
     /// Go on after an error. Without it, each function gives its first error only.
     pub all_errors: bool,
     /// Without it, a message says only what kind of type it means.

@@ -147,6 +147,9 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
     fn check_body(&mut self, kind: OpKind) -> Walked {
         let (context, options, scope, body) = (self.around.context, self.errors.options, self.around.scope, self.body);
         self.check_region(Body::ROOT, kind, ExitTargets::default(), None)?;
+        if options.only_spirv_modules && self.owner.kind == builtin::Module {
+            self.isolated.retain(|&op| matches!(body.kind(op), builtin::Module | spirula_ir::op::Module));
+        }
         let one = |&op: &Op| grow_stack(|| check_isolated(options, scope, &OpView::new(context, body, op)));
         let size = self.isolated.iter().filter_map(|&op| body.nested(op)).map(Body::op_count).sum();
         match self.isolated.len() > 1 && parallel::is_worthwhile(size) {

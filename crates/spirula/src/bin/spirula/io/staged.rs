@@ -1,37 +1,28 @@
 //! A file that is written under a hidden name, and takes its real name only once it is whole. It is deleted if the
 //! verb fails before then, or if a signal stops the program.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
-/// The hidden files that exist. One is made only under this lock, so a signal cannot miss it.
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 #[cfg(unix)]
-fn delete_all_when_stopped() {
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    let delete_all = || {
-        let paths = unfinished();
-        paths.iter().for_each(|path| _ = std::fs::remove_file(path));
-        paths
-    };
-    // If no thread can be had for this, the output is still worth writing.
-    ONCE.call_once(|| _ = super::interruption::before_stopping(delete_all));
+use super::interruption::{create_listed, forget};
+
+#[cfg(not(unix))]
+fn create_listed(path: &Path) -> io::Result<File> {
+    File::create_new(path)
 }
 
-/// A path's place in the list of [`unfinished`] files.
+#[cfg(not(unix))]
+fn forget(_: &Path) {}
+
+/// A path's place in the list of the files that a signal deletes.
 struct Listed(PathBuf);
 
 impl Drop for Listed {
     fn drop(&mut self) {
-        unfinished().remove(&self.0);
+        forget(&self.0);
     }
 }
 
@@ -43,11 +34,9 @@ pub struct Staged {
 
 impl Staged {
     pub fn new_in(folder: &Path) -> io::Result<Self> {
-        #[cfg(unix)]
-        delete_all_when_stopped();
-        let mut paths = unfinished();
-        let file = tempfile::Builder::new().prefix(".spirula").make_in(folder, |path| File::create_new(path))?;
-        paths.insert(file.path().into());
+        
+        let file = tempfile::Builder::new().prefix(".spirula").make_in(folder, create_listed)?;
+        
         Ok(Self { _listed: Listed(file.path().into()), file })
     }
 
