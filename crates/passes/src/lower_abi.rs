@@ -4,15 +4,15 @@ use crate::layout::Layouts;
 use crate::pass::{Outcome, Target};
 use crate::remap::numbered;
 use crate::{decorate_layout, interface};
+use rayon::prelude::*;
 use spirula_analysis::entry_points;
 use spirula_ir::grammar::{EnumKind, capability, execution_mode, execution_model, storage_class};
 use spirula_ir::symbols::{self, SymbolTable};
 use spirula_ir::target::{TargetEnv, Vce};
 use spirula_ir::{
-    Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, OpKind, Record, Set, SideTable, Str, StructBody, Type,
-    TypeClass, TypeKind, names, op, parallel,
+    Attr, AttrKind, Body, Context, Diagnostic, NamedAttr, NewOp, Op, OpKind, Record, Set, SideTable, Str, StructBody,
+    Type, TypeClass, TypeKind, names, op, parallel,
 };
-use rayon::prelude::*;
 use spirula_rewrite::Editor;
 use spirula_rewrite::Environment;
 
@@ -27,7 +27,7 @@ pub fn run(target: &mut Target) -> Outcome {
         symbols: SymbolTable::new(module),
         layouts: Layouts::new(context),
         budget: spirula_ir::limits::RELAID_PARTS,
- bound: SideTable::default(),
+        bound: SideTable::default(),
     };
     let (ops, old_count): (Vec<_>, _) = (module.top_ops().collect(), module.op_count());
     for &op in &ops {
@@ -87,7 +87,7 @@ struct AbiLowering<'a> {
     around: Environment<'a>,
     symbols: SymbolTable,
     layouts: Layouts<'a>,
-        budget: usize,
+    budget: usize,
     /// The name and the pointer type of the variable that each argument of a function has become.
     bound: SideTable<Op, Vec<(Str, Type)>>,
 }
@@ -174,9 +174,15 @@ impl AbiLowering<'_> {
         let (around, bound, budget) = (self.around, &self.bound, &mut self.budget);
         module.with_nested(|_, functions| {
             // Only a module with requirements spends the budget, which all its functions share.
-            match around.requirements.is_none() && parallel::is_worthwhile(functions.iter().map(|it| it.1.op_count()).sum()) {
-                true => functions.par_iter_mut().try_for_each(|(op, body)| read_variables(around, body, &bound[*op], &mut 0)),
-                false => functions.iter_mut().try_for_each(|(op, body)| read_variables(around, body, &bound[*op], budget)),
+            match around.requirements.is_none()
+                && parallel::is_worthwhile(functions.iter().map(|it| it.1.op_count()).sum())
+            {
+                true => functions
+                    .par_iter_mut()
+                    .try_for_each(|(op, body)| read_variables(around, body, &bound[*op], &mut 0)),
+                false => {
+                    functions.iter_mut().try_for_each(|(op, body)| read_variables(around, body, &bound[*op], budget))
+                }
             }
         })
     }
@@ -254,24 +260,25 @@ fn add_modes(context: &Context, module: &mut Body, function: Op, abi: &[Option<A
 
 fn read_variables(around: Environment, body: &mut Body, variables: &[(Str, Type)], budget: &mut usize) -> Outcome {
     let first = body.entry().zip(body.top_ops().next());
-    let (context, Some((entry, start))) = (around.context, first.filter(|_| !variables.is_empty())) else { return Ok(()) };
-        let mut editor = Editor::new(around, body);
-        for (argument, &(name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
-            let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));
-            let mut value = editor.build_with(start, op::AddressOf, &[], &[variable], pointer);
-            if let (None, Some((_, storage))) = (context.pointee(ty), context.pointee(pointer)) {
-                let zero = editor.build_splat(start, 0, Type::I32);
-                let member = editor.build(start, op::AccessChain, &[value, zero], context.pointer_type(ty, storage));
-                value = editor.build(start, op::Load, &[member], ty);
-            } else if ty != pointer && around.requirements.is_some() {
-                // MLIR's cast is no valid SPIR-V. It stays only in a module that is not yet ready to be written.
-                decorate_layout::follow(&mut editor, vec![(argument, pointer)], budget)?;
-            } else if ty != pointer && editor.is_used(argument) {
-                value = editor.build(start, op::Bitcast, &[value], ty);
-            }
-            editor.replace_uses(argument, value);
+    let (context, Some((entry, start))) = (around.context, first.filter(|_| !variables.is_empty())) else {
+        return Ok(());
+    };
+    let mut editor = Editor::new(around, body);
+    for (argument, &(name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
+        let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));
+        let mut value = editor.build_with(start, op::AddressOf, &[], &[variable], pointer);
+        if let (None, Some((_, storage))) = (context.pointee(ty), context.pointee(pointer)) {
+            let zero = editor.build_splat(start, 0, Type::I32);
+            let member = editor.build(start, op::AccessChain, &[value, zero], context.pointer_type(ty, storage));
+            value = editor.build(start, op::Load, &[member], ty);
+        } else if ty != pointer && around.requirements.is_some() {
+            // MLIR's cast is no valid SPIR-V. It stays only in a module that is not yet ready to be written.
+            decorate_layout::follow(&mut editor, vec![(argument, pointer)], budget)?;
+        } else if ty != pointer && editor.is_used(argument) {
+            value = editor.build(start, op::Bitcast, &[value], ty);
         }
-        body.set_arguments(entry, &[]);
-        Ok(())
+        editor.replace_uses(argument, value);
     }
-
+    body.set_arguments(entry, &[]);
+    Ok(())
+}

@@ -59,7 +59,7 @@ fn storage_image(ty: ImageType) -> (Vec<usize>, Element, Vec<Field>) {
 /// The resources that either module uses, filled from a seed.
 pub fn shared_resources(subjects: &[Subject; 2], seed: u64) -> BTreeMap<Key, Shared> {
     let mut all: BTreeMap<Key, Shared> = BTreeMap::new();
-        let asks_length = |subject: &Subject| subject.kernel.program.code.iter().any(|it| it.kind == Kind::Size);
+    let asks_length = |subject: &Subject| subject.kernel.program.code.iter().any(|it| it.kind == Kind::Size);
     let elements = subjects.iter().any(asks_length).then_some(SHORT_ARRAYS[seed as usize % SHORT_ARRAYS.len()]);
     for subject in subjects {
         for info in subject.kernel.program.objects.values() {
@@ -78,7 +78,9 @@ pub fn shared_resources(subjects: &[Subject; 2], seed: u64) -> BTreeMap<Key, Sha
                 }
                 Role::Image(_) => {}
                 _ => {
-                    let end = elements.zip(info.stride).map(|(count, stride)| info.least_bytes.saturating_add(stride.saturating_mul(count)));
+                    let end = elements
+                        .zip(info.stride)
+                        .map(|(count, stride)| info.least_bytes.saturating_add(stride.saturating_mul(count)));
                     let fields = subject.interface.blocks.get(&first).into_iter().flatten();
                     shared.fields.extend(fields.filter(|field| end.is_none_or(|end| field.offset < end)));
                 }

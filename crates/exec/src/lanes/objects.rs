@@ -80,6 +80,10 @@ pub struct ImageType {
     pub texel: Option<Scalar>,
     /// SPIR-V's `ImageFormat`.
     pub format: u32,
+    /// These three tell which kind of descriptor it is.
+    pub is_storage: bool,
+    pub is_buffer: bool,
+    pub has_sampler: bool,
 }
 
 /// What the caller must give for an object.

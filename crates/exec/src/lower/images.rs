@@ -13,6 +13,9 @@ use spirula_ir::grammar::{
 use spirula_ir::operands::Word;
 use spirula_ir::{AttrKind, Type, TypeKind, op};
 
+/// The value of `Sampled` for a storage image.
+pub const STORAGE: u32 = 2;
+
 /// What the optional operands of an op ask for.
 #[derive(Default)]
 struct Extras {
@@ -25,18 +28,21 @@ struct Extras {
 impl Lowering<'_> {
     /// `None` for a type that is no image, and holds none.
     pub fn image_type(&self, ty: Type) -> Result<Option<ImageType>> {
-        let (element, [dimensions, arrayed, multisampled, format]) = match &self.context[ty] {
-            TypeKind::SampledImage(image) => return self.image_type(*image),
-            TypeKind::Image(image) => (image.element, [image.dim, image.arrayed, image.multisampled, image.format]),
+        let with_sampler = |image: Type| Ok(self.image_type(image)?.map(|it| ImageType { has_sampler: true, ..it }));
+        let (element, [dimensions, arrayed, multisampled, sampled, format]) = match &self.context[ty] {
+            TypeKind::SampledImage(image) => return with_sampler(*image),
+            TypeKind::Image(image) => {
+                (image.element, [image.dim, image.arrayed, image.multisampled, image.sampled, image.format])
+            }
             TypeKind::Grammar { opcode: TypeSampledImage, operands, .. } => {
-                return self.image_type(operands.first().and_then(|image| image.as_type()).unwrap_or(Type::NONE));
+                return with_sampler(operands.first().and_then(|image| image.as_type()).unwrap_or(Type::NONE));
             }
             TypeKind::Grammar { opcode: TypeImage, operands, .. } if operands.len() >= 7 => {
                 let number = |index: usize| match self.context.attr(operands[index]) {
                     AttrKind::Enum(_, number) => number,
                     _ => operands[index].as_u32().unwrap_or(0),
                 };
-                (operands[0].as_type().unwrap_or(Type::NONE), [1, 3, 4, 6].map(number))
+                (operands[0].as_type().unwrap_or(Type::NONE), [1, 3, 4, 5, 6].map(number))
             }
             _ => return Ok(None),
         };
@@ -47,7 +53,9 @@ impl Lowering<'_> {
             dim::Dim3D if arrayed == 0 => 3,
             other => return self.refuse(format_args!("an image of the dimension {}", EnumKind::Dim.describe(other))),
         };
-        Ok(Some(ImageType { axes, is_arrayed: arrayed != 0, texel: Scalar::of(self.context, element), format }))
+        let (texel, is_storage, is_buffer) =
+            (Scalar::of(self.context, element), sampled == STORAGE, dimensions == dim::Buffer);
+        Ok(Some(ImageType { axes, is_arrayed: arrayed != 0, texel, format, is_storage, is_buffer, has_sampler: false }))
     }
 
     pub fn constant_sampler(&mut self, words: &[Word]) -> Result<Leaves> {

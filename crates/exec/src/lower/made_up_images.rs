@@ -5,6 +5,7 @@
 //! a coordinate does not land on another texel. An image or a sampler is a few seeded floats that shift the waves.
 
 use super::builder::{Leaf, Leaves};
+use super::images::STORAGE;
 use super::state::{Call, Lowering};
 use crate::Result;
 use crate::lanes::math::Math;
@@ -15,8 +16,6 @@ use spirula_ir::{Type, TypeKind, op};
 
 /// A shift for each channel, and one for the code of a sparse image.
 const SHIFTS: u32 = 5;
-/// The value of `Sampled` for a storage image.
-const STORAGE: u32 = 2;
 
 impl Lowering<'_> {
     /// Whether a handle's type is that of a sampler, or of an image that is made up.

@@ -1,7 +1,7 @@
 //! Lists the Vulkan devices, and opens one for a module.
 
 use ash::vk;
-use spirula_ir::grammar::{EnumKind, opcode};
+use spirula_ir::grammar::{EnumKind, execution_mode, opcode};
 use std::ffi::CStr;
 
 pub type Outcome<T> = Result<T, String>;
@@ -88,12 +88,7 @@ const EXTENSIONS: [(&str, &CStr); 4] = [
 
 impl Features {
     /// Whether the device has a capability. `None` for one that is not known here.
-    fn allow(
-        &self,
-        capability: &str,
-        subgroups: vk::SubgroupFeatureFlags,
-        floats: &vk::PhysicalDeviceFloatControlsProperties,
-    ) -> Option<bool> {
+    fn allow(&self, capability: &str, subgroups: vk::SubgroupFeatureFlags) -> Option<bool> {
         use vk::SubgroupFeatureFlags as Subgroups;
         let feature = match capability {
             "Shader" | "Matrix" | "GroupNonUniform" | "ShaderNonUniform" | "DeviceGroup" => vk::TRUE,
@@ -121,11 +116,27 @@ impl Features {
             "CooperativeMatrixKHR" => self.matrices.cooperative_matrix,
             "AtomicFloat32AddEXT" => self.atomics.shader_buffer_float32_atomic_add,
             "GroupNonUniformRotateKHR" => self.rotation.shader_subgroup_rotate,
-            "SignedZeroInfNanPreserve" => floats.shader_signed_zero_inf_nan_preserve_float32,
-            "RoundingModeRTE" => floats.shader_rounding_mode_rte_float32,
-            "RoundingModeRTZ" => floats.shader_rounding_mode_rtz_float32,
-            "DenormPreserve" => floats.shader_denorm_preserve_float32,
-            "DenormFlushToZero" => floats.shader_denorm_flush_to_zero_float32,
+            // These are checked for each width that an execution mode names.
+            "SignedZeroInfNanPreserve"
+            | "RoundingModeRTE"
+            | "RoundingModeRTZ"
+            | "DenormPreserve"
+            | "DenormFlushToZero" => vk::TRUE,
+            "Image1D"
+            | "Sampled1D"
+            | "ImageBuffer"
+            | "SampledBuffer"
+            | "ImageQuery"
+            | "StorageImageExtendedFormats" => vk::TRUE,
+            "ImageGatherExtended" => self.core.shader_image_gather_extended,
+            "MinLod" => self.core.shader_resource_min_lod,
+            "StorageImageReadWithoutFormat" => self.core.shader_storage_image_read_without_format,
+            "StorageImageWriteWithoutFormat" => self.core.shader_storage_image_write_without_format,
+            "SampledImageArrayDynamicIndexing" => self.core.shader_sampled_image_array_dynamic_indexing,
+            "SampledImageArrayNonUniformIndexing" => self.v12.shader_sampled_image_array_non_uniform_indexing,
+            "StorageImageArrayDynamicIndexing" => self.core.shader_storage_image_array_dynamic_indexing,
+            "StorageImageArrayNonUniformIndexing" => self.v12.shader_storage_image_array_non_uniform_indexing,
+            "PhysicalStorageBufferAddresses" => self.v12.buffer_device_address,
             "GroupNonUniformVote" => subgroups.contains(Subgroups::VOTE).into(),
             "GroupNonUniformArithmetic" => subgroups.contains(Subgroups::ARITHMETIC).into(),
             "GroupNonUniformBallot" => subgroups.contains(Subgroups::BALLOT).into(),
@@ -140,9 +151,40 @@ impl Features {
     }
 }
 
-/// The capabilities and the extensions that a binary declares.
-fn needs(binary: &[u32]) -> (Vec<String>, Vec<String>) {
-    let (mut rest, mut capabilities, mut extensions) = (&binary[5..], Vec::new(), Vec::new());
+/// Whether a device obeys an execution mode, if that is a control for floats of some width. It would ignore one that it lacks.
+fn obeys(it: &vk::PhysicalDeviceFloatControlsProperties, mode: u32, width: u32) -> bool {
+    let by_width = match mode {
+        execution_mode::SignedZeroInfNanPreserve => [
+            it.shader_signed_zero_inf_nan_preserve_float16,
+            it.shader_signed_zero_inf_nan_preserve_float32,
+            it.shader_signed_zero_inf_nan_preserve_float64,
+        ],
+        execution_mode::RoundingModeRTE => [
+            it.shader_rounding_mode_rte_float16,
+            it.shader_rounding_mode_rte_float32,
+            it.shader_rounding_mode_rte_float64,
+        ],
+        execution_mode::RoundingModeRTZ => [
+            it.shader_rounding_mode_rtz_float16,
+            it.shader_rounding_mode_rtz_float32,
+            it.shader_rounding_mode_rtz_float64,
+        ],
+        execution_mode::DenormPreserve => {
+            [it.shader_denorm_preserve_float16, it.shader_denorm_preserve_float32, it.shader_denorm_preserve_float64]
+        }
+        execution_mode::DenormFlushToZero => [
+            it.shader_denorm_flush_to_zero_float16,
+            it.shader_denorm_flush_to_zero_float32,
+            it.shader_denorm_flush_to_zero_float64,
+        ],
+        _ => return true,
+    };
+    [16, 32, 64].into_iter().zip(by_width).any(|offered| offered == (width, vk::TRUE))
+}
+
+/// The capabilities and the extensions that a binary declares, and each execution mode with its first number.
+fn needs(binary: &[u32]) -> (Vec<String>, Vec<String>, Vec<[u32; 2]>) {
+    let (mut rest, mut capabilities, mut extensions, mut modes) = (&binary[5..], Vec::new(), Vec::new(), Vec::new());
     while let Some([first, operands @ ..]) =
         rest.first().copied().and_then(|first| rest.split_off(..(first >> 16) as usize))
     {
@@ -152,10 +194,12 @@ fn needs(binary: &[u32]) -> (Vec<String>, Vec<String>) {
                 let name = CStr::from_bytes_until_nul(bytemuck::cast_slice(operands)).unwrap_or_default();
                 extensions.push(name.to_string_lossy().into_owned());
             }
-            _ => break,
+            opcode::ExecutionMode => modes.extend(operands[1..].first_chunk()),
+            opcode::Function => break,
+            _ => {}
         }
     }
-    (capabilities, extensions)
+    (capabilities, extensions, modes)
 }
 
 pub struct Device<'a> {
@@ -163,7 +207,8 @@ pub struct Device<'a> {
     pub family: u32,
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub limits: vk::PhysicalDeviceLimits,
-    _instance: &'a Instance,
+    physical: vk::PhysicalDevice,
+    instance: &'a Instance,
 }
 
 impl Drop for Device<'_> {
@@ -174,6 +219,24 @@ impl Drop for Device<'_> {
 }
 
 impl<'a> Device<'a> {
+    pub fn features_of(&self, format: vk::Format) -> vk::FormatProperties {
+        // SAFETY: the handle is this instance's.
+        unsafe { self.instance.raw.get_physical_device_format_properties(self.physical, format) }
+    }
+
+    /// How large such an image can be. `None` if the device has none.
+    pub fn image_limits(
+        &self,
+        format: vk::Format,
+        kind: vk::ImageType,
+        usage: vk::ImageUsageFlags,
+    ) -> Option<vk::ImageFormatProperties> {
+        let (raw, tiling, flags) = (&self.instance.raw, vk::ImageTiling::OPTIMAL, vk::ImageCreateFlags::empty());
+        // SAFETY: the handle is this instance's.
+        unsafe { raw.get_physical_device_image_format_properties(self.physical, format, kind, tiling, usage, flags) }
+            .ok()
+    }
+
     /// It gets every feature that it has, robust buffer access included.
     pub fn open(instance: &'a Instance, number: usize, binary: &[u32], subgroup_size: Option<u32>) -> Outcome<Self> {
         let (all, raw) = (instance.list()?, &instance.raw);
@@ -186,7 +249,7 @@ impl<'a> Device<'a> {
         if info.version < (1, 3) {
             return lacks("Vulkan 1.3");
         }
-        let (capabilities, declared) = needs(binary);
+        let (capabilities, declared, modes) = needs(binary);
         let is_wanted = EXTENSIONS.map(|(name, _)| declared.iter().any(|own| own == name));
         let wanted: Vec<_> = EXTENSIONS.iter().zip(is_wanted).filter(|it| it.1).map(|((_, name), _)| *name).collect();
         // SAFETY: the handle is this instance's.
@@ -233,20 +296,18 @@ impl<'a> Device<'a> {
             .push_next(&mut chain);
         // SAFETY: it asks only for what the device has said that it has.
         let made = unsafe { raw.create_device(physical, &description, None) }.map_err(failed("open the device"))?;
-        let device = Self {
-            raw: made,
-            family: family as u32,
-            memory,
-            limits: properties.properties.limits,
-            _instance: instance,
-        };
+        let device =
+            Self { raw: made, family: family as u32, memory, limits: properties.properties.limits, physical, instance };
         features.core = core;
         for capability in capabilities {
-            match features.allow(&capability, subgroups.supported_operations, &floats) {
+            match features.allow(&capability, subgroups.supported_operations) {
                 Some(true) => {}
                 Some(false) => return lacks(&format!("the feature for the capability {capability}")),
                 None => return Err(format!("the capability {capability} cannot be run on a Vulkan device")),
             }
+        }
+        if let Some([mode, width]) = modes.into_iter().find(|&[mode, width]| !obeys(&floats, mode, width)) {
+            return lacks(&format!("{} for floats of {width} bits", EnumKind::ExecutionMode.describe(mode)));
         }
         let can_choose = sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);
         match subgroup_size

@@ -1,123 +1,21 @@
-//! One dispatch on an open device: buffers in memory that the host sees, a pipeline, and a wait for the result.
+//! One dispatch on an open device: descriptor sets, a pipeline, the commands, and a wait for the result.
 
 use super::device::{Device, Instance, Outcome, failed};
+use super::objects::{Made, make};
+use super::resources::{Descriptor, Resources};
 use crate::Request;
-use crate::data::{Bound, Place};
-use crate::lanes::{Key, Kind, Program, Role, Source};
+use crate::data::Bound;
+use crate::lanes::Source;
 use crate::lower::Kernel;
 use ash::vk;
 use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::time::{Duration, Instant};
 
-type Undo = Box<dyn FnOnce(&ash::Device)>;
-
-/// What has been made on a device. It is destroyed in reverse.
-struct Made<'a> {
-    device: &'a Device<'a>,
-    undo: Vec<Undo>,
-}
-
-impl Drop for Made<'_> {
-    fn drop(&mut self) {
-        self.undo.drain(..).rev().for_each(|undo| undo(&self.device.raw));
-    }
-}
-
-/// Makes an object, and notes how to destroy it.
-macro_rules! make {
-    ($made:expr, $create:ident, $destroy:ident, $description:expr) => {{
-        // SAFETY: the description is whole, and names only living objects of this device.
-        let handle = unsafe { $made.device.raw.$create(&$description, None) }.map_err(failed(stringify!($create)))?;
-        // SAFETY: nothing uses it by then.
-        $made.undo.push(Box::new(move |device| unsafe { device.$destroy(handle, None) }));
-        handle
-    }};
-}
-
-struct Descriptor {
-    kind: vk::DescriptorType,
-    place: Place,
-}
-
-/// By set, binding and index.
 type Descriptors = BTreeMap<(u32, u32, u32), Descriptor>;
 
-/// The descriptors, and the place of the push constants.
-fn descriptors(program: &Program, bound: &Bound) -> Outcome<(Descriptors, Option<Place>)> {
-    let refuse =
-        |what: String| Err(format!("{what} cannot be run on a Vulkan device; only buffers that are bound can"));
-    if program.code.iter().any(|instruction| matches!(instruction.kind, Kind::Print(..))) {
-        return Err("printf cannot be run on a Vulkan device".into());
-    }
-    let (mut all, mut push) = (Descriptors::new(), None);
-    for object in program.objects.keys() {
-        let (info, place) = (&program.objects[object], bound.objects[object].place);
-        match info.source {
-            Source::Given(Key::PushConstants, _) if place != Place::Missing => push = push.or(Some(place)),
-            Source::Given(_, Role::Parameters) if place == Place::Missing => {}
-            Source::Given(..) if place == Place::Missing => {
-                return Err(format!("a Vulkan device needs data for {}", info.describe()));
-            }
-            Source::Given(Key::Binding { set, binding, index }, role @ (Role::Buffer | Role::Parameters)) => {
-                let kind = if role == Role::Buffer {
-                    vk::DescriptorType::STORAGE_BUFFER
-                } else {
-                    vk::DescriptorType::UNIFORM_BUFFER
-                };
-                all.insert((set, binding, index), Descriptor { kind, place });
-            }
-            Source::Given(..) => return refuse(info.describe()),
-            _ => {}
-        }
-    }
-    Ok((all, push))
-}
-
 impl Made<'_> {
-    /// A buffer with a copy of the bytes, and where the host sees it.
-    fn buffer(&mut self, bytes: &[u8]) -> Outcome<(vk::Buffer, *mut u8)> {
-        use vk::MemoryPropertyFlags as Flags;
-        let (usage, device) =
-            (vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER, self.device);
-        let buffer = make!(
-            self,
-            create_buffer,
-            destroy_buffer,
-            vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage)
-        );
-        // SAFETY: the buffer is alive.
-        let needs = unsafe { device.raw.get_buffer_memory_requirements(buffer) };
-        let flags = |index: u32| device.memory.memory_types[index as usize].property_flags;
-        let fits = |&index: &u32| {
-            needs.memory_type_bits >> index & 1 == 1
-                && flags(index).contains(Flags::HOST_VISIBLE | Flags::HOST_COHERENT)
-        };
-        let index =
-            (0..device.memory.memory_type_count).find(fits).ok_or("the device has no memory that the host sees")?;
-        let memory = make!(
-            self,
-            allocate_memory,
-            free_memory,
-            vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index)
-        );
-        // SAFETY: the memory is new, of a type that the buffer can have, and at least as large as the bytes.
-        unsafe {
-            device.raw.bind_buffer_memory(buffer, memory, 0).map_err(failed("bind memory"))?;
-            let mapped = device
-                .raw
-                .map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())
-                .map_err(failed("map memory"))?;
-            mapped.cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-            Ok((buffer, mapped.cast()))
-        }
-    }
-
-    fn sets(
-        &mut self,
-        descriptors: &Descriptors,
-        buffers: &[(vk::Buffer, *mut u8)],
-    ) -> Outcome<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>)> {
+    fn sets(&mut self, descriptors: &Descriptors) -> Outcome<(Vec<vk::DescriptorSetLayout>, Vec<vk::DescriptorSet>)> {
         let (Some(&(last, ..)), mut layouts) = (descriptors.keys().next_back(), Vec::new()) else {
             return Ok(Default::default());
         };
@@ -147,15 +45,30 @@ impl Made<'_> {
             (&self.device.raw, vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts));
         // SAFETY: the pool was made for these sets.
         let sets = unsafe { device.allocate_descriptor_sets(&wanted) }.map_err(failed("make descriptor sets"))?;
-        for ((&(set, binding, index), descriptor), &(buffer, _)) in descriptors.iter().zip(buffers) {
-            let whole = [vk::DescriptorBufferInfo { buffer, offset: 0, range: vk::WHOLE_SIZE }];
+        for (&(set, binding, index), descriptor) in descriptors {
+            let whole =
+                [vk::DescriptorBufferInfo { buffer: descriptor.buffer.handle, offset: 0, range: vk::WHOLE_SIZE }];
+            let (image_view, texels) =
+                (descriptor.image.map(|image| image.view).unwrap_or_default(), [descriptor.texels]);
+            let image = [vk::DescriptorImageInfo {
+                sampler: descriptor.sampler,
+                image_view,
+                image_layout: vk::ImageLayout::GENERAL,
+            }];
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(sets[set as usize])
                 .dst_binding(binding)
                 .dst_array_element(index);
-            // SAFETY: the layout has this descriptor.
+            // SAFETY: the layout has this descriptor. Of the three descriptions, the device reads the one for its kind.
             unsafe {
-                device.update_descriptor_sets(&[write.descriptor_type(descriptor.kind).buffer_info(&whole)], &[])
+                device.update_descriptor_sets(
+                    &[write
+                        .descriptor_type(descriptor.kind)
+                        .buffer_info(&whole)
+                        .image_info(&image)
+                        .texel_buffer_view(&texels)],
+                    &[],
+                )
             };
         }
         Ok((layouts, sets))
@@ -196,7 +109,7 @@ fn check_limits(
     limits: &vk::PhysicalDeviceLimits,
     kernel: &Kernel,
     descriptors: &Descriptors,
-    size_of: impl Fn(Place) -> usize,
+
     push: usize,
 ) -> Outcome<()> {
     let program = &kernel.program;
@@ -218,17 +131,17 @@ fn check_limits(
             limits.max_compute_work_group_size[axis],
         ));
     }
-    for (&(set, binding, _), &Descriptor { kind, place }) in descriptors {
-        let most = if kind == vk::DescriptorType::STORAGE_BUFFER {
-            limits.max_storage_buffer_range
-        } else {
-            limits.max_uniform_buffer_range
+    for (&(set, binding, _), &Descriptor { kind, bytes, .. }) in descriptors {
+        let most = match kind {
+            vk::DescriptorType::STORAGE_BUFFER => limits.max_storage_buffer_range,
+            vk::DescriptorType::UNIFORM_BUFFER => limits.max_uniform_buffer_range,
+            _ => u32::MAX,
         };
         all.extend([
             ("descriptor sets", set as usize + 1, limits.max_bound_descriptor_sets),
-            ("bytes in a buffer", size_of(place), most),
+            ("bytes in a buffer", bytes, most),
         ]);
-        if size_of(place) == 0 {
+        if bytes == 0 && matches!(kind, vk::DescriptorType::STORAGE_BUFFER | vk::DescriptorType::UNIFORM_BUFFER) {
             return Err(format!("binding {set}.{binding} is empty, which Vulkan does not allow"));
         }
     }
@@ -236,72 +149,98 @@ fn check_limits(
     past.map_or(Ok(()), |(what, count, limit)| Err(format!("{count} {what} are past the device's limit of {limit}")))
 }
 
-/// Gives the time of the fastest repetition. The binary is the kernel's module, and valid for Vulkan 1.3.
-pub fn run(kernel: &Kernel, bound: &Bound, request: &mut Request, number: usize, binary: &[u32]) -> Outcome<Duration> {
-    let (descriptors, push) = descriptors(&kernel.program, bound)?;
-    let bytes_at = |place: Place| match place {
-        Place::Resource(index) => &*request.resources[index].bytes,
-        Place::Owned(index) => &bound.owned[index][..],
-        _ => &[],
-    };
-    let mut push = push.map_or(&[][..], bytes_at).to_vec();
-    push.resize(push.len().next_multiple_of(4), 0);
-    let instance = Instance::new()?;
-    let device = Device::open(&instance, number, binary, request.subgroup_size)?;
-    check_limits(&device.limits, kernel, &descriptors, |place| bytes_at(place).len(), push.len())?;
-    let (mut made, raw, stages) =
-        (Made { device: &device, undo: Vec::new() }, &device.raw, vk::ShaderStageFlags::COMPUTE);
-    let buffers: Vec<_> = descriptors.values().map(|it| made.buffer(bytes_at(it.place))).collect::<Outcome<_>>()?;
-    let (layouts, sets) = made.sets(&descriptors, &buffers)?;
+/// Makes what the commands so far have written visible to those that follow, and to the host.
+///
+/// # Safety
+/// The commands are being recorded.
+unsafe fn barrier(raw: &ash::Device, commands: vk::CommandBuffer, images: &[vk::ImageMemoryBarrier]) {
+    let (stages, all) =
+        (vk::PipelineStageFlags::ALL_COMMANDS, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+    let memory = [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(all)];
+    // SAFETY: the caller's promise.
+    unsafe {
+        raw.cmd_pipeline_barrier(
+            commands,
+            stages,
+            stages | vk::PipelineStageFlags::HOST,
+            Default::default(),
+            &memory,
+            &[],
+            images,
+        )
+    }
+}
+
+/// Records three command buffers: one fills the images, one dispatches, and one reads the images back.
+fn record(
+    made: &mut Made,
+    kernel: &Kernel,
+    resources: &Resources,
+    binary: &[u32],
+    subgroup_size: Option<u32>,
+) -> Outcome<Vec<vk::CommandBuffer>> {
+    let (device, push, stages) = (made.device, &resources.push_constants, vk::ShaderStageFlags::COMPUTE);
+    let ((layouts, sets), raw) = (made.sets(&resources.descriptors)?, &device.raw);
     let ranges = [vk::PushConstantRange { stage_flags: stages, offset: 0, size: push.len() as u32 }];
     let description = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(&layouts)
         .push_constant_ranges(&ranges[..push.len().min(1)]);
     let layout = make!(made, create_pipeline_layout, destroy_pipeline_layout, description);
-    let pipeline = made.pipeline(layout, &kernel.name, binary, request.subgroup_size)?;
+    let pipeline = made.pipeline(layout, &kernel.name, binary, subgroup_size)?;
     let pool = make!(
         made,
         create_command_pool,
         destroy_command_pool,
         vk::CommandPoolCreateInfo::default().queue_family_index(device.family)
     );
-    let fence = make!(made, create_fence, destroy_fence, vk::FenceCreateInfo::default());
+    let (images, general) =
+        (resources.descriptors.values().filter_map(|it| Some((it.image?, it.buffer.handle))), vk::ImageLayout::GENERAL);
     // SAFETY: all handles are alive, and the sizes are within the device's limits.
-    let commands = unsafe {
-        let wanted = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-        let (commands, [x, y, z]) = (raw.allocate_command_buffers(&wanted).map_err(failed("record"))?, kernel.groups);
-        raw.begin_command_buffer(commands[0], &Default::default()).map_err(failed("record"))?;
-        raw.cmd_bind_pipeline(commands[0], vk::PipelineBindPoint::COMPUTE, pipeline);
+    unsafe {
+        let wanted = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(3);
+        let (all, [x, y, z]) = (raw.allocate_command_buffers(&wanted).map_err(failed("record"))?, kernel.groups);
+        all.iter().try_for_each(|&it| raw.begin_command_buffer(it, &Default::default())).map_err(failed("record"))?;
+        for (image, buffer) in images {
+            let first_use = vk::ImageMemoryBarrier::default()
+                .image(image.handle)
+                .subresource_range(image.whole)
+                .new_layout(general);
+            barrier(raw, all[0], &[first_use.dst_access_mask(vk::AccessFlags::MEMORY_WRITE)]);
+            raw.cmd_copy_buffer_to_image(all[0], buffer, image.handle, general, &[image.copy]);
+            raw.cmd_copy_image_to_buffer(all[2], image.handle, general, buffer, &[image.copy]);
+        }
+        raw.cmd_bind_pipeline(all[1], vk::PipelineBindPoint::COMPUTE, pipeline);
         if !sets.is_empty() {
-            raw.cmd_bind_descriptor_sets(commands[0], vk::PipelineBindPoint::COMPUTE, layout, 0, &sets, &[]);
+            raw.cmd_bind_descriptor_sets(all[1], vk::PipelineBindPoint::COMPUTE, layout, 0, &sets, &[]);
         }
         if !push.is_empty() {
-            raw.cmd_push_constants(commands[0], layout, stages, 0, &push);
+            raw.cmd_push_constants(all[1], layout, stages, 0, push);
         }
-        raw.cmd_dispatch(commands[0], x, y, z);
-        let (from, access) =
-            (vk::PipelineStageFlags::COMPUTE_SHADER, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
-        let barrier =
-            vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::SHADER_WRITE).dst_access_mask(access);
-        raw.cmd_pipeline_barrier(
-            commands[0],
-            from,
-            from | vk::PipelineStageFlags::HOST,
-            Default::default(),
-            &[barrier],
-            &[],
-            &[],
-        );
-        raw.end_command_buffer(commands[0]).map_err(failed("record"))?;
-        commands
-    };
+        raw.cmd_dispatch(all[1], x, y, z);
+        for &commands in &all {
+            barrier(raw, commands, &[]);
+            raw.end_command_buffer(commands).map_err(failed("record"))?;
+        }
+        Ok(all)
+    }
+}
+
+/// Gives the time of the fastest repetition. The binary is the kernel's module, and valid for Vulkan 1.3.
+pub fn run(kernel: &Kernel, bound: &Bound, request: &mut Request, number: usize, binary: &[u32]) -> Outcome<Duration> {
+    let instance = Instance::new()?;
+    let device = Device::open(&instance, number, binary, request.subgroup_size)?;
+    let (mut made, raw) = (Made { device: &device, undo: Vec::new() }, &device.raw);
+    let resources = Resources::new(&mut made, &kernel.program, bound, request)?;
+    check_limits(&device.limits, kernel, &resources.descriptors, resources.push_constants.len())?;
+    let commands = record(&mut made, kernel, &resources, binary, request.subgroup_size)?;
+    let fence = make!(made, create_fence, destroy_fence, vk::FenceCreateInfo::default());
     let (mut fastest, first) = (Duration::MAX, Instant::now());
-    for _ in 0..request.repeat.max(1) {
+    for step in [0].into_iter().chain(std::iter::repeat_n(1, request.repeat.max(1) as usize)).chain([2]) {
         let (start, left) = (Instant::now(), request.timeout.unwrap_or(Duration::MAX).saturating_sub(first.elapsed()));
         // SAFETY: the commands are recorded, and neither they nor the fence are in use.
         let waited = unsafe {
             raw.reset_fences(&[fence]).map_err(failed("dispatch"))?;
-            let work = vk::SubmitInfo::default().command_buffers(&commands);
+            let work = vk::SubmitInfo::default().command_buffers(&commands[step..=step]);
             raw.queue_submit(raw.get_device_queue(device.family, 0), &[work], fence).map_err(failed("dispatch"))?;
             raw.wait_for_fences(&[fence], true, left.as_nanos().try_into().unwrap_or(u64::MAX))
         };
@@ -313,14 +252,12 @@ pub fn run(kernel: &Kernel, bound: &Bound, request: &mut Request, number: usize,
             return Err("the time ran out before the device had finished".into());
         }
         waited.map_err(failed("finish the dispatch"))?;
-        fastest = fastest.min(start.elapsed());
+        fastest = if step == 1 { fastest.min(start.elapsed()) } else { fastest };
     }
-    for (descriptor, (_, mapped)) in descriptors.values().zip(buffers) {
-        if let Place::Resource(index) = descriptor.place {
-            let bytes = &mut *request.resources[index].bytes;
-            // SAFETY: the memory is still mapped, and was made for so many bytes.
-            unsafe { mapped.copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) };
-        }
+    for (index, buffer) in resources.results {
+        let bytes = &mut *request.resources[index].bytes;
+        // SAFETY: the memory is still mapped, and was made for so many bytes.
+        unsafe { buffer.mapped.copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) };
     }
     Ok(fastest)
 }

@@ -34,9 +34,8 @@ pub struct Staged {
 
 impl Staged {
     pub fn new_in(folder: &Path) -> io::Result<Self> {
-        
         let file = tempfile::Builder::new().prefix(".spirula").make_in(folder, create_listed)?;
-        
+
         Ok(Self { _listed: Listed(file.path().into()), file })
     }
 
