@@ -7,7 +7,8 @@ use spirula_verify::{Options, verify};
 fn errors_in(text: &str, all_errors: bool) -> Vec<(usize, String)> {
     let module =
         spirula_text::parse(text.as_bytes(), &Default::default()).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
-    let errors = verify(&module, &Options { all_errors, describe: Some(&spirula_text::type_to_string) });
+    let errors =
+        verify(&module, &Options { all_errors, describe: Some(&spirula_text::type_to_string), ..Options::default() });
     errors
         .into_iter()
         .map(|error| (text[..error.origin.offset().unwrap()].matches('\n').count(), error.message))
