@@ -3,6 +3,7 @@
 use crate::validator::{Validator, operand};
 use spirula_ir::Map;
 use spirula_ir::grammar::opcode::*;
+use spirula_ir::grammar::words::HEADER_WORDS;
 use spirula_ir::grammar::{Class, InstructionSet, shader_debug};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ impl Validator<'_> {
 impl SourceLines {
     /// For a decoration, the line is that of its target.
     pub fn at(&self, validator: &Validator<'_>, offset: usize) -> Option<SourceLine> {
-        let inst = validator.index.between(offset, validator.index.words.len()).next()?;
+        let inst = (offset >= HEADER_WORDS).then(|| validator.index.at(offset))?;
         let is_decoration = inst.grammar().class == Class::Annotation;
         let subject = if is_decoration { validator.def(operand(inst, 0)) } else { inst };
         let passed = self.changes.partition_point(|&(start, _)| start < subject.offset);

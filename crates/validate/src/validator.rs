@@ -57,8 +57,8 @@ pub struct Validator<'a> {
     /// Whether each entry point has an execution mode for its size.
     pub are_all_sized: OnceCell<bool>,
     pub source_lengths: OnceCell<Map<u32, Vec<u32>>>,
-    /// The pairs of types that are known to differ only in decorations.
-    pub logical_matches: RefCell<Set<(u32, u32)>>,
+    /// For each pair of types that was compared, whether they differ only in decorations.
+    pub logical_matches: RefCell<Map<(u32, u32), bool>>,
     pub faults: RefCell<Faults>,
 }
 

@@ -261,7 +261,7 @@ impl Validator<'_> {
         }
         let block = self.def(held);
         if block.opcode == op::TypeStruct
-            && block.operands().iter().any(|&member| self.def(member).opcode == op::TypeRuntimeArray)
+            && block.operands().last().is_some_and(|&last| self.def(last).opcode == op::TypeRuntimeArray)
         {
             let fits = match storage {
                 StorageBuffer => self.is_decorated(held, decoration::Block),

@@ -46,7 +46,7 @@ impl Validator<'_> {
                     let name = EnumKind::Capability.describe(operand(inst, 0));
                     self.fail(inst, format!("the module declares the capability {name}, which {} lacks", target.name));
                 }
-                opcode::MemoryModel => self.check_models(inst),
+                opcode::MemoryModel if !self.has_failed(inst) => self.check_models(inst),
                 _ => {}
             }
         }

@@ -163,7 +163,7 @@ impl Validator<'_> {
             let Some(part) = self.part_of(ty, index.into()) else {
                 return require!(
                     self,
-                    self.index.is_continued(ty) && ty.offset != 0,
+                    ty.opcode == TypeStruct && self.index.is_continued(ty),
                     inst,
                     "{} has no part {index}",
                     self.type_name(reached)
@@ -189,9 +189,14 @@ impl Validator<'_> {
     /// Whether two types are the same but for the ids and decorations of their arrays and structs.
     fn match_logically(&self, one: u32, other: u32) -> bool {
         let matched = &mut *self.logical_matches.borrow_mut();
-        let (mut pending, mut seen) = (vec![(one, other)], Set::default());
+        let root = (one, other);
+        if let Some(&known) = matched.get(&root) {
+            return known;
+        }
+        matched.insert(root, false);
+        let (mut pending, mut seen) = (vec![root], Set::default());
         while let Some(pair) = pending.pop() {
-            if pair.0 == pair.1 || matched.contains(&pair) || !seen.insert(pair) {
+            if pair.0 == pair.1 || matched.get(&pair) == Some(&true) || !seen.insert(pair) {
                 continue;
             }
             let (one, other) = (self.def(pair.0), self.def(pair.1));
@@ -205,7 +210,7 @@ impl Validator<'_> {
                 _ => return false,
             }
         }
-        matched.extend(seen);
+        matched.extend(seen.into_iter().map(|pair| (pair, true)));
         true
     }
 }

@@ -90,12 +90,12 @@ impl Validator<'_> {
         match inst.opcode {
             AccessChain | InBoundsAccessChain | CopyObject => {
                 let (base, indices) = (operand(inst, 0), operands_from(inst, 1));
-                let passed = indices.iter().scan(self.pointee_of(base), |reached, &index| {
+                let mut passed = indices.iter().scan(self.pointee_of(base), |reached, &index| {
                     let ty = self.def((*reached)?);
                     *reached = self.part_of(ty, self.integer(index).unwrap_or(0));
                     Some(ty.opcode)
                 });
-                if (found.contains(&base) || { passed }.any(|opcode| opcode == TypeMatrix))
+                if (found.contains(&base) || passed.any(|opcode| opcode == TypeMatrix))
                     && self.logical_storage(inst.words[0]).is_some()
                 {
                     found.insert(inst.words[1]);

@@ -105,6 +105,7 @@ fn universal_limits() {
 }
 
 fn the_header() {
+    assert_eq!(validate(&assemble("").0, Default::default())[0].error.message, "the module has no OpMemoryModel");
     let (mut words, _) = assemble("SHADER | MODEL");
     words[1] |= 1;
     assert_eq!(validate(&words, Default::default())[0].error.message, "0x00010301 is not a version");
