@@ -100,12 +100,13 @@ class Module:
         """
         return Module(self._native.optimize(pipeline))
 
-    def check(self, target_env: str | None = None) -> list[Error]:
+    def check(self, target_env: str | None = None, **flags: bool) -> list[Error]:
         """Every rule that the module breaks, as from `spirula check`. The list is empty if it is valid.
 
         `target_env` is "vulkan1.0" to "vulkan1.4", "spv1.0" to "spv1.6", or the text of a `#spirv.target_env`.
+        The command's flags that lift a rule of Vulkan are keywords, such as `scalar_block_layout=True`.
         """
-        return self._native.check(target_env)
+        return self._native.check(target_env, [name for name, is_set in flags.items() if is_set])
 
     def info(self) -> dict[str, Any]:
         """The entry points, bindings, constants and requirements, as from `spirula info --format json`."""

@@ -9,6 +9,7 @@ use pyo3::pybacked::PyBackedBytes;
 use spirula::run::CompareOptions;
 use spirula::{
     CheckOptions, CompileOptions, DiffOptions, Error, Input, LinkOptions, MlirVersion, Optimization, PrintOptions,
+    Relaxations,
 };
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
@@ -60,6 +61,24 @@ fn compile_options((target_env, workgroup_size, kernel, level): Compiling) -> Re
     options.optimization = level.as_deref().map_or(Ok(Optimization::None), str::parse)?;
     (options.workgroup_size, options.kernel) = (workgroup_size, kernel);
     Ok(options)
+}
+
+fn relaxations(names: &[String]) -> PyResult<Relaxations> {
+    let mut all = Relaxations::default();
+    for name in names {
+        *match name.as_str() {
+            "relax_block_layout" => &mut all.relax_block_layout,
+            "uniform_buffer_standard_layout" => &mut all.uniform_buffer_standard_layout,
+            "scalar_block_layout" => &mut all.scalar_block_layout,
+            "workgroup_scalar_block_layout" => &mut all.workgroup_scalar_block_layout,
+            "skip_block_layout" => &mut all.skip_block_layout,
+            "allow_localsizeid" => &mut all.allow_localsizeid,
+            "allow_offset_texture_operand" => &mut all.allow_offset_texture_operand,
+            "allow_vulkan_32_bit_bitwise" => &mut all.allow_vulkan_32_bit_bitwise,
+            _ => return Err(errors::wrong_argument(format!("check has no flag '{name}'"))),
+        } = true;
+    }
+    Ok(all)
 }
 
 #[pymethods]
@@ -126,9 +145,15 @@ impl Module {
         })
     }
 
-    fn check<'py>(&self, py: Python<'py>, target_env: Option<&str>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn check<'py>(
+        &self,
+        py: Python<'py>,
+        target_env: Option<&str>,
+        allow: Vec<String>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let mut options = CheckOptions::default();
+        options.relaxations = relaxations(&allow)?;
         let faults = self.work(py, || {
-            let mut options = CheckOptions::default();
             options.target_env = target_env.map(str::parse).transpose()?;
             Ok(self.inner.check(&options))
         })?;

@@ -89,6 +89,15 @@ def test_optimize_leaves_the_original(pipeline: str) -> None:
     assert "spirv.Constant 5" in (module.diff(better) or "")
 
 
+def test_check_takes_the_layout_flags() -> None:
+    text = spirula.load(EXAMPLES / "relu.spv").text()
+    packed = spirula.parse(text.replace("StorageBuffer", "Uniform").replace("rtarray<", "array<64 x "))
+    assert any("std140" in error.message for error in packed.check("vulkan1.1"))
+    assert not any("std140" in error.message for error in packed.check("vulkan1.1", scalar_block_layout=True))
+    with pytest.raises(spirula.Error, match="no flag 'scalar'"):
+        packed.check(scalar=True)
+
+
 def test_compare_runs() -> None:
     relu = spirula.load(EXAMPLES / "relu.spv")
     assert relu.compare_runs(relu.optimize(), seeds=3) == [spirula.Comparison("main", "GLCompute", 3, None)]
