@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use verbs::drop_in::flags;
 use verbs::{Verb, manual};
 
-/// MLIR's SPIR-V dialect without LLVM.
+/// Compiles, optimizes, validates and runs SPIR-V, with MLIR's text and without LLVM.
 #[derive(Parser)]
 #[command(name = "spirula", version, propagate_version = true)]
 pub(crate) struct Cli {
