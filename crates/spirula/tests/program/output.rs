@@ -22,6 +22,21 @@ fn to<'a>(command: &[&'a str], output: &'a str) -> Vec<&'a str> {
 }
 
 #[test]
+fn an_optimized_binary_stays_a_binary_unless_it_is_named_as_text() {
+    let folder = Folder::with_binary();
+    for (pass, input, output, is_binary) in [
+        ("-O", "shader.spv", "out", true),
+        ("-Os", "shader.spv", "out.bin", true),
+        ("-O", "shader.spv", "out.mlir", false),
+        ("-O", "shader.mlir", "out", false),
+        ("--cse", "shader.spv", "out", false),
+    ] {
+        folder.output(&["opt", pass, input, "-o", output]);
+        assert_eq!(folder.read(output).starts_with(&[3, 2, 0x23, 7]), is_binary, "{pass} {input} -o {output}");
+    }
+}
+
+#[test]
 fn every_verb_replaces_its_file_only_on_success() {
     for command in WRITERS {
         let (folder, input) = (Folder::with_binary(), command[command.len() - 1]);

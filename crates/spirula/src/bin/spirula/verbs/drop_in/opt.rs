@@ -28,7 +28,8 @@ pub struct Args {
     /// Work on all cores, into this folder. The .spv and .mlir files of an input folder keep their paths within it
     #[arg(long, value_name = "FOLDER", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
-    /// What to write [default: spirv if the name after -o ends in .spv, else text]
+    /// What to write [default: spirv if the name after -o ends in .spv, else text; with -O or -Os, a binary
+    /// stays a binary in any file but a .mlir]
     #[arg(long, value_name = "FORM")]
     emit: Option<Form>,
     /// Check that the input, printed in custom and in generic form, reads back the same
@@ -42,8 +43,11 @@ pub struct Args {
 }
 
 impl Args {
-    fn form(&self, output: Option<&Path>) -> Form {
-        let is_spirv = output.is_some_and(output::is_named_as_binary);
+    /// `optimizes_binary` is whether the command stands in for `spirv-opt`, whose users name their outputs as they like.
+    fn form(&self, output: Option<&Path>, optimizes_binary: bool) -> Form {
+        let is_named_as_text = |path: &Path| path == "-" || path.extension().is_some_and(|end| end == "mlir");
+        let is_spirv =
+            output.is_some_and(|path| output::is_named_as_binary(path) || optimizes_binary && !is_named_as_text(path));
         self.emit.unwrap_or(if is_spirv { Form::Spirv } else { Form::Text })
     }
 
@@ -104,15 +108,16 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
                 quoted(&common.input)
             )));
         }
-        let form = args.form(common.output.as_deref());
+        let optimizes = pass_flags.iter().any(|flag| matches!(flag.trim_start_matches('-'), "O" | "Os"));
         return split::run(common, SPLIT_MARKER, |input, part, output, warnings| {
+            let form = args.form(common.output.as_deref(), optimizes && input.is_binary());
             convert(form, input, part, output, warnings)
         });
     };
     let inputs = [std::slice::from_ref(&common.input), &args.more_inputs].concat();
     let extension = args.emit.map(|form| if form == Form::Spirv { "spv" } else { "mlir" });
     batch::run_all(&inputs, folder, &["spv", "mlir"], extension, |input, path| {
-        let (form, output) = (args.form(Some(path)), Output::open(Some(path))?);
+        let (form, output) = (args.form(Some(path), false), Output::open(Some(path))?);
         split::run_on(
             input,
             output,
