@@ -57,10 +57,17 @@ fn compile_in_every_way(original: &Module) {
     }
     let mut options = CompileOptions::default();
     options.workgroup_size = Some([4, 1, 1]);
-    for target in ["vulkan1.3", "#spirv.vce<v1.3, [Shader], []>"] {
+    // A graph has rules of its own beyond the verifier's, and no form that does without its capabilities.
+    let graphs = original.graph_names();
+    let has_faulty_graph = graphs.iter().any(|name| original.graph(Some(name)).is_err())
+        || !graphs.is_empty() && !original.check(&Default::default()).is_empty();
+    for (target, may_be_invalid) in
+        [("vulkan1.3", has_faulty_graph), ("#spirv.vce<v1.3, [Shader], []>", !graphs.is_empty())]
+    {
         options.target_env = target.parse().ok();
         match original.compile(&options) {
             Ok(compiled) => through_binary(&compiled),
+            Err(_) if may_be_invalid => {}
             Err(error) => {
                 assert_ne!(error.kind(), ErrorKind::Invalid, "{error}\n{}", original.to_text(&Default::default()))
             }
