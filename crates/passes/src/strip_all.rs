@@ -4,6 +4,7 @@
 
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
+use crate::strip_debuginfo::spare_what_is_used;
 use spirula_ir::operands::is_non_semantic;
 use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Op, Traits, grow_stack, names, op};
@@ -21,12 +22,14 @@ fn drop_non_semantic(context: &Context, body: &mut Body) {
     drop_from(context, body, &symbols);
 }
 
-/// `gone` are the symbols of the non-semantic instructions at module scope. Only others of their kind can use them.
+/// `gone` are the symbols of the non-semantic instructions at module scope. What a meaningful op uses stays, though
+/// only an invalid module has that.
 fn drop_from(context: &Context, body: &mut Body, gone: &spirula_ir::Set<spirula_ir::Str>) {
-    for op in body.walk(Body::ROOT).collect::<Vec<_>>() {
+    let (ops, mut unwanted): (Vec<_>, _) = (body.walk(Body::ROOT).collect(), spirula_ir::Set::default());
+    for &op in &ops {
         let (kind, named) = (body.kind(op), body.attr(op, names::SPEC_CONST).and_then(Attr::as_symbol));
         if is_non_semantic(context, body, op) || named.is_some_and(|name| gone.contains(&name)) {
-            body.detach(op);
+            unwanted.insert(op);
         } else if let Some(nested) = body.nested_mut(op) {
             grow_stack(|| {
                 if kind.is(Traits::SYMBOL_TABLE) {
@@ -37,6 +40,8 @@ fn drop_from(context: &Context, body: &mut Body, gone: &spirula_ir::Set<spirula_
             });
         }
     }
+    spare_what_is_used(context, body, &ops, &mut unwanted);
+    ops.into_iter().filter(|op| unwanted.contains(op)).for_each(|op| body.detach(op));
 }
 
 fn unname(target: &mut Target) -> Outcome {

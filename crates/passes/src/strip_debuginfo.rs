@@ -14,7 +14,7 @@ pub fn run(target: &mut Target) -> Outcome {
 }
 
 /// Takes out of `unwanted` what the other ops need, as an instruction of another non-semantic set may.
-fn spare_what_is_used(context: &Context, body: &Body, ops: &[Op], unwanted: &mut Set<Op>) {
+pub(crate) fn spare_what_is_used(context: &Context, body: &Body, ops: &[Op], unwanted: &mut Set<Op>) {
     if unwanted.is_empty() {
         return;
     }
