@@ -3,11 +3,37 @@
 use crate::model::{Enum, Grammar, Instruction, Needs, Operand};
 use crate::naming::snake_case;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
 
 struct Emitter<'a> {
     grammar: &'a Grammar,
     names: BTreeMap<String, usize>,
     needs: BTreeMap<&'a Needs, usize>,
+    texts: Pool,
+    operands: Pool,
+}
+
+/// A list that rows refer to by spans, so that they hold no pointers. Equal runs are kept once.
+#[derive(Default)]
+struct Pool {
+    /// The source of its items, a line for each run.
+    source: String,
+    length: usize,
+    starts: BTreeMap<String, usize>,
+}
+
+impl Pool {
+    /// The span of a run of `length` items.
+    fn span(&mut self, run: String, length: usize) -> String {
+        let start = *self.starts.entry(run).or_insert_with_key(|run| {
+            if length > 0 {
+                _ = writeln!(self.source, "    {run}");
+            }
+            self.length += length;
+            self.length - length
+        });
+        format!("s({start}, {length})")
+    }
 }
 
 fn numbered<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
@@ -18,7 +44,7 @@ fn joined<T>(items: impl IntoIterator<Item = T>, separator: &str, write: impl Fn
     items.into_iter().map(write).collect::<Vec<_>>().join(separator)
 }
 
-fn lines<T>(items: impl IntoIterator<Item = T>, write: impl Fn(T) -> String) -> String {
+fn lines<T>(items: impl IntoIterator<Item = T>, mut write: impl FnMut(T) -> String) -> String {
     items.into_iter().map(|item| format!("    {}\n", write(item))).collect()
 }
 
@@ -65,27 +91,26 @@ impl Emitter<'_> {
         format!("o({}, {parameters}, {kind}, {quantifier})", self.names[&operand.name])
     }
 
-    fn operands(&self, operands: &[Operand]) -> String {
-        format!("&const {{ [{}] }}", joined(operands, ", ", |operand| self.operand(operand)))
-            .replace("const { [] }", "[]")
+    fn operands(&mut self, operands: &[Operand]) -> String {
+        let run = joined(operands, " ", |operand| self.operand(operand) + ",");
+        self.operands.span(run, operands.len())
     }
 
-    fn instruction(&self, row: &Instruction) -> String {
+    fn text(&mut self, text: &str) -> String {
+        self.texts.span(format!("{text}\\"), text.len())
+    }
+
+    fn instruction(&mut self, row: &Instruction) -> String {
         let prefix = row.set.map_or(String::new(), |set| format!("{}.", self.grammar.sets[set].prefix));
         let set = row.set.map_or("None".to_owned(), |set| format!("Some(S::{})", self.grammar.sets[set].prefix));
         let class: String = row.class.split(['-', '_', '@']).map(capitalized).collect();
-        format!(
-            "i([\"spirv.{prefix}{0}\", \"spirv.{prefix}Op{0}\"], {set}, {1}, C::{class}, [{2}, {3}], {4}, &A{5}),",
-            row.name,
-            row.opcode,
-            row.has_type,
-            row.has_result,
-            self.operands(&row.operands),
-            self.needs[&row.needs]
-        )
+        let names = ["", "Op"].map(|start| self.text(&format!("spirv.{prefix}{start}{}", row.name))).join(", ");
+        let (operands, needs) = (self.operands(&row.operands), self.needs[&row.needs]);
+        let Instruction { name, opcode, has_type, has_result, .. } = row;
+        format!("i([{names}], {set}, {opcode}, C::{class}, [{has_type}, {has_result}], {operands}, {needs}), // {name}")
     }
 
-    fn instructions(&self) -> String {
+    fn instructions(&mut self) -> String {
         let rows = &self.grammar.instructions;
         let classes: BTreeSet<String> =
             rows.iter().map(|row| row.class.split(['-', '_', '@']).map(capitalized).collect()).collect();
@@ -100,8 +125,7 @@ impl Emitter<'_> {
         });
         let derive = "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]";
         format!(
-            "use super::availability::*;\nuse super::enums::EnumKind as E;\n\
-             use crate::instruction::{{Instruction, OperandKind::*, Quantifier::*, SetInfo, instruction as i, operand as o}};\n\
+            "use crate::instruction::{{Instruction, SetInfo, instruction as i}};\nuse crate::packed::span as s;\n\
              use {{Class as C, InstructionSet as S}};\n\n\
              /// The grammar's grouping of an instruction.\n{derive}\npub enum Class {{\n{}}}\n\n\
              /// An extended instruction set.\n{derive}\npub enum InstructionSet {{\n{}}}\n\n\
@@ -118,10 +142,11 @@ impl Emitter<'_> {
         )
     }
 
-    fn enumeration(&self, kind: &Enum) -> String {
+    fn enumeration(&mut self, kind: &Enum) -> String {
         let cases = lines(&kind.enumerants, |case| {
+            let (name, aliases) = (self.text(&case.name), self.text(&case.aliases.join(",")));
             let (parameters, needs) = (self.operands(&case.parameters), self.needs[&case.needs]);
-            format!("    e({:?}, &{:?}, {}, {parameters}, &A{needs}),", case.name, case.aliases, case.value)
+            format!("    e({name}, {aliases}, {}, {parameters}, {needs}), // {}", case.value, case.name)
         });
         format!(
             "EnumInfo {{ kind: E::{0}, name: {0:?}, mnemonic: {1:?}, is_mask: {2}, enumerants: &[\n{cases}    ] }},",
@@ -129,12 +154,11 @@ impl Emitter<'_> {
         )
     }
 
-    fn enums(&self) -> String {
+    fn enums(&mut self) -> String {
         let enums = &self.grammar.enums;
         let decorations = enums.iter().filter(|kind| kind.name == "Decoration").flat_map(|kind| &kind.enumerants);
         format!(
-            "use super::availability::*;\nuse crate::enumeration::{{EnumInfo, enumerant as e}};\n\
-             use crate::instruction::{{OperandKind::*, Quantifier::*, operand as o}};\nuse EnumKind as E;\n\n\
+            "use crate::enumeration::{{EnumInfo, enumerant as e}};\nuse crate::packed::span as s;\nuse EnumKind as E;\n\n\
              /// A kind of enum or mask.\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum EnumKind {{\n{}}}\n\n\
              pub(crate) static ENUMS: [EnumInfo; {}] = [\n{}];\n\n\
              /// For each decoration in order, the index of its attribute's name.\n\
@@ -147,26 +171,36 @@ impl Emitter<'_> {
     }
 
     fn availability(&self) -> String {
-        let rows = joined(&self.needs, "\n", |(needs, index)| {
+        let rows = lines(self.needs.keys(), |needs| {
             let capabilities: Vec<u32> =
                 needs.capabilities.iter().map(|name| self.grammar.capabilities[name]).collect();
             format!(
-                "pub static A{index}: Availability = Availability {{ min_version: {}, max_version: {}, \
-                 capabilities: &{capabilities:?}, extensions: &{:?} }};",
+                "Availability {{ min_version: {}, max_version: {}, capabilities: &{capabilities:?}, extensions: &{:?} }},",
                 version(needs.version.as_ref()),
                 version(needs.last_version.as_ref()),
                 needs.extensions
             )
         });
-        format!("use crate::{{Availability, Version}};\n\n{rows}\n")
+        format!(
+            "use crate::{{Availability, Version}};\n\npub(crate) static AVAILABILITIES: [Availability; {}] = [\n{rows}];\n",
+            self.needs.len()
+        )
+    }
+
+    /// This comes after the tables whose rows fill the pools.
+    fn pools(&self) -> String {
+        format!(
+            "use super::enums::EnumKind as E;\nuse crate::instruction::{{Operand, OperandKind::*, Quantifier::*, operand as o}};\n\n\
+             pub(crate) static OPERANDS: [Operand; {}] = [\n{}];\n\npub(crate) static TEXT: &str = \"\\\n{}\";\n",
+            self.operands.length, self.operands.source, self.texts.source
+        )
     }
 
     fn names(&self) -> String {
         format!(
             "/// The names of operands and decorations, as attributes spell them. Sorted.\n\
-             pub static NAMES: [&str; {}] = [\n{}];\n\n\
+             pub const NAMES: &[&str] = &[\n{}];\n\n\
              /// Every extension that the grammar mentions. Sorted.\npub static EXTENSIONS: &[&str] = &[\n{}];\n",
-            self.names.len(),
             lines(self.names.keys(), |name| format!("{name:?},")),
             lines(&self.grammar.extensions, |name| format!("{name:?},"))
         )
@@ -202,10 +236,12 @@ pub fn files(grammar: &Grammar) -> Vec<(&'static str, String)> {
     let operands = operands.chain(enumerants().flat_map(|case| &case.parameters));
     let names = operands.flat_map(|operand| [operand.name.clone(), Emitter::parameters_name(grammar, operand)]);
     let decorations = grammar.enums.iter().filter(|kind| kind.name == "Decoration").flat_map(|kind| &kind.enumerants);
-    let emitter = Emitter {
+    let mut emitter = Emitter {
         grammar,
         names: numbered(names.chain(decorations.map(|case| snake_case(&case.name)))),
         needs: numbered(grammar.instructions.iter().map(|row| &row.needs).chain(enumerants().map(|case| &case.needs))),
+        texts: Pool::default(),
+        operands: Pool::default(),
     };
     let header =
         format!("// Generated by `cargo xtask` from the Khronos grammar; do not edit.\n// {}\n\n", grammar.credit);
@@ -215,6 +251,7 @@ pub fn files(grammar: &Grammar) -> Vec<(&'static str, String)> {
         ("enums.rs", emitter.enums()),
         ("instructions.rs", emitter.instructions()),
         ("names.rs", emitter.names()),
+        ("pools.rs", emitter.pools()),
     ]
     .map(|(name, text)| (name, format!("{header}{text}")))
     .into()

@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
                 parameters: name,
             });
         }
-        for slot in slots(kind.def()) {
+        for slot in slots(kind) {
             if !cursor.slot(&slot)? {
                 return Ok(false);
             }

@@ -260,7 +260,7 @@ impl<'a> Globals<'a> {
     /// The operands of a declaration, as a grammar type holds them.
     fn type_operands(&mut self, inst: Inst<'a>) -> Result<Vec<Attr>> {
         let (mut words, mut operands) = (inst.operands(), Vec::new());
-        for operand in inst.grammar().operands {
+        for operand in inst.grammar().operands() {
             if words.is_empty() && operand.quantifier == Quantifier::One {
                 return Err(inst.error("it has too few operands"));
             }

@@ -326,7 +326,7 @@ impl Writer<'_> {
             .as_enum(EnumKind::ExecutionMode)
             .ok_or_else(|| self.unwritable(self.module, op))?;
         let values = self.context.items(self.required(op, names::VALUES)?).unwrap_or_default();
-        let parameters = EnumKind::ExecutionMode.enumerant(mode).map(|known| known.parameters);
+        let parameters = EnumKind::ExecutionMode.enumerant(mode).map(|known| known.parameters());
         if let Some(parameters) = parameters
             && parameters.len() != values.len()
             && parameters.iter().all(|parameter| parameter.quantifier == Quantifier::One)

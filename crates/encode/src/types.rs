@@ -266,7 +266,7 @@ impl Writer<'_> {
     }
 
     fn grammar_operands(&mut self, id: u32, opcode: u16, operands: &[Attr]) -> Result<Vec<u32>> {
-        let declared = Instruction::core(opcode).map_or(&[][..], |instruction| instruction.operands);
+        let declared = Instruction::core(opcode).map_or(&[][..], |instruction| instruction.operands());
         let repeated = declared.last().filter(|last| last.quantifier == Quantifier::Many);
         let misfit = |writer: &Self| {
             writer.error(format!(

@@ -1,6 +1,9 @@
 //! Enums and masks, spelled as the text format spells them.
 
+use crate::generated::availability::AVAILABILITIES;
 use crate::generated::enums::{DECORATION_NAMES, ENUMS};
+use crate::generated::pools::{OPERANDS, TEXT};
+use crate::packed::Span;
 use crate::{Availability, EnumKind, NAMES, Operand};
 
 #[derive(Debug)]
@@ -16,23 +19,38 @@ pub struct EnumInfo {
 
 #[derive(Debug)]
 pub struct Enumerant {
-    /// MLIR's spelling where MLIR has one, else the grammar's.
-    pub name: &'static str,
-    /// The grammar's other spellings.
-    pub aliases: &'static [&'static str],
+    name: Span,
+    /// The grammar's other spellings, with commas between them.
+    aliases: Span,
     pub value: u32,
-    pub parameters: &'static [Operand],
-    pub availability: &'static Availability,
+    parameters: Span,
+    availability: u16,
 }
 
-pub(crate) const fn enumerant(
-    name: &'static str,
-    aliases: &'static [&'static str],
-    value: u32,
-    parameters: &'static [Operand],
-    availability: &'static Availability,
-) -> Enumerant {
+pub(crate) const fn enumerant(name: Span, aliases: Span, value: u32, parameters: Span, availability: u16) -> Enumerant {
     Enumerant { name, aliases, value, parameters, availability }
+}
+
+impl Enumerant {
+    /// MLIR's spelling where MLIR has one, else the grammar's.
+    #[inline]
+    pub fn name(&self) -> &'static str {
+        self.name.of_text(TEXT)
+    }
+
+    #[inline]
+    pub fn parameters(&self) -> &'static [Operand] {
+        self.parameters.of(&OPERANDS)
+    }
+
+    #[inline]
+    pub fn availability(&self) -> &'static Availability {
+        &AVAILABILITIES[usize::from(self.availability)]
+    }
+
+    fn has_alias(&self, name: &[u8]) -> bool {
+        self.aliases.of_text(TEXT).split_terminator(',').any(|alias| alias.as_bytes() == name)
+    }
 }
 
 impl EnumKind {
@@ -72,8 +90,8 @@ impl EnumKind {
 
     pub fn named(self, name: &[u8]) -> Option<&'static Enumerant> {
         let enumerants = self.info().enumerants;
-        let by_alias = || enumerants.iter().find(|case| case.aliases.iter().any(|alias| alias.as_bytes() == name));
-        enumerants.iter().find(|case| case.name.as_bytes() == name).or_else(by_alias)
+        let by_alias = || enumerants.iter().find(|case| case.has_alias(name));
+        enumerants.iter().find(|case| case.name.is(TEXT, name)).or_else(by_alias)
     }
 
     /// The known enumerants that a value stands for: one for an enum, one per set bit for a mask, lowest first.
@@ -90,7 +108,7 @@ impl EnumKind {
 
     /// The parameters that follow this value in a binary.
     pub fn parameters_of(self, value: u32) -> impl Iterator<Item = &'static Operand> {
-        self.enumerants_of(value).flat_map(|enumerant| enumerant.parameters)
+        self.enumerants_of(value).flat_map(Enumerant::parameters)
     }
 
     /// Whether the grammar names the value, or each of its bits.
@@ -101,7 +119,7 @@ impl EnumKind {
     /// The value as text, for messages: `Volatile|Aligned`, or a number if it has no name.
     pub fn describe(self, value: u32) -> String {
         match self.is_known(value) {
-            true => self.enumerants_of(value).map(|enumerant| enumerant.name).collect::<Vec<_>>().join("|"),
+            true => self.enumerants_of(value).map(Enumerant::name).collect::<Vec<_>>().join("|"),
             false => value.to_string(),
         }
     }

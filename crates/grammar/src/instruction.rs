@@ -1,22 +1,23 @@
 //! Instructions, their operands, and the extended instruction sets.
 
+use crate::generated::availability::AVAILABILITIES;
 use crate::generated::instructions::{CORE_COUNT, SETS};
+use crate::generated::pools::{OPERANDS, TEXT};
+use crate::packed::{Span, Texts};
 use crate::{Availability, Class, EnumKind, INSTRUCTIONS, InstructionSet};
 
 /// A core or extended instruction.
 #[derive(Debug)]
 pub struct Instruction {
-    /// Its op's name, as `spirv.GL.Sin`, and the name to use when the dialect has taken that one: `spirv.GL.OpSin`.
-    pub op_names: [&'static str; 2],
+    op_names: [Span; 2],
     pub set: Option<InstructionSet>,
     /// The opcode, or the number within the set.
     pub opcode: u16,
     pub class: Class,
     pub has_type: bool,
     pub has_result: bool,
-    /// The operands after the result type and the result.
-    pub operands: &'static [Operand],
-    pub availability: &'static Availability,
+    operands: Span,
+    availability: u16,
 }
 
 /// An operand of an instruction, or a parameter of an enumerant.
@@ -60,19 +61,27 @@ pub(crate) struct SetInfo {
 }
 
 pub(crate) const fn instruction(
-    op_names: [&'static str; 2],
+    op_names: [Span; 2],
     set: Option<InstructionSet>,
     opcode: u16,
     class: Class,
     [has_type, has_result]: [bool; 2],
-    operands: &'static [Operand],
-    availability: &'static Availability,
+    operands: Span,
+    availability: u16,
 ) -> Instruction {
     Instruction { op_names, set, opcode, class, has_type, has_result, operands, availability }
 }
 
 pub(crate) const fn operand(name: u16, parameters_name: u16, kind: OperandKind, quantifier: Quantifier) -> Operand {
     Operand { name, parameters_name, kind, quantifier }
+}
+
+impl Operand {
+    /// The text of its name.
+    pub fn role(&self) -> &'static str {
+        static TEXTS: Texts = crate::texts!(crate::NAMES);
+        TEXTS.get(self.name.into()).unwrap_or_default()
+    }
 }
 
 const ABSENT: u16 = u16::MAX;
@@ -103,9 +112,40 @@ impl Instruction {
         Self::core_index(opcode).map(|index| &INSTRUCTIONS[index])
     }
 
+    /// Where it stands in [`INSTRUCTIONS`].
+    pub const fn index(&self) -> usize {
+        let index = match self.set {
+            None => Self::core_index(self.opcode),
+            Some(set) => set.index_of(self.opcode as u32),
+        };
+        index.expect("an instruction is in the grammar")
+    }
+
+    /// Its op's name, as `spirv.GL.Sin`.
+    #[inline]
+    pub const fn op_name(&self) -> &'static str {
+        self.op_names[0].of_text(TEXT)
+    }
+
+    /// The name to use when the dialect has taken that one: `spirv.GL.OpSin`.
+    pub const fn spare_op_name(&self) -> &'static str {
+        self.op_names[1].of_text(TEXT)
+    }
+
+    /// The operands after the result type and the result.
+    #[inline]
+    pub const fn operands(&self) -> &'static [Operand] {
+        self.operands.of(&OPERANDS)
+    }
+
+    #[inline]
+    pub const fn availability(&self) -> &'static Availability {
+        &AVAILABILITIES[self.availability as usize]
+    }
+
     /// The grammar's name without `Op`, after the set's prefix if there is one: `IAdd`, `GL.Sin`.
     pub fn name(&self) -> &'static str {
-        &self.op_names[0]["spirv.".len()..]
+        &self.op_name()["spirv.".len()..]
     }
 
     /// The core instruction that [`Self::name`] calls so. This is a linear search.
@@ -115,7 +155,7 @@ impl Instruction {
 
     /// Whether it declares a type: it has a result, and is named so.
     pub const fn declares_type(&self) -> bool {
-        self.set.is_none() && self.has_result && crate::lookup::starts_with(self.op_names[0], "spirv.Type")
+        self.set.is_none() && self.has_result && crate::lookup::starts_with(self.op_name(), "spirv.Type")
     }
 
     /// Whether a module may declare the same type with it twice: it is an aggregate or a pointer.
@@ -179,8 +219,7 @@ mod tests {
     #[test]
     fn every_instruction_is_found_by_its_number() {
         for (index, row) in INSTRUCTIONS.iter().enumerate() {
-            let found = row.set.map_or(Instruction::core_index(row.opcode), |set| set.index_of(row.opcode.into()));
-            assert_eq!(found, Some(index), "{}", row.name());
+            assert_eq!(row.index(), index, "{}", row.name());
         }
         assert!(Instruction::core(9).is_none());
     }

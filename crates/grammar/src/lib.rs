@@ -6,6 +6,7 @@
 mod enumeration;
 mod instruction;
 pub mod lookup;
+pub mod packed;
 pub mod words;
 
 #[rustfmt::skip]
@@ -15,6 +16,7 @@ mod generated {
     pub mod enums;
     pub mod instructions;
     pub mod names;
+    pub mod pools;
 }
 
 pub use enumeration::{EnumInfo, Enumerant, decoration_name, decoration_named};

@@ -75,10 +75,10 @@ impl<const N: usize> Index<N> {
 
     /// The position of `text` in the list that was indexed, whose entries `name_at` gives.
     #[inline(always)]
-    pub fn find(&self, text: &[u8], name_at: impl Fn(usize) -> &'static str) -> Option<usize> {
+    pub fn find(&self, text: &[u8], name_at: impl Fn(usize) -> &'static [u8]) -> Option<usize> {
         let mut slot = hash(text) % N;
         while self.0[slot] != EMPTY {
-            if is_same(name_at(self.0[slot].into()).as_bytes(), text) {
+            if is_same(name_at(self.0[slot].into()), text) {
                 return Some(self.0[slot].into());
             }
             slot = (slot + 1) % N;

@@ -2,7 +2,6 @@
 
 use crate::element::little_endian;
 use crate::{Element, Graph, Node, Outcome, TensorId, TensorType};
-use spirula_ir::grammar::NAMES;
 use spirula_ir::tosa::attributes::IGNORE;
 use spirula_ir::{Enumeration, OpKind};
 
@@ -22,8 +21,8 @@ impl<'g> Call<'g> {
 
     /// The name of each argument. Those that `concat` joins share one.
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        let operands = self.node.instruction().operands;
-        (0..self.node.arguments.len()).map(|index| NAMES[usize::from(operands[index.min(operands.len() - 1)].name)])
+        let operands = self.node.instruction().operands();
+        (0..self.node.arguments.len()).map(|index| operands[index.min(operands.len() - 1)].role())
     }
 
     pub fn has(self, name: &str) -> bool {

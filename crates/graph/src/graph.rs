@@ -96,7 +96,7 @@ pub(crate) fn instruction_index(operator: OpKind) -> Option<usize> {
 
 /// The names of an operator's settings: the operands of its instruction that the `tosa` op has as attributes.
 pub(crate) fn setting_names(operator: OpKind) -> impl Iterator<Item = Str> {
-    let operands = instruction_index(operator).map_or(&[][..], |index| INSTRUCTIONS[index].operands);
+    let operands = instruction_index(operator).map_or(&[][..], |index| INSTRUCTIONS[index].operands());
     let names = operands.iter().map(|operand| Str::from_grammar(operand.name));
     names.take_while(move |&name| operator.def().shape.arg_of(name).is_some())
 }
@@ -167,7 +167,7 @@ impl<'a> Graph<'a> {
 
     /// The name of a node's op, in the dialect that the graph was read from.
     pub fn name_of(&self, node: &Node) -> &'static str {
-        if self.is_tosa { node.operator.name() } else { node.instruction().op_names[0] }
+        if self.is_tosa { node.operator.name() } else { node.instruction().op_name() }
     }
 
     pub(crate) fn fault(&self, node: &Node, message: impl fmt::Display) -> Box<Diagnostic> {

@@ -67,8 +67,8 @@ impl Context {
 
     #[inline]
     pub fn bytes(&self, string: Str) -> &[u8] {
-        match string.well_known() {
-            Some(text) => text.as_bytes(),
+        match string.well_known_bytes() {
+            Some(text) => text,
             None => self.strings.get(string.0 - names::COUNT as u32),
         }
     }

@@ -1,8 +1,9 @@
 //! Attribute names that every context has, as constants: the grammar's, the list below, and each dialect's own.
 
 use crate::{Dialect, Str};
-use spirula_grammar::NAMES;
 use spirula_grammar::lookup::Index;
+use spirula_grammar::packed::Texts;
+use spirula_grammar::{NAMES, texts};
 
 /// Defines a constant for each name, and the list `ATTRIBUTE_NAMES` for a dialect's `Definition`. Several lists may
 /// have one name, whose constants are then equal.
@@ -118,9 +119,9 @@ pub(crate) const COUNT: usize = {
 };
 
 /// The grammar's names come first, so that its indices are handles.
-static ALL: [&str; COUNT] = {
+const ALL: &[&str] = &{
     let mut all = [""; COUNT];
-    let mut rest = append(append(&mut all, &NAMES), ATTRIBUTE_NAMES);
+    let mut rest = append(append(&mut all, NAMES), ATTRIBUTE_NAMES);
     let mut index = 0;
     while index < Dialect::ALL.len() {
         rest = append(rest, Dialect::ALL[index].attribute_names());
@@ -150,15 +151,16 @@ static HAS_DOT: [bool; COUNT] = {
     has_dot
 };
 
-static INDEX: Index<4096> = Index::new(&ALL);
+static INDEX: Index<4096> = Index::new(ALL);
+static TEXTS: Texts = texts!(ALL);
 
 /// The handle of a name from one of the lists. Any other fails to compile in a constant.
 pub const fn name(text: &str) -> Str {
-    Str(INDEX.find_const(text, &ALL).expect("add this name to the dialect's attribute_names!") as u32)
+    Str(INDEX.find_const(text, ALL).expect("add this name to the dialect's attribute_names!") as u32)
 }
 
 pub(crate) fn find(text: &[u8]) -> Option<Str> {
-    INDEX.find(text, |index| ALL[index]).map(|index| Str(index as u32))
+    INDEX.find(text, |index| TEXTS.bytes(index).unwrap_or_default()).map(|index| Str(index as u32))
 }
 
 /// Whether a symbol or a struct's identifier has the form that the reader gives to what has no name:
@@ -180,7 +182,12 @@ impl Str {
     /// The text, if it is one of the names that need no context.
     #[inline]
     pub fn well_known(self) -> Option<&'static str> {
-        ALL.get(self.0 as usize).copied()
+        TEXTS.get(self.index())
+    }
+
+    #[inline]
+    pub(crate) fn well_known_bytes(self) -> Option<&'static [u8]> {
+        TEXTS.bytes(self.index())
     }
 
     /// False if the name is known to have no dot, and so to start with no dialect's.

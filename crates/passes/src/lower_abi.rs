@@ -239,7 +239,7 @@ fn add_modes(context: &Context, module: &mut Body, function: Op, abi: &[Option<A
     let modes = [execution_mode::LocalSize, execution_mode::SubgroupSize, execution_mode::SignedZeroInfNanPreserve];
     let mut left = abi.to_vec();
     for (field, mode) in left.iter_mut().zip(modes) {
-        let needed = EnumKind::ExecutionMode.enumerant(mode).map_or(&[][..], |found| found.availability.capabilities);
+        let needed = EnumKind::ExecutionMode.enumerant(mode).map_or(&[][..], |found| found.availability().capabilities);
         let Some(value) = field.take_if(|_| needed.iter().all(|&capability| env.has_capability(capability))) else {
             continue;
         };

@@ -14,7 +14,7 @@ use spirula_ir::{Set, names};
 fn capabilities_that_show() -> Set<u32> {
     let enumerants =
         EnumKind::all().filter(|&kind| kind != EnumKind::Capability).flat_map(|kind| kind.info().enumerants);
-    let all = INSTRUCTIONS.iter().map(|it| it.availability).chain(enumerants.map(|it| it.availability));
+    let all = INSTRUCTIONS.iter().map(|it| it.availability()).chain(enumerants.map(|it| it.availability()));
     let widths = [capability::Int8, capability::Int16, capability::Int64, capability::Float16, capability::Float64];
     let by_use = [
         capability::Shader,

@@ -36,7 +36,7 @@ pub fn run(target: &mut Target) -> Outcome {
         // A graph's tensors are bound as a shader's resources are, but MLIR does not make its module a shader.
         let binds_graph = !was_shader
             && found.has_capability(GraphARM)
-            && matches!(need.subject, Subject::Enumerant(_, own) if ["Binding", "DescriptorSet"].contains(&own.name));
+            && matches!(need.subject, Subject::Enumerant(_, own) if ["Binding", "DescriptorSet"].contains(&own.name()));
         if found.shortfall(&Need { substitutes: None, ..*need }).is_some() && !binds_graph {
             deduction.meet(need).map_err(|lack| fail(*origin, need, lack))?;
         }
@@ -180,7 +180,7 @@ impl Deduction {
         let allowed =
             preferred.iter().chain(capabilities).copied().filter(|&capability| self.allowed.has_capability(capability));
         let chosen = allowed.min_by_key(|&own| {
-            (!is_provided(&self.allowed, own), EnumKind::Capability.enumerant(own).map(|found| found.name))
+            (!is_provided(&self.allowed, own), EnumKind::Capability.enumerant(own).map(|found| found.name()))
         });
         // An instruction that names no extension comes with that of its capability.
         if let (Subject::Instruction(instruction), Some(own), []) =

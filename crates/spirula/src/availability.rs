@@ -36,21 +36,21 @@ impl Availability {
 
     /// Any one of these enables it; none is needed if there are none. For a capability, those that it implies.
     pub fn capabilities(self) -> impl Iterator<Item = &'static str> {
-        self.0.capabilities.iter().filter_map(|&value| EnumKind::Capability.enumerant(value)).map(|found| found.name)
+        self.0.capabilities.iter().filter_map(|&value| EnumKind::Capability.enumerant(value)).map(|found| found.name())
     }
 }
 
 /// Of the instruction that an op, such as `spirv.IAdd`, is written as. `None` if there is no such op or instruction.
 pub fn of_op(name: &str) -> Option<Availability> {
-    Some(Availability(spirula_ir::OpKind::named(name.as_bytes())?.def().instruction?.availability))
+    Some(Availability(spirula_ir::OpKind::named(name.as_bytes())?.def().instruction?.availability()))
 }
 
 /// Of a kind of type, named as its instruction is without `OpType`: `Matrix`, `CooperativeMatrixKHR`.
 pub fn of_type(name: &str) -> Option<Availability> {
-    Some(Availability(Instruction::core_named(format!("Type{name}").as_bytes())?.availability))
+    Some(Availability(Instruction::core_named(format!("Type{name}").as_bytes())?.availability()))
 }
 
 /// Of an enumerant or a bit of a mask, by the names that the specification gives its kind and itself.
 pub fn of_enumerant(kind: &str, name: &str) -> Option<Availability> {
-    Some(Availability(EnumKind::all().find(|found| found.info().name == kind)?.named(name.as_bytes())?.availability))
+    Some(Availability(EnumKind::all().find(|found| found.info().name == kind)?.named(name.as_bytes())?.availability()))
 }

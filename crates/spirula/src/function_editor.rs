@@ -67,7 +67,7 @@ impl<'f> FunctionEditor<'f> {
         let (op, key) = (self.placed(op)?, self.0.context.string(name));
         let found = spirula_ir::decorations::named(self.0.context, key)
             .and_then(|found| EnumKind::Decoration.enumerant(found.kind));
-        if !found.is_some_and(|decoration| decoration.parameters.is_empty()) {
+        if !found.is_some_and(|decoration| decoration.parameters().is_empty()) {
             return Err(self.error(format!("'{name}' is not a decoration without parameters")));
         }
         self.0.body.set_attr(op, key, Attr::UNIT);

@@ -90,11 +90,11 @@ impl Format {
 pub fn of(kind: OpKind, version: MlirVersion) -> Option<&'static Format> {
     static FORMATS: [OnceLock<Box<Format>>; 2 * OpKind::COUNT] = [const { OnceLock::new() }; 2 * OpKind::COUNT];
     let (_, shape) = kind.def().form(version);
-    let Syntax::Format(text) = shape.syntax else { return None };
+    let Syntax::Format(text) = &shape.syntax else { return None };
     let column = usize::from(version == MlirVersion::V24 && kind.def().mlir24.is_some());
     Some(
         FORMATS[column * OpKind::COUNT + kind.index()]
-            .get_or_init(|| Box::new(Compiler { shape, rest: text }.compile())),
+            .get_or_init(|| Box::new(Compiler { shape, rest: text.text() }.compile())),
     )
 }
 

@@ -5,7 +5,7 @@ use spirula_decode::annotations::payload;
 use spirula_decode::index::Inst;
 use spirula_ir::Map;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{EnumKind, NAMES, Operand, fp_encoding};
+use spirula_ir::grammar::{EnumKind, Operand, fp_encoding};
 
 /// A message quotes no more of a string than this many words, and opens a type no deeper than this.
 const QUOTED_WORDS: usize = 64;
@@ -36,7 +36,7 @@ pub fn storage_name(storage: u32) -> String {
 }
 
 pub fn operand_name(operand: &Operand) -> String {
-    format!("its operand '{}'", NAMES[usize::from(operand.name)].replace('_', " "))
+    format!("its operand '{}'", operand.role().replace('_', " "))
 }
 
 impl Validator<'_> {

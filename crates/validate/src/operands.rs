@@ -36,7 +36,7 @@ fn walk(operands: &'static [Operand], words: &mut &[u32], visit: Visit<'_>) -> R
                 OperandKind::Enum(kind) if !kind.is_known(word) => return Err(Malformed::UnknownEnumerant(kind, word)),
                 OperandKind::Enum(kind) => {
                     visit(word, operand);
-                    kind.enumerants_of(word).try_for_each(|it| walk(it.parameters, words, visit))?;
+                    kind.enumerants_of(word).try_for_each(|it| walk(it.parameters(), words, visit))?;
                 }
             }
             if operand.quantifier != Quantifier::Many {
@@ -60,7 +60,7 @@ impl Validator<'_> {
 
     /// Visits the ids and the enumerants of an instruction, its result type aside.
     pub fn walk_operands(&self, inst: Inst<'_>, visit: Visit<'_>) -> Result<(), Malformed> {
-        let (own, mut words) = (inst.grammar().operands, inst.operands());
+        let (own, mut words) = (inst.grammar().operands(), inst.operands());
         match inst.opcode {
             SpecConstantOp | ExtInst | ExtInstWithForwardRefsKHR => return self.walk_inner_operands(inst, visit),
             Constant | SpecConstant if self.numbers(inst.words[0]).is_numeric() => {
@@ -90,17 +90,17 @@ impl Validator<'_> {
             (SpecConstantOp, _) => u16::try_from(number).ok().and_then(Instruction::core),
             // Later versions of these sets add instructions and operands, and all of those are ids.
             (_, Some(import)) if import.is_non_semantic => {
-                let known = self.extended_grammar(inst).map_or(&[][..], |grammar| grammar.operands);
+                let known = self.extended_grammar(inst).map_or(&[][..], |grammar| grammar.operands());
                 if operands_from(inst, 2).len() < known.iter().filter(|it| it.quantifier == Quantifier::One).count() {
                     return Err(Malformed::TooFew);
                 }
-                return walk(inst.grammar().operands, &mut inst.operands(), visit);
+                return walk(inst.grammar().operands(), &mut inst.operands(), visit);
             }
             (_, Some(import)) if import.known.is_some() => self.extended_grammar(inst),
-            _ => return walk(&inst.grammar().operands[..1], &mut inst.operands(), visit),
+            _ => return walk(&inst.grammar().operands()[..1], &mut inst.operands(), visit),
         };
         let mut words = operands_from(inst, skipped);
-        walk(inner.ok_or(Malformed::UnknownInstruction(number))?.operands, &mut words, visit)?;
+        walk(inner.ok_or(Malformed::UnknownInstruction(number))?.operands(), &mut words, visit)?;
         if words.is_empty() { Ok(()) } else { Err(Malformed::TooMany) }
     }
 

@@ -279,7 +279,7 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
             require(is_placed, "it must stand directly in a module", &[])?;
         }
         if !def.shape.parents.is_empty() && !def.shape.parents.contains(&parent) {
-            return wrong_parent(def.shape.parents);
+            return wrong_parent(&def.shape.parents);
         }
         if def.traits.contains(Traits::ISOLATED) {
             self.isolated.push(op.id);

@@ -11,7 +11,7 @@ fn distinct(search: impl FnOnce(&mut dyn FnMut(Origin, &Need))) -> Vec<(Origin, 
     search(&mut |origin, need| {
         let subject = match need.subject {
             Subject::Instruction(instruction) => instruction.name(),
-            Subject::Enumerant(_, enumerant) => enumerant.name,
+            Subject::Enumerant(_, enumerant) => enumerant.name(),
             Subject::Feature(text) => text,
         };
         let demands = (std::ptr::from_ref(need.availability), need.substitutes.map(std::ptr::from_ref));

@@ -285,7 +285,7 @@ impl Usage<'_> {
     fn has_device_scope(&self, body: &Body, op: Op, instruction: &Instruction) -> bool {
         let device = Attr::enumerant(EnumKind::Scope, scope::Device);
         let (mut kinds, mut is_after_mask, mut found) =
-            (instruction.operands.iter().map(|operand| operand.kind), false, false);
+            (instruction.operands().iter().map(|operand| operand.kind), false, false);
         _ = operands::walk(self.context, body, op, |word| {
             // The only ids among memory operands are scopes.
             let is_scope = kinds.next() == Some(OperandKind::EnumId(EnumKind::Scope)) || is_after_mask;

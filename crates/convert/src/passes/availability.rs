@@ -131,7 +131,7 @@ fn describe(context: &Context, body: &Body, op: Op, lines: &mut Vec<String>) {
     let (name, AsMlir { versions: (first, last), extensions, capabilities }) =
         (body.kind(op).name(), AsMlir::of(context, body, op));
     let names =
-        |group: &[u32]| group.iter().filter_map(|&value| Some(EnumKind::Capability.enumerant(value)?.name)).collect();
+        |group: &[u32]| group.iter().filter_map(|&value| Some(EnumKind::Capability.enumerant(value)?.name())).collect();
     lines.extend([
         format!("{name} min version: v1.{}", first.minor),
         format!("{name} max version: v1.{}", last.minor),

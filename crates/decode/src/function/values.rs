@@ -33,7 +33,7 @@ fn is_short(reader: &Reader<'_>, inst: Inst<'_>, room: &mut usize) -> bool {
 
 /// How many of the words after the opcode of an `OpSpecConstantOp` are ids. Literals follow them.
 pub fn spec_operand_count(wrapped: u32, words: &[u32]) -> usize {
-    let operands = u16::try_from(wrapped).ok().and_then(Instruction::core).map_or(&[][..], |found| found.operands);
+    let operands = u16::try_from(wrapped).ok().and_then(Instruction::core).map_or(&[][..], |found| found.operands());
     let first_literal = operands.iter().position(|it| !matches!(it.kind, OperandKind::Id | OperandKind::EnumId(_)));
     first_literal.unwrap_or(usize::MAX).min(words.len())
 }
@@ -61,7 +61,7 @@ pub fn inline_spec_operation(reader: &Reader<'_>, inst: Inst<'_>) -> Result<Opti
 
 /// Whether an operand of a TOSA instruction is one of its attributes: those come before its tensors.
 fn is_tosa_attribute(resolved: Resolved<'_>, name: Str) -> bool {
-    let operands = resolved.row.map_or(&[][..], |row| spirula_ir::grammar::INSTRUCTIONS[row].operands);
+    let operands = resolved.row.map_or(&[][..], |row| spirula_ir::grammar::INSTRUCTIONS[row].operands());
     let is_tensor = |text: &str| matches!(text, "a" | "values" | "values_in" | "input" | "input1" | "input_real");
     let names = operands.iter().map(|operand| Str::from_grammar(operand.name));
     names.take_while(|name| !name.well_known().is_some_and(is_tensor)).any(|attribute| attribute == name)

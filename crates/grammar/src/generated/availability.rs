@@ -3,469 +3,471 @@
 
 use crate::{Availability, Version};
 
-pub static A0: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &[] };
-pub static A1: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_arbitrary_precision_fixed_point", "SPV_INTEL_arbitrary_precision_fixed_point"] };
-pub static A2: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_arbitrary_precision_floating_point", "SPV_INTEL_arbitrary_precision_floating_point"] };
-pub static A3: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers"] };
-pub static A4: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_blocking_pipes", "SPV_INTEL_blocking_pipes"] };
-pub static A5: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_argument_interfaces", "SPV_INTEL_fpga_argument_interfaces"] };
-pub static A6: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_buffer_location", "SPV_INTEL_fpga_buffer_location"] };
-pub static A7: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"] };
-pub static A8: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_dsp_control", "SPV_INTEL_fpga_dsp_control"] };
-pub static A9: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_invocation_pipelining_attributes", "SPV_INTEL_fpga_invocation_pipelining_attributes"] };
-pub static A10: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_latency_control", "SPV_INTEL_fpga_latency_control"] };
-pub static A11: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_loop_controls", "SPV_INTEL_fpga_loop_controls"] };
-pub static A12: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_memory_accesses", "SPV_INTEL_fpga_memory_accesses"] };
-pub static A13: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_memory_attributes", "SPV_INTEL_fpga_memory_attributes"] };
-pub static A14: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg"] };
-pub static A15: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_global_variable_fpga_decorations", "SPV_INTEL_global_variable_fpga_decorations"] };
-pub static A16: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_io_pipes", "SPV_INTEL_io_pipes"] };
-pub static A17: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_loop_fuse", "SPV_INTEL_loop_fuse"] };
-pub static A18: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_runtime_aligned", "SPV_INTEL_runtime_aligned"] };
-pub static A19: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_task_sequence", "SPV_INTEL_task_sequence"] };
-pub static A20: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_usm_storage_classes", "SPV_INTEL_usm_storage_classes"] };
-pub static A21: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_explicit_vertex_parameter"] };
-pub static A22: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_cooperative_matrix_layouts"] };
-pub static A23: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_core_builtins"] };
-pub static A24: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_graph"] };
-pub static A25: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_tensors"] };
-pub static A26: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_arithmetic_fence"] };
-pub static A27: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_float8"] };
-pub static A28: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_long_vector"] };
-pub static A29: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_optnone", "SPV_INTEL_optnone"] };
-pub static A30: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_replicated_composites"] };
-pub static A31: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_64bit_indexing"] };
-pub static A32: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_atomic_float16_add"] };
-pub static A33: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_atomic_float_add"] };
-pub static A34: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_atomic_float_min_max"] };
-pub static A35: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_tile_image"] };
-pub static A36: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_user_type"] };
-pub static A37: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_2d_block_io"] };
-pub static A38: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_bfloat16_conversion"] };
-pub static A39: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_bindless_images"] };
-pub static A40: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_cache_controls"] };
-pub static A41: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_debug_module"] };
-pub static A42: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_device_side_avc_motion_estimation"] };
-pub static A43: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_float_controls2"] };
-pub static A44: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_fp_max_error"] };
-pub static A45: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_function_pointers"] };
-pub static A46: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_function_variants"] };
-pub static A47: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_global_variable_host_access"] };
-pub static A48: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_inline_assembly"] };
-pub static A49: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_int4"] };
-pub static A50: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_kernel_attributes"] };
-pub static A51: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_long_composites"] };
-pub static A52: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_masked_gather_scatter"] };
-pub static A53: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_maximum_registers"] };
-pub static A54: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_media_block_io"] };
-pub static A55: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_memory_access_aliasing"] };
-pub static A56: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_shader_integer_functions2"] };
-pub static A57: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_split_barrier"] };
-pub static A58: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_subgroup_buffer_prefetch"] };
-pub static A59: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_subgroup_matrix_multiply_accumulate"] };
-pub static A60: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_subgroups"] };
-pub static A61: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_tensor_float32_conversion"] };
-pub static A62: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_ternary_bitwise_function"] };
-pub static A63: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_unstructured_loop_controls"] };
-pub static A64: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_variable_length_array"] };
-pub static A65: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_vector_compute"] };
-pub static A66: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_abort"] };
-pub static A67: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_bfloat16"] };
-pub static A68: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_bit_instructions"] };
-pub static A69: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_constant_data"] };
-pub static A70: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_cooperative_matrix"] };
-pub static A71: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_expect_assume"] };
-pub static A72: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_float_controls2"] };
-pub static A73: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_fma"] };
-pub static A74: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_poison_freeze"] };
-pub static A75: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_post_depth_coverage"] };
-pub static A76: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_quad_control"] };
-pub static A77: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_ray_cull_mask"] };
-pub static A78: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_relaxed_extended_instruction"] };
-pub static A79: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_shader_ballot"] };
-pub static A80: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_shader_clock"] };
-pub static A81: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_subgroup_vote"] };
-pub static A82: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_uniform_group_instructions"] };
-pub static A83: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_untyped_pointers"] };
-pub static A84: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_bindless_texture"] };
-pub static A85: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_cooperative_matrix2"] };
-pub static A86: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_cooperative_vector"] };
-pub static A87: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"] };
-pub static A88: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_linear_swept_spheres"] };
-pub static A89: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_raw_access_chains"] };
-pub static A90: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_shader_atomic_fp16_vector"] };
-pub static A91: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_shader_image_footprint"] };
-pub static A92: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned"] };
-pub static A93: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_tensor_addressing"] };
-pub static A94: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_QCOM_image_processing"] };
-pub static A95: Availability = Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_QCOM_image_processing2"] };
-pub static A96: Availability = Availability { min_version: None, max_version: None, capabilities: &[5120], extensions: &[] };
-pub static A97: Availability = Availability { min_version: None, max_version: None, capabilities: &[5922], extensions: &[] };
-pub static A98: Availability = Availability { min_version: None, max_version: None, capabilities: &[5845], extensions: &[] };
-pub static A99: Availability = Availability { min_version: None, max_version: None, capabilities: &[6144], extensions: &[] };
-pub static A100: Availability = Availability { min_version: None, max_version: None, capabilities: &[5606], extensions: &[] };
-pub static A101: Availability = Availability { min_version: None, max_version: None, capabilities: &[6095, 6033, 6034, 5404], extensions: &["SPV_EXT_shader_atomic_float_add"] };
-pub static A102: Availability = Availability { min_version: None, max_version: None, capabilities: &[5616, 5612, 5613, 5404], extensions: &[] };
-pub static A103: Availability = Availability { min_version: None, max_version: None, capabilities: &[21], extensions: &["SPV_KHR_shader_atomic_counter_ops"] };
-pub static A104: Availability = Availability { min_version: None, max_version: None, capabilities: &[6115], extensions: &[] };
-pub static A105: Availability = Availability { min_version: None, max_version: None, capabilities: &[4504], extensions: &[] };
-pub static A106: Availability = Availability { min_version: None, max_version: None, capabilities: &[5116], extensions: &[] };
-pub static A107: Availability = Availability { min_version: None, max_version: None, capabilities: &[5116], extensions: &["SPV_KHR_bfloat16"] };
-pub static A108: Availability = Availability { min_version: None, max_version: None, capabilities: &[5116], extensions: &["SPV_VALVE_mixed_float_dot_product"] };
-pub static A109: Availability = Availability { min_version: None, max_version: None, capabilities: &[5116, 6022], extensions: &["SPV_KHR_bfloat16"] };
-pub static A110: Availability = Availability { min_version: None, max_version: None, capabilities: &[6528], extensions: &[] };
-pub static A111: Availability = Availability { min_version: None, max_version: None, capabilities: &[5390], extensions: &[] };
-pub static A112: Availability = Availability { min_version: None, max_version: None, capabilities: &[5945], extensions: &[] };
-pub static A113: Availability = Availability { min_version: None, max_version: None, capabilities: &[6441], extensions: &[] };
-pub static A114: Availability = Availability { min_version: None, max_version: None, capabilities: &[5350], extensions: &["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"] };
-pub static A115: Availability = Availability { min_version: None, max_version: None, capabilities: &[5288], extensions: &["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"] };
-pub static A116: Availability = Availability { min_version: None, max_version: None, capabilities: &[5146], extensions: &[] };
-pub static A117: Availability = Availability { min_version: None, max_version: None, capabilities: &[5434], extensions: &[] };
-pub static A118: Availability = Availability { min_version: None, max_version: None, capabilities: &[4496], extensions: &[] };
-pub static A119: Availability = Availability { min_version: None, max_version: None, capabilities: &[5431], extensions: &[] };
-pub static A120: Availability = Availability { min_version: None, max_version: None, capabilities: &[5431, 5429], extensions: &[] };
-pub static A121: Availability = Availability { min_version: None, max_version: None, capabilities: &[5447], extensions: &[] };
-pub static A122: Availability = Availability { min_version: None, max_version: None, capabilities: &[5438], extensions: &[] };
-pub static A123: Availability = Availability { min_version: None, max_version: None, capabilities: &[6022], extensions: &[] };
-pub static A124: Availability = Availability { min_version: None, max_version: None, capabilities: &[6022], extensions: &["SPV_QCOM_cooperative_matrix_conversion"] };
-pub static A125: Availability = Availability { min_version: None, max_version: None, capabilities: &[4201], extensions: &[] };
-pub static A126: Availability = Availability { min_version: None, max_version: None, capabilities: &[5357], extensions: &["SPV_NV_cooperative_matrix"] };
-pub static A127: Availability = Availability { min_version: None, max_version: None, capabilities: &[5432], extensions: &[] };
-pub static A128: Availability = Availability { min_version: None, max_version: None, capabilities: &[5430], extensions: &[] };
-pub static A129: Availability = Availability { min_version: None, max_version: None, capabilities: &[5433], extensions: &[] };
-pub static A130: Availability = Availability { min_version: None, max_version: None, capabilities: &[5394], extensions: &[] };
-pub static A131: Availability = Availability { min_version: None, max_version: None, capabilities: &[5394, 5425], extensions: &[] };
-pub static A132: Availability = Availability { min_version: None, max_version: None, capabilities: &[5435], extensions: &[] };
-pub static A133: Availability = Availability { min_version: None, max_version: None, capabilities: &[5379], extensions: &["SPV_EXT_demote_to_helper_invocation"] };
-pub static A134: Availability = Availability { min_version: None, max_version: None, capabilities: &[5128], extensions: &[] };
-pub static A135: Availability = Availability { min_version: None, max_version: None, capabilities: &[5380], extensions: &[] };
-pub static A136: Availability = Availability { min_version: None, max_version: None, capabilities: &[6913, 6914], extensions: &[] };
-pub static A137: Availability = Availability { min_version: None, max_version: None, capabilities: &[6912, 6914], extensions: &[] };
-pub static A138: Availability = Availability { min_version: None, max_version: None, capabilities: &[6915], extensions: &[] };
-pub static A139: Availability = Availability { min_version: None, max_version: None, capabilities: &[5629], extensions: &["SPV_KHR_expect_assume"] };
-pub static A140: Availability = Availability { min_version: None, max_version: None, capabilities: &[6030], extensions: &[] };
-pub static A141: Availability = Availability { min_version: None, max_version: None, capabilities: &[6174], extensions: &[] };
-pub static A142: Availability = Availability { min_version: None, max_version: None, capabilities: &[5920], extensions: &[] };
-pub static A143: Availability = Availability { min_version: None, max_version: None, capabilities: &[5904], extensions: &[] };
-pub static A144: Availability = Availability { min_version: None, max_version: None, capabilities: &[5904], extensions: &["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"] };
-pub static A145: Availability = Availability { min_version: None, max_version: None, capabilities: &[6150], extensions: &[] };
-pub static A146: Availability = Availability { min_version: None, max_version: None, capabilities: &[5908], extensions: &[] };
-pub static A147: Availability = Availability { min_version: None, max_version: None, capabilities: &[5916], extensions: &[] };
-pub static A148: Availability = Availability { min_version: None, max_version: None, capabilities: &[5897], extensions: &[] };
-pub static A149: Availability = Availability { min_version: None, max_version: None, capabilities: &[5897], extensions: &["SPV_INTEL_kernel_attributes"] };
-pub static A150: Availability = Availability { min_version: None, max_version: None, capabilities: &[6161], extensions: &[] };
-pub static A151: Availability = Availability { min_version: None, max_version: None, capabilities: &[6171], extensions: &[] };
-pub static A152: Availability = Availability { min_version: None, max_version: None, capabilities: &[5888], extensions: &[] };
-pub static A153: Availability = Availability { min_version: None, max_version: None, capabilities: &[5898], extensions: &[] };
-pub static A154: Availability = Availability { min_version: None, max_version: None, capabilities: &[5824], extensions: &[] };
-pub static A155: Availability = Availability { min_version: None, max_version: None, capabilities: &[5948], extensions: &[] };
-pub static A156: Availability = Availability { min_version: None, max_version: None, capabilities: &[6169], extensions: &[] };
-pub static A157: Availability = Availability { min_version: None, max_version: None, capabilities: &[9], extensions: &["SPV_VALVE_mixed_float_dot_product"] };
-pub static A158: Availability = Availability { min_version: None, max_version: None, capabilities: &[4212], extensions: &[] };
-pub static A159: Availability = Availability { min_version: None, max_version: None, capabilities: &[4212], extensions: &["SPV_VALVE_mixed_float_dot_product"] };
-pub static A160: Availability = Availability { min_version: None, max_version: None, capabilities: &[4212, 6022], extensions: &["SPV_EXT_float8"] };
-pub static A161: Availability = Availability { min_version: None, max_version: None, capabilities: &[6029], extensions: &[] };
-pub static A162: Availability = Availability { min_version: None, max_version: None, capabilities: &[6029, 5837], extensions: &[] };
-pub static A163: Availability = Availability { min_version: None, max_version: None, capabilities: &[5284], extensions: &["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"] };
-pub static A164: Availability = Availability { min_version: None, max_version: None, capabilities: &[5291], extensions: &["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"] };
-pub static A165: Availability = Availability { min_version: None, max_version: None, capabilities: &[5265], extensions: &["SPV_EXT_fragment_fully_covered"] };
-pub static A166: Availability = Availability { min_version: None, max_version: None, capabilities: &[5010], extensions: &["SPV_AMD_shader_fragment_mask"] };
-pub static A167: Availability = Availability { min_version: None, max_version: None, capabilities: &[5378], extensions: &["SPV_EXT_fragment_shader_interlock"] };
-pub static A168: Availability = Availability { min_version: None, max_version: None, capabilities: &[5363], extensions: &["SPV_EXT_fragment_shader_interlock"] };
-pub static A169: Availability = Availability { min_version: None, max_version: None, capabilities: &[5363, 5378, 5372], extensions: &["SPV_EXT_fragment_shader_interlock"] };
-pub static A170: Availability = Availability { min_version: None, max_version: None, capabilities: &[5372], extensions: &["SPV_EXT_fragment_shader_interlock"] };
-pub static A171: Availability = Availability { min_version: None, max_version: None, capabilities: &[4422], extensions: &[] };
-pub static A172: Availability = Availability { min_version: None, max_version: None, capabilities: &[4422], extensions: &["SPV_KHR_fragment_shading_rate"] };
-pub static A173: Availability = Availability { min_version: None, max_version: None, capabilities: &[5821], extensions: &[] };
-pub static A174: Availability = Availability { min_version: None, max_version: None, capabilities: &[5603], extensions: &["SPV_INTEL_function_pointers"] };
-pub static A175: Availability = Availability { min_version: None, max_version: None, capabilities: &[6246], extensions: &[] };
-pub static A176: Availability = Availability { min_version: None, max_version: None, capabilities: &[2], extensions: &["SPV_NV_geometry_shader_passthrough"] };
-pub static A177: Availability = Availability { min_version: None, max_version: None, capabilities: &[5251], extensions: &["SPV_NV_geometry_shader_passthrough"] };
-pub static A178: Availability = Availability { min_version: None, max_version: None, capabilities: &[6189], extensions: &[] };
-pub static A179: Availability = Availability { min_version: None, max_version: None, capabilities: &[6187], extensions: &[] };
-pub static A180: Availability = Availability { min_version: None, max_version: None, capabilities: &[4191], extensions: &[] };
-pub static A181: Availability = Availability { min_version: None, max_version: None, capabilities: &[61], extensions: &["SPV_KHR_subgroup_rotate"] };
-pub static A182: Availability = Availability { min_version: None, max_version: None, capabilities: &[5297], extensions: &[] };
-pub static A183: Availability = Availability { min_version: None, max_version: None, capabilities: &[6026], extensions: &[] };
-pub static A184: Availability = Availability { min_version: None, max_version: None, capabilities: &[6400], extensions: &[] };
-pub static A185: Availability = Availability { min_version: None, max_version: None, capabilities: &[18], extensions: &["SPV_AMD_shader_ballot"] };
-pub static A186: Availability = Availability { min_version: None, max_version: None, capabilities: &[5943], extensions: &[] };
-pub static A187: Availability = Availability { min_version: None, max_version: None, capabilities: &[5282], extensions: &["SPV_NV_shader_image_footprint"] };
-pub static A188: Availability = Availability { min_version: None, max_version: None, capabilities: &[5604], extensions: &["SPV_INTEL_function_pointers"] };
-pub static A189: Availability = Availability { min_version: None, max_version: None, capabilities: &[5112, 6022], extensions: &["SPV_INTEL_int4"] };
-pub static A190: Availability = Availability { min_version: None, max_version: None, capabilities: &[5584], extensions: &[] };
-pub static A191: Availability = Availability { min_version: None, max_version: None, capabilities: &[6], extensions: &["SPV_INTEL_fp_fast_math_mode"] };
-pub static A192: Availability = Availability { min_version: None, max_version: None, capabilities: &[5892], extensions: &["SPV_INTEL_kernel_attributes"] };
-pub static A193: Availability = Availability { min_version: None, max_version: None, capabilities: &[5], extensions: &["SPV_KHR_linkonce_odr"] };
-pub static A194: Availability = Availability { min_version: None, max_version: None, capabilities: &[6089], extensions: &[] };
-pub static A195: Availability = Availability { min_version: None, max_version: None, capabilities: &[5906], extensions: &[] };
-pub static A196: Availability = Availability { min_version: None, max_version: None, capabilities: &[6427], extensions: &[] };
-pub static A197: Availability = Availability { min_version: None, max_version: None, capabilities: &[5910], extensions: &[] };
-pub static A198: Availability = Availability { min_version: None, max_version: None, capabilities: &[5910], extensions: &["SPV_INTEL_memory_access_aliasing"] };
-pub static A199: Availability = Availability { min_version: None, max_version: None, capabilities: &[5283], extensions: &[] };
-pub static A200: Availability = Availability { min_version: None, max_version: None, capabilities: &[5283], extensions: &["SPV_EXT_mesh_shader"] };
-pub static A201: Availability = Availability { min_version: None, max_version: None, capabilities: &[5266], extensions: &[] };
-pub static A202: Availability = Availability { min_version: None, max_version: None, capabilities: &[5266], extensions: &["SPV_NV_mesh_shader"] };
-pub static A203: Availability = Availability { min_version: None, max_version: None, capabilities: &[5266, 5283], extensions: &["SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"] };
-pub static A204: Availability = Availability { min_version: None, max_version: None, capabilities: &[4439], extensions: &["SPV_NVX_multiview_per_view_attributes"] };
-pub static A205: Availability = Availability { min_version: None, max_version: None, capabilities: &[57], extensions: &["SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2"] };
-pub static A206: Availability = Availability { min_version: None, max_version: None, capabilities: &[6094], extensions: &[] };
-pub static A207: Availability = Availability { min_version: None, max_version: None, capabilities: &[5260, 5266], extensions: &["SPV_NVX_multiview_per_view_attributes", "SPV_NV_mesh_shader"] };
-pub static A208: Availability = Availability { min_version: None, max_version: None, capabilities: &[5156], extensions: &[] };
-pub static A209: Availability = Availability { min_version: None, max_version: None, capabilities: &[6257], extensions: &[] };
-pub static A210: Availability = Availability { min_version: None, max_version: None, capabilities: &[5423], extensions: &[] };
-pub static A211: Availability = Availability { min_version: None, max_version: None, capabilities: &[5087], extensions: &[] };
-pub static A212: Availability = Availability { min_version: None, max_version: None, capabilities: &[5414], extensions: &[] };
-pub static A213: Availability = Availability { min_version: None, max_version: None, capabilities: &[6020], extensions: &["SPV_KHR_ray_cull_mask"] };
-pub static A214: Availability = Availability { min_version: None, max_version: None, capabilities: &[4472], extensions: &[] };
-pub static A215: Availability = Availability { min_version: None, max_version: None, capabilities: &[4472], extensions: &["SPV_KHR_ray_query"] };
-pub static A216: Availability = Availability { min_version: None, max_version: None, capabilities: &[4472, 4479], extensions: &[] };
-pub static A217: Availability = Availability { min_version: None, max_version: None, capabilities: &[4472, 4479], extensions: &["SPV_KHR_ray_query", "SPV_KHR_ray_tracing"] };
-pub static A218: Availability = Availability { min_version: None, max_version: None, capabilities: &[5391], extensions: &[] };
-pub static A219: Availability = Availability { min_version: None, max_version: None, capabilities: &[5437], extensions: &[] };
-pub static A220: Availability = Availability { min_version: None, max_version: None, capabilities: &[5437], extensions: &["SPV_NV_cluster_acceleration_structure"] };
-pub static A221: Availability = Availability { min_version: None, max_version: None, capabilities: &[5409], extensions: &[] };
-pub static A222: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &[] };
-pub static A223: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_EXT_shader_invocation_reorder"] };
-pub static A224: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_KHR_ray_tracing"] };
-pub static A225: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_NV_cluster_acceleration_structure"] };
-pub static A226: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_NV_displacement_micromap"] };
-pub static A227: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_NV_shader_invocation_reorder"] };
-pub static A228: Availability = Availability { min_version: None, max_version: None, capabilities: &[4479, 4472], extensions: &["SPV_KHR_ray_tracing", "SPV_KHR_ray_query"] };
-pub static A229: Availability = Availability { min_version: None, max_version: None, capabilities: &[5419], extensions: &[] };
-pub static A230: Availability = Availability { min_version: None, max_version: None, capabilities: &[5419], extensions: &["SPV_NV_linear_swept_spheres"] };
-pub static A231: Availability = Availability { min_version: None, max_version: None, capabilities: &[5341], extensions: &["SPV_NV_ray_tracing_motion_blur"] };
-pub static A232: Availability = Availability { min_version: None, max_version: None, capabilities: &[5340], extensions: &["SPV_NV_ray_tracing"] };
-pub static A233: Availability = Availability { min_version: None, max_version: None, capabilities: &[5340, 4479], extensions: &[] };
-pub static A234: Availability = Availability { min_version: None, max_version: None, capabilities: &[5340, 4479], extensions: &["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"] };
-pub static A235: Availability = Availability { min_version: None, max_version: None, capabilities: &[5340, 4479, 4472, 5380], extensions: &["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "SPV_NV_displacement_micromap"] };
-pub static A236: Availability = Availability { min_version: None, max_version: None, capabilities: &[5381], extensions: &[] };
-pub static A237: Availability = Availability { min_version: None, max_version: None, capabilities: &[5336], extensions: &[] };
-pub static A238: Availability = Availability { min_version: None, max_version: None, capabilities: &[5418], extensions: &[] };
-pub static A239: Availability = Availability { min_version: None, max_version: None, capabilities: &[5418], extensions: &["SPV_NV_linear_swept_spheres"] };
-pub static A240: Availability = Availability { min_version: None, max_version: None, capabilities: &[4478], extensions: &[] };
-pub static A241: Availability = Availability { min_version: None, max_version: None, capabilities: &[6460], extensions: &[] };
-pub static A242: Availability = Availability { min_version: None, max_version: None, capabilities: &[6024], extensions: &[] };
-pub static A243: Availability = Availability { min_version: None, max_version: None, capabilities: &[5582], extensions: &[] };
-pub static A244: Availability = Availability { min_version: None, max_version: None, capabilities: &[5249], extensions: &["SPV_NV_sample_mask_override_coverage"] };
-pub static A245: Availability = Availability { min_version: None, max_version: None, capabilities: &[4447], extensions: &["SPV_KHR_post_depth_coverage"] };
-pub static A246: Availability = Availability { min_version: None, max_version: None, capabilities: &[35], extensions: &["SPV_NV_sample_mask_override_coverage"] };
-pub static A247: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMDX_shader_enqueue"] };
-pub static A248: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_gpu_shader_half_float_fetch"] };
-pub static A249: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_shader_early_and_late_fragment_tests"] };
-pub static A250: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_shader_fragment_mask"] };
-pub static A251: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_shader_image_load_store_lod"] };
-pub static A252: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_texture_gather_bias_lod"] };
-pub static A253: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_fragment_fully_covered"] };
-pub static A254: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"] };
-pub static A255: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_fragment_shader_interlock"] };
-pub static A256: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_mesh_shader"] };
-pub static A257: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_opacity_micromap"] };
-pub static A258: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_shader_image_int64"] };
-pub static A259: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_shader_stencil_export"] };
-pub static A260: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_fragment_shading_rate"] };
-pub static A261: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_maximal_reconvergence"] };
-pub static A262: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_ray_query"] };
-pub static A263: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_ray_tracing"] };
-pub static A264: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_ray_tracing_position_fetch"] };
-pub static A265: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_subgroup_uniform_control_flow"] };
-pub static A266: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_workgroup_memory_explicit_layout"] };
-pub static A267: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"] };
-pub static A268: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_cooperative_matrix"] };
-pub static A269: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_displacement_micromap"] };
-pub static A270: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_mesh_shader"] };
-pub static A271: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_push_constant_bank"] };
-pub static A272: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_ray_tracing"] };
-pub static A273: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_ray_tracing_motion_blur"] };
-pub static A274: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_shader_sm_builtins"] };
-pub static A275: Availability = Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_QCOM_tile_shading"] };
-pub static A276: Availability = Availability { min_version: None, max_version: None, capabilities: &[5426], extensions: &[] };
-pub static A277: Availability = Availability { min_version: None, max_version: None, capabilities: &[5055], extensions: &[] };
-pub static A278: Availability = Availability { min_version: None, max_version: None, capabilities: &[5067], extensions: &[] };
-pub static A279: Availability = Availability { min_version: None, max_version: None, capabilities: &[5388], extensions: &[] };
-pub static A280: Availability = Availability { min_version: None, max_version: None, capabilities: &[5388, 5341], extensions: &[] };
-pub static A281: Availability = Availability { min_version: None, max_version: None, capabilities: &[5383], extensions: &[] };
-pub static A282: Availability = Availability { min_version: None, max_version: None, capabilities: &[5383, 5341], extensions: &[] };
-pub static A283: Availability = Availability { min_version: None, max_version: None, capabilities: &[5373], extensions: &["SPV_NV_shader_sm_builtins"] };
-pub static A284: Availability = Availability { min_version: None, max_version: None, capabilities: &[5259], extensions: &["SPV_NV_stereo_view_rendering"] };
-pub static A285: Availability = Availability { min_version: None, max_version: None, capabilities: &[5254], extensions: &["SPV_NV_viewport_array2"] };
-pub static A286: Availability = Availability { min_version: None, max_version: None, capabilities: &[5255], extensions: &[] };
-pub static A287: Availability = Availability { min_version: None, max_version: None, capabilities: &[5255], extensions: &["SPV_NV_stereo_view_rendering"] };
-pub static A288: Availability = Availability { min_version: None, max_version: None, capabilities: &[5255, 5266], extensions: &["SPV_NV_viewport_array2", "SPV_NV_mesh_shader"] };
-pub static A289: Availability = Availability { min_version: None, max_version: None, capabilities: &[41], extensions: &[] };
-pub static A290: Availability = Availability { min_version: None, max_version: None, capabilities: &[6245], extensions: &[] };
-pub static A291: Availability = Availability { min_version: None, max_version: None, capabilities: &[6245], extensions: &["SPV_INTEL_function_variants"] };
-pub static A292: Availability = Availability { min_version: None, max_version: None, capabilities: &[6141], extensions: &[] };
-pub static A293: Availability = Availability { min_version: None, max_version: None, capabilities: &[5013], extensions: &["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"] };
-pub static A294: Availability = Availability { min_version: None, max_version: None, capabilities: &[5013], extensions: &["SPV_EXT_shader_stencil_export"] };
-pub static A295: Availability = Availability { min_version: None, max_version: None, capabilities: &[6228], extensions: &[] };
-pub static A296: Availability = Availability { min_version: None, max_version: None, capabilities: &[6228], extensions: &["SPV_INTEL_2d_block_io"] };
-pub static A297: Availability = Availability { min_version: None, max_version: None, capabilities: &[6229], extensions: &[] };
-pub static A298: Availability = Availability { min_version: None, max_version: None, capabilities: &[6230], extensions: &[] };
-pub static A299: Availability = Availability { min_version: None, max_version: None, capabilities: &[5696], extensions: &[] };
-pub static A300: Availability = Availability { min_version: None, max_version: None, capabilities: &[5696, 5698], extensions: &[] };
-pub static A301: Availability = Availability { min_version: None, max_version: None, capabilities: &[5696, 5697], extensions: &[] };
-pub static A302: Availability = Availability { min_version: None, max_version: None, capabilities: &[4423], extensions: &["SPV_KHR_shader_ballot"] };
-pub static A303: Availability = Availability { min_version: None, max_version: None, capabilities: &[5569], extensions: &[] };
-pub static A304: Availability = Availability { min_version: None, max_version: None, capabilities: &[6220], extensions: &[] };
-pub static A305: Availability = Availability { min_version: None, max_version: None, capabilities: &[5570], extensions: &[] };
-pub static A306: Availability = Availability { min_version: None, max_version: None, capabilities: &[5579], extensions: &[] };
-pub static A307: Availability = Availability { min_version: None, max_version: None, capabilities: &[6236], extensions: &[] };
-pub static A308: Availability = Availability { min_version: None, max_version: None, capabilities: &[5568], extensions: &[] };
-pub static A309: Availability = Availability { min_version: None, max_version: None, capabilities: &[4431], extensions: &["SPV_KHR_subgroup_vote"] };
-pub static A310: Availability = Availability { min_version: None, max_version: None, capabilities: &[6162], extensions: &[] };
-pub static A311: Availability = Availability { min_version: None, max_version: None, capabilities: &[5439], extensions: &[] };
-pub static A312: Availability = Availability { min_version: None, max_version: None, capabilities: &[6425], extensions: &[] };
-pub static A313: Availability = Availability { min_version: None, max_version: None, capabilities: &[4174], extensions: &[] };
-pub static A314: Availability = Availability { min_version: None, max_version: None, capabilities: &[6241], extensions: &[] };
-pub static A315: Availability = Availability { min_version: None, max_version: None, capabilities: &[4498], extensions: &[] };
-pub static A316: Availability = Availability { min_version: None, max_version: None, capabilities: &[4486], extensions: &[] };
-pub static A317: Availability = Availability { min_version: None, max_version: None, capabilities: &[4485], extensions: &[] };
-pub static A318: Availability = Availability { min_version: None, max_version: None, capabilities: &[4484], extensions: &[] };
-pub static A319: Availability = Availability { min_version: None, max_version: None, capabilities: &[4166], extensions: &[] };
-pub static A320: Availability = Availability { min_version: None, max_version: None, capabilities: &[4167], extensions: &[] };
-pub static A321: Availability = Availability { min_version: None, max_version: None, capabilities: &[4168], extensions: &[] };
-pub static A322: Availability = Availability { min_version: None, max_version: None, capabilities: &[4495], extensions: &[] };
-pub static A323: Availability = Availability { min_version: None, max_version: None, capabilities: &[5935], extensions: &[] };
-pub static A324: Availability = Availability { min_version: None, max_version: None, capabilities: &[5886], extensions: &["SPV_INTEL_unstructured_loop_controls"] };
-pub static A325: Availability = Availability { min_version: None, max_version: None, capabilities: &[4473], extensions: &[] };
-pub static A326: Availability = Availability { min_version: None, max_version: None, capabilities: &[4473], extensions: &["SPV_EXT_descriptor_heap"] };
-pub static A327: Availability = Availability { min_version: None, max_version: None, capabilities: &[6243], extensions: &[] };
-pub static A328: Availability = Availability { min_version: None, max_version: None, capabilities: &[5817], extensions: &[] };
-pub static A329: Availability = Availability { min_version: None, max_version: None, capabilities: &[5817, 4473], extensions: &["SPV_INTEL_variable_length_array"] };
-pub static A330: Availability = Availability { min_version: None, max_version: None, capabilities: &[5619], extensions: &["SPV_INTEL_vector_compute"] };
-pub static A331: Availability = Availability { min_version: None, max_version: None, capabilities: &[5617], extensions: &[] };
-pub static A332: Availability = Availability { min_version: None, max_version: None, capabilities: &[4428], extensions: &["SPV_KHR_workgroup_memory_explicit_layout"] };
-pub static A333: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A334: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_gcn_shader"] };
-pub static A335: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_ballot"] };
-pub static A336: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_explicit_vertex_parameter"] };
-pub static A337: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_trinary_minmax"] };
-pub static A338: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4], extensions: &[] };
-pub static A339: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4, 5347], extensions: &[] };
-pub static A340: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4, 4473], extensions: &[] };
-pub static A341: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4, 4442, 4441, 5347], extensions: &[] };
-pub static A342: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[21], extensions: &[] };
-pub static A343: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[32], extensions: &[] };
-pub static A344: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4165], extensions: &[] };
-pub static A345: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[33], extensions: &[] };
-pub static A346: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[51], extensions: &[] };
-pub static A347: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[19], extensions: &[] };
-pub static A348: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[10], extensions: &[] };
-pub static A349: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[38], extensions: &[] };
-pub static A350: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2], extensions: &[] };
-pub static A351: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 5266, 5283], extensions: &[] };
-pub static A352: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 69, 5254, 5266, 5283], extensions: &[] };
-pub static A353: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 3], extensions: &[] };
-pub static A354: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 3, 5266, 5283], extensions: &[] };
-pub static A355: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 3, 5340, 4479, 5266, 5283], extensions: &[] };
-pub static A356: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[54], extensions: &[] };
-pub static A357: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[18], extensions: &[] };
-pub static A358: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[13], extensions: &[] };
-pub static A359: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[25], extensions: &[] };
-pub static A360: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[50], extensions: &[] };
-pub static A361: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[40], extensions: &[] };
-pub static A362: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[11], extensions: &[] };
-pub static A363: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[5016], extensions: &[] };
-pub static A364: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[52], extensions: &[] };
-pub static A365: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6], extensions: &[] };
-pub static A366: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 6029], extensions: &[] };
-pub static A367: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 61], extensions: &[] };
-pub static A368: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 61, 4423], extensions: &[] };
-pub static A369: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 63, 64], extensions: &[] };
-pub static A370: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 50], extensions: &[] };
-pub static A371: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[5], extensions: &[] };
-pub static A372: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[20], extensions: &[] };
-pub static A373: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[0], extensions: &[] };
-pub static A374: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[42], extensions: &[] };
-pub static A375: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[57, 70, 5254, 5266, 5283], extensions: &[] };
-pub static A376: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[17], extensions: &[] };
-pub static A377: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[5939], extensions: &[] };
-pub static A378: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[35], extensions: &[] };
-pub static A379: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[43], extensions: &[] };
-pub static A380: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[46], extensions: &[] };
-pub static A381: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[45], extensions: &[] };
-pub static A382: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[37], extensions: &[] };
-pub static A383: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1], extensions: &[] };
-pub static A384: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 6025], extensions: &[] };
-pub static A385: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 6], extensions: &[] };
-pub static A386: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 71], extensions: &[] };
-pub static A387: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 5617], extensions: &[] };
-pub static A388: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[41], extensions: &[] };
-pub static A389: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[49], extensions: &[] };
-pub static A390: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[3], extensions: &[] };
-pub static A391: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[53], extensions: &[] };
-pub static A392: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: Some(Version::new(1, 3)), capabilities: &[6], extensions: &[] };
-pub static A393: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: Some(Version::new(1, 3)), capabilities: &[1], extensions: &[] };
-pub static A394: Availability = Availability { min_version: Some(Version::new(1, 0)), max_version: Some(Version::new(1, 5)), capabilities: &[6], extensions: &[] };
-pub static A395: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A396: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[4], extensions: &[] };
-pub static A397: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[19], extensions: &[] };
-pub static A398: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[6], extensions: &[] };
-pub static A399: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[59], extensions: &[] };
-pub static A400: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[60], extensions: &[] };
-pub static A401: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[17], extensions: &[] };
-pub static A402: Availability = Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[58], extensions: &[] };
-pub static A403: Availability = Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A404: Availability = Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_hlsl_functionality1"] };
-pub static A405: Availability = Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[4], extensions: &[] };
-pub static A406: Availability = Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[6], extensions: &[] };
-pub static A407: Availability = Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[58], extensions: &[] };
-pub static A408: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A409: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_16bit_storage"] };
-pub static A410: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_device_group"] };
-pub static A411: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4437], extensions: &["SPV_KHR_device_group"] };
-pub static A412: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4427], extensions: &["SPV_KHR_shader_draw_parameters"] };
-pub static A413: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4427, 5266, 5283], extensions: &["SPV_KHR_shader_draw_parameters", "SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"] };
-pub static A414: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[61], extensions: &[] };
-pub static A415: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[63, 67, 5297], extensions: &[] };
-pub static A416: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[64], extensions: &[] };
-pub static A417: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[67], extensions: &[] };
-pub static A418: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[68], extensions: &[] };
-pub static A419: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[65], extensions: &[] };
-pub static A420: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[66], extensions: &[] };
-pub static A421: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[62], extensions: &[] };
-pub static A422: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4439], extensions: &["SPV_KHR_multiview"] };
-pub static A423: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_multiview"] };
-pub static A424: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_shader_draw_parameters"] };
-pub static A425: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_storage_buffer_storage_class", "SPV_KHR_variable_pointers"] };
-pub static A426: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_variable_pointers"] };
-pub static A427: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4433], extensions: &["SPV_KHR_16bit_storage"] };
-pub static A428: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4423, 64], extensions: &["SPV_KHR_shader_ballot"] };
-pub static A429: Availability = Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4441], extensions: &["SPV_KHR_variable_pointers"] };
-pub static A430: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A431: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1"] };
-pub static A432: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_hlsl_functionality1"] };
-pub static A433: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_float_controls"] };
-pub static A434: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_no_integer_wrap_decoration"] };
-pub static A435: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4, 4442, 4441], extensions: &[] };
-pub static A436: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4465], extensions: &["SPV_KHR_float_controls"] };
-pub static A437: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4464], extensions: &["SPV_KHR_float_controls"] };
-pub static A438: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[5283], extensions: &["SPV_EXT_mesh_shader"] };
-pub static A439: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4467], extensions: &["SPV_KHR_float_controls"] };
-pub static A440: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4468], extensions: &["SPV_KHR_float_controls"] };
-pub static A441: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[1, 71], extensions: &[] };
-pub static A442: Availability = Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4466], extensions: &["SPV_KHR_float_controls"] };
-pub static A443: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A444: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_8bit_storage"] };
-pub static A445: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_vulkan_memory_model"] };
-pub static A446: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[47], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A447: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[47, 5301], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A448: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[40], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A449: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[40, 5301], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A450: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5347], extensions: &["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"] };
-pub static A451: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[46], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A452: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[46, 5301], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A453: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[1], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A454: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[1], extensions: &["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"] };
-pub static A455: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5301], extensions: &["SPV_EXT_descriptor_indexing"] };
-pub static A456: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[4448], extensions: &["SPV_KHR_8bit_storage"] };
-pub static A457: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5345], extensions: &[] };
-pub static A458: Availability = Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5345], extensions: &["SPV_KHR_vulkan_memory_model"] };
-pub static A459: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[], extensions: &[] };
-pub static A460: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_integer_dot_product"] };
-pub static A461: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[5379], extensions: &[] };
-pub static A462: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[6019], extensions: &["SPV_KHR_integer_dot_product"] };
-pub static A463: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[39], extensions: &["SPV_KHR_integer_dot_product"] };
-pub static A464: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[1], extensions: &["SPV_EXT_demote_to_helper_invocation"] };
-pub static A465: Availability = Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_terminate_invocation"] };
+pub(crate) static AVAILABILITIES: [Availability; 466] = [
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_arbitrary_precision_fixed_point", "SPV_INTEL_arbitrary_precision_fixed_point"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_arbitrary_precision_floating_point", "SPV_INTEL_arbitrary_precision_floating_point"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_blocking_pipes", "SPV_INTEL_blocking_pipes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_argument_interfaces", "SPV_INTEL_fpga_argument_interfaces"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_buffer_location", "SPV_INTEL_fpga_buffer_location"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_dsp_control", "SPV_INTEL_fpga_dsp_control"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_invocation_pipelining_attributes", "SPV_INTEL_fpga_invocation_pipelining_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_latency_control", "SPV_INTEL_fpga_latency_control"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_loop_controls", "SPV_INTEL_fpga_loop_controls"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_memory_accesses", "SPV_INTEL_fpga_memory_accesses"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_memory_attributes", "SPV_INTEL_fpga_memory_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_fpga_reg", "SPV_INTEL_fpga_reg"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_global_variable_fpga_decorations", "SPV_INTEL_global_variable_fpga_decorations"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_io_pipes", "SPV_INTEL_io_pipes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_loop_fuse", "SPV_INTEL_loop_fuse"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_runtime_aligned", "SPV_INTEL_runtime_aligned"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_task_sequence", "SPV_INTEL_task_sequence"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ALTERA_usm_storage_classes", "SPV_INTEL_usm_storage_classes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_explicit_vertex_parameter"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_cooperative_matrix_layouts"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_core_builtins"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_graph"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_ARM_tensors"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_arithmetic_fence"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_float8"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_long_vector"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_optnone", "SPV_INTEL_optnone"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_replicated_composites"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_64bit_indexing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_atomic_float16_add"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_atomic_float_add"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_atomic_float_min_max"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_EXT_shader_tile_image"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_user_type"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_2d_block_io"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_bfloat16_conversion"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_bindless_images"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_cache_controls"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_debug_module"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_device_side_avc_motion_estimation"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_float_controls2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_fp_max_error"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_function_pointers"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_function_variants"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_global_variable_host_access"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_inline_assembly"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_int4"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_kernel_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_long_composites"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_masked_gather_scatter"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_maximum_registers"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_media_block_io"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_memory_access_aliasing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_shader_integer_functions2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_split_barrier"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_subgroup_buffer_prefetch"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_subgroup_matrix_multiply_accumulate"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_subgroups"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_tensor_float32_conversion"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_ternary_bitwise_function"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_unstructured_loop_controls"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_variable_length_array"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_INTEL_vector_compute"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_abort"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_bfloat16"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_bit_instructions"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_constant_data"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_cooperative_matrix"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_expect_assume"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_float_controls2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_fma"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_poison_freeze"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_post_depth_coverage"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_quad_control"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_ray_cull_mask"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_relaxed_extended_instruction"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_shader_ballot"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_shader_clock"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_subgroup_vote"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_uniform_group_instructions"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_KHR_untyped_pointers"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_bindless_texture"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_cooperative_matrix2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_cooperative_vector"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_linear_swept_spheres"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_raw_access_chains"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_shader_atomic_fp16_vector"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_shader_image_footprint"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_shader_subgroup_partitioned", "SPV_EXT_shader_subgroup_partitioned"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_NV_tensor_addressing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_QCOM_image_processing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[], extensions: &["SPV_QCOM_image_processing2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5120], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5922], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5845], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6144], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5606], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6095, 6033, 6034, 5404], extensions: &["SPV_EXT_shader_atomic_float_add"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5616, 5612, 5613, 5404], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[21], extensions: &["SPV_KHR_shader_atomic_counter_ops"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6115], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4504], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5116], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5116], extensions: &["SPV_KHR_bfloat16"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5116], extensions: &["SPV_VALVE_mixed_float_dot_product"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5116, 6022], extensions: &["SPV_KHR_bfloat16"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6528], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5390], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5945], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6441], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5350], extensions: &["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5288], extensions: &["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5146], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5434], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4496], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5431], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5431, 5429], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5447], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5438], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6022], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6022], extensions: &["SPV_QCOM_cooperative_matrix_conversion"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4201], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5357], extensions: &["SPV_NV_cooperative_matrix"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5432], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5430], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5433], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5394], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5394, 5425], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5435], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5379], extensions: &["SPV_EXT_demote_to_helper_invocation"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5128], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5380], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6913, 6914], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6912, 6914], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6915], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5629], extensions: &["SPV_KHR_expect_assume"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6030], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6174], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5920], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5904], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5904], extensions: &["SPV_ALTERA_fpga_cluster_attributes", "SPV_INTEL_fpga_cluster_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6150], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5908], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5916], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5897], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5897], extensions: &["SPV_INTEL_kernel_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6161], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6171], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5888], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5898], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5824], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5948], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6169], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[9], extensions: &["SPV_VALVE_mixed_float_dot_product"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4212], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4212], extensions: &["SPV_VALVE_mixed_float_dot_product"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4212, 6022], extensions: &["SPV_EXT_float8"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6029], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6029, 5837], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5284], extensions: &["SPV_NV_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5291], extensions: &["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5265], extensions: &["SPV_EXT_fragment_fully_covered"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5010], extensions: &["SPV_AMD_shader_fragment_mask"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5378], extensions: &["SPV_EXT_fragment_shader_interlock"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5363], extensions: &["SPV_EXT_fragment_shader_interlock"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5363, 5378, 5372], extensions: &["SPV_EXT_fragment_shader_interlock"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5372], extensions: &["SPV_EXT_fragment_shader_interlock"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4422], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4422], extensions: &["SPV_KHR_fragment_shading_rate"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5821], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5603], extensions: &["SPV_INTEL_function_pointers"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6246], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[2], extensions: &["SPV_NV_geometry_shader_passthrough"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5251], extensions: &["SPV_NV_geometry_shader_passthrough"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6189], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6187], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4191], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[61], extensions: &["SPV_KHR_subgroup_rotate"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5297], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6026], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6400], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[18], extensions: &["SPV_AMD_shader_ballot"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5943], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5282], extensions: &["SPV_NV_shader_image_footprint"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5604], extensions: &["SPV_INTEL_function_pointers"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5112, 6022], extensions: &["SPV_INTEL_int4"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5584], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6], extensions: &["SPV_INTEL_fp_fast_math_mode"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5892], extensions: &["SPV_INTEL_kernel_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5], extensions: &["SPV_KHR_linkonce_odr"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6089], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5906], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6427], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5910], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5910], extensions: &["SPV_INTEL_memory_access_aliasing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5283], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5283], extensions: &["SPV_EXT_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5266], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5266], extensions: &["SPV_NV_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5266, 5283], extensions: &["SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4439], extensions: &["SPV_NVX_multiview_per_view_attributes"] },
+    Availability { min_version: None, max_version: None, capabilities: &[57], extensions: &["SPV_EXT_shader_viewport_index_layer", "SPV_NV_viewport_array2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6094], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5260, 5266], extensions: &["SPV_NVX_multiview_per_view_attributes", "SPV_NV_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5156], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6257], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5423], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5087], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5414], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6020], extensions: &["SPV_KHR_ray_cull_mask"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4472], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4472], extensions: &["SPV_KHR_ray_query"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4472, 4479], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4472, 4479], extensions: &["SPV_KHR_ray_query", "SPV_KHR_ray_tracing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5391], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5437], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5437], extensions: &["SPV_NV_cluster_acceleration_structure"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5409], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_EXT_shader_invocation_reorder"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_KHR_ray_tracing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_NV_cluster_acceleration_structure"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_NV_displacement_micromap"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479], extensions: &["SPV_NV_shader_invocation_reorder"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4479, 4472], extensions: &["SPV_KHR_ray_tracing", "SPV_KHR_ray_query"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5419], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5419], extensions: &["SPV_NV_linear_swept_spheres"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5341], extensions: &["SPV_NV_ray_tracing_motion_blur"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5340], extensions: &["SPV_NV_ray_tracing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5340, 4479], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5340, 4479], extensions: &["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5340, 4479, 4472, 5380], extensions: &["SPV_NV_ray_tracing", "SPV_KHR_ray_tracing", "SPV_KHR_ray_query", "SPV_NV_displacement_micromap"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5381], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5336], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5418], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5418], extensions: &["SPV_NV_linear_swept_spheres"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4478], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6460], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6024], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5582], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5249], extensions: &["SPV_NV_sample_mask_override_coverage"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4447], extensions: &["SPV_KHR_post_depth_coverage"] },
+    Availability { min_version: None, max_version: None, capabilities: &[35], extensions: &["SPV_NV_sample_mask_override_coverage"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMDX_shader_enqueue"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_gpu_shader_half_float_fetch"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_shader_early_and_late_fragment_tests"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_shader_fragment_mask"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_shader_image_load_store_lod"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_AMD_texture_gather_bias_lod"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_fragment_fully_covered"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_fragment_invocation_density", "SPV_NV_shading_rate"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_fragment_shader_interlock"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_opacity_micromap"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_shader_image_int64"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_EXT_shader_stencil_export"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_fragment_shading_rate"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_maximal_reconvergence"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_ray_query"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_ray_tracing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_ray_tracing_position_fetch"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_subgroup_uniform_control_flow"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_KHR_workgroup_memory_explicit_layout"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_compute_shader_derivatives", "SPV_KHR_compute_shader_derivatives"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_cooperative_matrix"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_displacement_micromap"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_push_constant_bank"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_ray_tracing"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_ray_tracing_motion_blur"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_NV_shader_sm_builtins"] },
+    Availability { min_version: None, max_version: None, capabilities: &[1], extensions: &["SPV_QCOM_tile_shading"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5426], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5055], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5067], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5388], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5388, 5341], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5383], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5383, 5341], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5373], extensions: &["SPV_NV_shader_sm_builtins"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5259], extensions: &["SPV_NV_stereo_view_rendering"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5254], extensions: &["SPV_NV_viewport_array2"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5255], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5255], extensions: &["SPV_NV_stereo_view_rendering"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5255, 5266], extensions: &["SPV_NV_viewport_array2", "SPV_NV_mesh_shader"] },
+    Availability { min_version: None, max_version: None, capabilities: &[41], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6245], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6245], extensions: &["SPV_INTEL_function_variants"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6141], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5013], extensions: &["SPV_AMD_shader_early_and_late_fragment_tests", "SPV_EXT_shader_stencil_export"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5013], extensions: &["SPV_EXT_shader_stencil_export"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6228], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6228], extensions: &["SPV_INTEL_2d_block_io"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6229], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6230], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5696], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5696, 5698], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5696, 5697], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4423], extensions: &["SPV_KHR_shader_ballot"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5569], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6220], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5570], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5579], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6236], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5568], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4431], extensions: &["SPV_KHR_subgroup_vote"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6162], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5439], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6425], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4174], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[6241], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4498], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4486], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4485], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4484], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4166], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4167], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4168], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4495], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5935], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5886], extensions: &["SPV_INTEL_unstructured_loop_controls"] },
+    Availability { min_version: None, max_version: None, capabilities: &[4473], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4473], extensions: &["SPV_EXT_descriptor_heap"] },
+    Availability { min_version: None, max_version: None, capabilities: &[6243], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5817], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[5817, 4473], extensions: &["SPV_INTEL_variable_length_array"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5619], extensions: &["SPV_INTEL_vector_compute"] },
+    Availability { min_version: None, max_version: None, capabilities: &[5617], extensions: &[] },
+    Availability { min_version: None, max_version: None, capabilities: &[4428], extensions: &["SPV_KHR_workgroup_memory_explicit_layout"] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_gcn_shader"] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_ballot"] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_explicit_vertex_parameter"] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[], extensions: &["SPV_AMD_shader_trinary_minmax"] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4, 5347], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4, 4473], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4, 4442, 4441, 5347], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[21], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[32], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[4165], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[33], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[51], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[19], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[10], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[38], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 5266, 5283], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 69, 5254, 5266, 5283], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 3], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 3, 5266, 5283], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[2, 3, 5340, 4479, 5266, 5283], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[54], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[18], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[13], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[25], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[50], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[40], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[11], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[5016], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[52], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 6029], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 61], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 61, 4423], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 63, 64], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[6, 50], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[5], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[20], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[0], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[42], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[57, 70, 5254, 5266, 5283], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[17], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[5939], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[35], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[43], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[46], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[45], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[37], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 6025], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 6], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 71], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[1, 5617], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[41], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[49], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[3], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: None, capabilities: &[53], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: Some(Version::new(1, 3)), capabilities: &[6], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: Some(Version::new(1, 3)), capabilities: &[1], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 0)), max_version: Some(Version::new(1, 5)), capabilities: &[6], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[4], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[19], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[6], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[59], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[60], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[17], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 1)), max_version: None, capabilities: &[58], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_hlsl_functionality1"] },
+    Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[4], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[6], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 2)), max_version: None, capabilities: &[58], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_16bit_storage"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_device_group"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4437], extensions: &["SPV_KHR_device_group"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4427], extensions: &["SPV_KHR_shader_draw_parameters"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4427, 5266, 5283], extensions: &["SPV_KHR_shader_draw_parameters", "SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[61], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[63, 67, 5297], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[64], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[67], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[68], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[65], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[66], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[62], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4439], extensions: &["SPV_KHR_multiview"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_multiview"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_shader_draw_parameters"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_storage_buffer_storage_class", "SPV_KHR_variable_pointers"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_variable_pointers"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4433], extensions: &["SPV_KHR_16bit_storage"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4423, 64], extensions: &["SPV_KHR_shader_ballot"] },
+    Availability { min_version: Some(Version::new(1, 3)), max_version: None, capabilities: &[4441], extensions: &["SPV_KHR_variable_pointers"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_GOOGLE_hlsl_functionality1"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_float_controls"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_no_integer_wrap_decoration"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4, 4442, 4441], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4465], extensions: &["SPV_KHR_float_controls"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4464], extensions: &["SPV_KHR_float_controls"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[5283], extensions: &["SPV_EXT_mesh_shader"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4467], extensions: &["SPV_KHR_float_controls"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4468], extensions: &["SPV_KHR_float_controls"] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[1, 71], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 4)), max_version: None, capabilities: &[4466], extensions: &["SPV_KHR_float_controls"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_8bit_storage"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_vulkan_memory_model"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[47], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[47, 5301], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[40], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[40, 5301], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5347], extensions: &["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[46], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[46, 5301], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[1], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[1], extensions: &["SPV_EXT_physical_storage_buffer", "SPV_KHR_physical_storage_buffer"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5301], extensions: &["SPV_EXT_descriptor_indexing"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[4448], extensions: &["SPV_KHR_8bit_storage"] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5345], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 5)), max_version: None, capabilities: &[5345], extensions: &["SPV_KHR_vulkan_memory_model"] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[], extensions: &["SPV_KHR_integer_dot_product"] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[5379], extensions: &[] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[6019], extensions: &["SPV_KHR_integer_dot_product"] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[39], extensions: &["SPV_KHR_integer_dot_product"] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[1], extensions: &["SPV_EXT_demote_to_helper_invocation"] },
+    Availability { min_version: Some(Version::new(1, 6)), max_version: None, capabilities: &[1], extensions: &["SPV_KHR_terminate_invocation"] },
+];

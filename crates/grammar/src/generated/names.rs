@@ -2,7 +2,7 @@
 // SPIR-V 1.6 revision 4. Copyright: 2014-2024 The Khronos Group Inc. License: MIT.
 
 /// The names of operands and decorations, as attributes spell them. Sorted.
-pub static NAMES: [&str; 855] = [
+pub const NAMES: &[&str] = &[
     "a",
     "a_zp",
     "acc_type",

@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
             };
             node.arguments.push(tensor.map_err(|why| format!("operand {index} {why}"))?);
         }
-        if node.arguments.len() < node.instruction().operands.len() {
+        if node.arguments.len() < node.instruction().operands().len() {
             return Err("it needs an operand".into());
         }
         let types = match (operator, context.struct_body(op.result).map(|body| &body.members[..])) {

@@ -360,7 +360,7 @@ impl Body {
     }
 
     #[inline]
-    pub fn def(&self, op: Op) -> &'static OpDef {
+    pub fn def(&self, op: Op) -> OpDef {
         self.kind(op).def()
     }
 

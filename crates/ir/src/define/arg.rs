@@ -1,12 +1,13 @@
 //! One operand, result or attribute of an op: what it may be, how often it occurs, and where its type comes from.
 
-use super::{Enumeration, Record};
+use super::{Enumeration, Record, TypeTest};
 use crate::{Attr, Context, Str, Type, TypeClass, TypeKind, names};
+use spirula_grammar::packed::ShortText;
 use spirula_grammar::{EnumKind, Quantifier};
 
 /// A set of types that no [`TypeClass`] describes.
 #[derive(Debug)]
-pub struct TypeTest {
+pub struct TypeTestDef {
     /// Completes "must be …".
     pub description: &'static str,
     pub holds: fn(&Context, Type) -> bool,
@@ -73,16 +74,18 @@ pub enum Role {
     Attr(Str, AttrClass),
 }
 
+pub type ArgName = ShortText<23>;
+
 /// A group of operands, a group of results, or an attribute of an op.
 #[derive(Clone, Copy, Debug)]
 pub struct Arg {
-    pub name: &'static str,
+    pub name: ArgName,
     pub role: Role,
     pub quantifier: Quantifier,
     /// How the type of each of its values follows from that of the first value of the arg at an index.
     pub derived: Option<(Derivation, usize)>,
     /// What its types must pass beside their class.
-    pub test: Option<&'static TypeTest>,
+    pub test: Option<TypeTest>,
     /// The value of an attribute that an op does not hold. An op never holds this value: only the generic form shows it.
     pub default: Option<Attr>,
     /// An op may hold the default or not, as its text did. Only the generic form shows the difference.
@@ -90,7 +93,7 @@ pub struct Arg {
     /// It holds the parameters of the mask before it, and is no operand of the SPIR-V instruction by itself.
     pub is_parameter: bool,
     /// The name of the arg that `derived` refers to, until the shape has looked it up.
-    pub(super) source: &'static str,
+    pub(super) source: ArgName,
 }
 
 impl Derivation {
@@ -124,7 +127,7 @@ impl Derivation {
 const fn arg(name: &'static str, role: Role) -> Arg {
     let quantifier = Quantifier::One;
     Arg {
-        name,
+        name: ArgName::new(name),
         role,
         quantifier,
         derived: None,
@@ -132,7 +135,7 @@ const fn arg(name: &'static str, role: Role) -> Arg {
         default: None,
         is_quiet: false,
         is_parameter: false,
-        source: "",
+        source: ArgName::new(""),
     }
 }
 
@@ -162,7 +165,7 @@ pub const fn flag(name: &'static str) -> Arg {
 
 impl Arg {
     pub const fn named(self, name: &'static str) -> Self {
-        Self { name, ..self }
+        Self { name: ArgName::new(name), ..self }
     }
 
     pub const fn optional(self) -> Self {
@@ -177,7 +180,7 @@ impl Arg {
         Self { is_parameter: true, ..self }
     }
 
-    pub const fn passing(self, test: &'static TypeTest) -> Self {
+    pub const fn passing(self, test: TypeTest) -> Self {
         Self { test: Some(test), ..self }
     }
 
@@ -189,8 +192,8 @@ impl Arg {
         Self { is_quiet: true, ..self.defaulting(default) }
     }
 
-    pub const fn derived(self, derivation: Derivation, source: &'static str) -> Self {
-        Self { derived: Some((derivation, 0)), source, ..self }
+    pub const fn derived(self, derivation: Derivation, source: &str) -> Self {
+        Self { derived: Some((derivation, 0)), source: ArgName::new(source), ..self }
     }
 
     pub const fn same_as(self, source: &'static str) -> Self {
@@ -198,7 +201,7 @@ impl Arg {
     }
 
     pub const fn fixed(self, ty: Type) -> Self {
-        self.derived(Derivation::Fixed(ty), self.name)
+        self.derived(Derivation::Fixed(ty), self.name.text())
     }
 
     #[inline]

@@ -60,6 +60,8 @@ handles! {
     TypeName,
     /// Stands for an [`EnumerationDef`].
     Enumeration,
+    /// Stands for a [`TypeTestDef`](super::TypeTestDef).
+    TypeTest,
 }
 
 impl RecordDef {
@@ -123,4 +125,17 @@ macro_rules! definitions {
     };
 }
 
-pub(crate) use definitions;
+/// A dialect's list `TYPE_TESTS`, with a constant for each entry: `NAME = "what a type must be", test;`.
+macro_rules! type_tests {
+    ($dialect:ident; $($visibility:vis $name:ident = $description:literal, $holds:expr;)*) => {
+        pub(in crate::dialects) const TYPE_TESTS: &[$crate::define::TypeTestDef] =
+            &[$($crate::define::TypeTestDef { description: $description, holds: $holds }),*];
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum TestPosition { $($name),* }
+
+        $($visibility const $name: TypeTest = TypeTest { dialect: $crate::Dialect::$dialect, position: TestPosition::$name as u8 };)*
+    };
+}
+
+pub(crate) use {definitions, type_tests};

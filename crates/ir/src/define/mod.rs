@@ -15,9 +15,9 @@ mod op;
 pub(crate) mod outline;
 mod shape;
 
-pub use arg::{Arg, AttrClass, AttrTest, Derivation, Role, TypeTest};
+pub use arg::{Arg, AttrClass, AttrTest, Derivation, Role, TypeTestDef};
 pub(crate) use handles::definitions;
-pub use handles::{Enumeration, EnumerationDef, Record, RecordDef, Spelling, TypeDef, TypeName};
+pub use handles::{Enumeration, EnumerationDef, Record, RecordDef, Spelling, TypeDef, TypeName, TypeTest};
 pub use op::{Mlir24, OpDef, OpKind, Traits};
 pub(crate) use op::{instruction, ops};
 pub use shape::{InferResults, Shape, ShapeOf, Syntax};
@@ -25,6 +25,7 @@ pub use shape::{InferResults, Shape, ShapeOf, Syntax};
 /// What a file of shapes needs: `use crate::define::prelude::*`.
 pub mod prelude {
     pub use super::arg::{attr, case, flag, operand, result};
+    pub(crate) use super::handles::type_tests;
     pub use super::shape::{custom, format, generic};
     pub use super::{Arg, AttrClass, AttrTest, Derivation, Shape, ShapeOf, TypeTest};
     pub use crate::{Attr, Type, TypeClass};

@@ -10,6 +10,9 @@ use crate::{AttrKind, Context, NamedAttr, Type, names};
 use smallvec::SmallVec;
 use spirula_grammar::Quantifier;
 use spirula_grammar::lookup::starts_with;
+use spirula_grammar::packed::{Few, ShortText};
+
+const LONGEST_FORMAT: usize = 191;
 
 /// How an op is written.
 ///
@@ -34,7 +37,7 @@ pub enum Syntax {
     /// It has only the generic form.
     Generic,
     /// What follows the op's name.
-    Format(&'static str),
+    Format(ShortText<LONGEST_FORMAT>),
     /// Its dialect has code to read and print it.
     Custom,
 }
@@ -43,6 +46,7 @@ pub enum Syntax {
 /// against nothing yet. `None` says that no results follow from them.
 pub type InferResults = fn(&Context, &[Type], &[NamedAttr]) -> Option<SmallVec<[Type; 2]>>;
 
+/// It holds its names and lists in place, because [pointers slow the start](spirula_grammar::packed).
 #[derive(Debug)]
 pub struct Shape<Args: ?Sized = [Arg]> {
     pub syntax: Syntax,
@@ -51,7 +55,7 @@ pub struct Shape<Args: ?Sized = [Arg]> {
     /// How many successors it has. `None` for any number.
     pub successors: Option<usize>,
     /// The ops that may hold it directly. Empty for any.
-    pub parents: &'static [OpKind],
+    pub parents: Few<OpKind, 8>,
     /// For results whose types take more than one [`Derivation`](super::Derivation) to tell.
     pub infer_results: Option<InferResults>,
     /// How many groups of operands have exactly one, and how many are optional or repeated.
@@ -66,7 +70,7 @@ pub struct Shape<Args: ?Sized = [Arg]> {
 pub type ShapeOf<const ARGS: usize> = Shape<[Arg; ARGS]>;
 
 pub const fn format<const ARGS: usize>(args: &[Arg; ARGS], text: &'static str) -> ShapeOf<ARGS> {
-    Shape::new(*args, Syntax::Format(text))
+    Shape::new(*args, Syntax::Format(ShortText::new(text)))
 }
 
 pub const fn custom<const ARGS: usize>(args: &[Arg; ARGS]) -> ShapeOf<ARGS> {
@@ -87,10 +91,12 @@ impl<const ARGS: usize> ShapeOf<ARGS> {
             let arg = args[index];
             if let Some((derivation, _)) = arg.derived {
                 let mut source = 0;
-                while args[source].name.len() != arg.source.len() || !starts_with(args[source].name, arg.source) {
+                let wanted = arg.source.text();
+                while args[source].name.bytes().len() != wanted.len() || !starts_with(args[source].name.text(), wanted)
+                {
                     source += 1;
                 }
-                (args[index].derived, args[index].source) = (Some((derivation, source)), "");
+                args[index].derived = Some((derivation, source));
             }
             match arg.role {
                 Role::Operand(_) if arg.is_variable() => variable_groups += 1,
@@ -103,7 +109,7 @@ impl<const ARGS: usize> ShapeOf<ARGS> {
             }
             index += 1;
         }
-        let (regions, successors, parents, infer_results) = (Some(0), Some(0), &[], None);
+        let (regions, successors, parents, infer_results) = (Some(0), Some(0), Few::new(&[], OpKind(0)), None);
         Self {
             syntax,
             regions,
@@ -126,8 +132,8 @@ impl<const ARGS: usize> ShapeOf<ARGS> {
         Self { successors, ..self }
     }
 
-    pub const fn inside(self, parents: &'static [OpKind]) -> Self {
-        Self { parents, ..self }
+    pub const fn inside(self, parents: &[OpKind]) -> Self {
+        Self { parents: Few::new(parents, OpKind(0)), ..self }
     }
 
     pub const fn inferring(self, infer_results: InferResults) -> Self {

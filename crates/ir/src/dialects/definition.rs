@@ -1,6 +1,6 @@
 //! What a dialect provides. Everything but its ops has a default, which says "nothing special".
 
-use crate::define::{EnumerationDef, RecordDef, TypeDef};
+use crate::define::{EnumerationDef, RecordDef, TypeDef, TypeTestDef};
 use crate::rules::{Checked, Surroundings, Violation};
 use crate::structured::ExitTargets;
 use crate::syntax::{OpState, Parsed, Reader, Writer};
@@ -15,6 +15,7 @@ pub(super) trait Definition {
     const RECORDS: &[RecordDef] = &[];
     const TYPES: &[TypeDef] = &[];
     const ENUMERATIONS: &[EnumerationDef] = &[];
+    const TYPE_TESTS: &[TypeTestDef] = &[];
     /// Whether it has all that MLIR's dialect has. If not, `--allow-unregistered-dialect` lets the rest pass.
     const IS_COMPLETE: bool = false;
 

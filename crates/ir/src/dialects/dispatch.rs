@@ -2,7 +2,7 @@
 
 use super::list::with_dialects;
 use super::{Definition, Dialect};
-use crate::define::{Enumeration, EnumerationDef, Record, RecordDef, TypeDef, TypeName};
+use crate::define::{Enumeration, EnumerationDef, Record, RecordDef, TypeDef, TypeName, TypeTest, TypeTestDef};
 use crate::rules::{Checked, Surroundings, Violation};
 use crate::structured::ExitTargets;
 use crate::syntax::{OpState, Parsed, Reader, Writer};
@@ -137,6 +137,13 @@ impl Dialect {
 
     pub fn print_attr(self, out: &mut impl Writer, context: &Context, attr: Attr) {
         dispatch!(self, Own => Own::print_attr(out, context, attr))
+    }
+}
+
+impl TypeTest {
+    #[inline]
+    pub fn def(self) -> &'static TypeTestDef {
+        &dispatch!(self.dialect, Own => Own::TYPE_TESTS)[usize::from(self.position)]
     }
 }
 

@@ -1,9 +1,11 @@
 //! The tables of all dialects, joined at compile time into one that an [`OpKind`] indexes.
 
 use super::Dialect;
-use crate::define::{Role, Shape};
+use crate::define::{Mlir24, Role, Shape};
 use crate::{MlirVersion, OpDef, OpKind, Str, Traits, names};
 use spirula_grammar::lookup::Index;
+use spirula_grammar::packed::Texts;
+use spirula_grammar::{INSTRUCTIONS, texts};
 
 /// How many ops the first `dialects` dialects have.
 const fn ops_before(dialects: usize) -> usize {
@@ -17,7 +19,8 @@ const fn ops_before(dialects: usize) -> usize {
 
 const COUNT: usize = ops_before(Dialect::ALL.len());
 
-static DEFS: [OpDef; COUNT] = {
+/// The rows as the dialects wrote them. They are full of pointers, and so only the tables below are in the program.
+const DEFS: &[OpDef] = &{
     let mut defs = [Dialect::ALL[0].ops()[0]; COUNT];
     let mut index = 0;
     while index < Dialect::ALL.len() {
@@ -28,14 +31,75 @@ static DEFS: [OpDef; COUNT] = {
     defs
 };
 
-static BY_NAME: Index<8192> = {
-    let mut names = [""; COUNT];
-    let mut index = 0;
+const NAME_LIST: &[&str] = &{
+    let (mut names, mut index) = ([""; COUNT], 0);
     while index < COUNT {
         names[index] = DEFS[index].name;
         index += 1;
     }
-    Index::new(&names)
+    names
+};
+
+static NAMES: Texts = texts!(NAME_LIST);
+static BY_NAME: Index<8192> = Index::new(NAME_LIST);
+
+/// An [`OpDef`] with an index for each pointer. One past the end of its table stands for `None`.
+#[derive(Clone, Copy)]
+struct Row {
+    traits: Traits,
+    dialect: Dialect,
+    instruction: u16,
+    shape: u16,
+    mlir24: u16,
+}
+
+/// The rows, and how many shapes and forms of MLIR 24 they index.
+const PACKED: (&[Row; COUNT], usize, usize) = {
+    const PARTS: ([Row; COUNT], u16, u16) = pack();
+    (&PARTS.0, PARTS.1 as usize, PARTS.2 as usize)
+};
+
+const fn pack() -> ([Row; COUNT], u16, u16) {
+    const NONE: u16 = u16::MAX;
+    let blank = Row { traits: Traits::empty(), dialect: Dialect::ALL[0], instruction: NONE, shape: 0, mlir24: NONE };
+    let (mut rows, mut shapes, mut forms, mut index) = ([blank; COUNT], 0, 0, 0);
+    while index < COUNT {
+        let (def, row) = (&DEFS[index], &mut rows[index]);
+        // The grammar ops stand together, and have one shape.
+        let shares_shape = def.traits.contains(Traits::GRAMMAR) && DEFS[index - 1].traits.contains(Traits::GRAMMAR);
+        shapes += !shares_shape as u16;
+        (row.traits, row.dialect, row.shape) = (def.traits, def.dialect, shapes - 1);
+        if let Some(instruction) = def.instruction {
+            row.instruction = instruction.index() as u16;
+        }
+        if def.mlir24.is_some() {
+            (row.mlir24, forms) = (forms, forms + 1);
+        }
+        index += 1;
+    }
+    (rows, shapes, forms)
+}
+
+static ROWS: [Row; COUNT] = *PACKED.0;
+
+static SHAPES: [&Shape; PACKED.1] = {
+    let (mut shapes, mut index) = ([DEFS[0].shape; PACKED.1], 0);
+    while index < COUNT {
+        shapes[PACKED.0[index].shape as usize] = DEFS[index].shape;
+        index += 1;
+    }
+    shapes
+};
+
+static FORMS: [Option<&Mlir24>; PACKED.2] = {
+    let (mut forms, mut index) = ([None; PACKED.2], 0);
+    while index < COUNT {
+        if DEFS[index].mlir24.is_some() {
+            forms[PACKED.0[index].mlir24 as usize] = DEFS[index].mlir24;
+        }
+        index += 1;
+    }
+    forms
 };
 
 impl OpKind {
@@ -47,9 +111,18 @@ impl OpKind {
         Self((ops_before(dialect as usize) + row) as u16)
     }
 
-    #[inline]
-    pub fn def(self) -> &'static OpDef {
-        &DEFS[self.index()]
+    /// No lookup after the first can panic, so that the fields that a caller leaves unread cost nothing.
+    #[inline(always)]
+    pub fn def(self) -> OpDef {
+        let row = &ROWS[self.index()];
+        OpDef {
+            name: NAMES.get(self.index()).unwrap_or_default(),
+            dialect: row.dialect,
+            instruction: INSTRUCTIONS.get(usize::from(row.instruction)),
+            shape: SHAPES[usize::from(row.shape).min(SHAPES.len() - 1)],
+            traits: row.traits,
+            mlir24: FORMS.get(usize::from(row.mlir24)).copied().flatten(),
+        }
     }
 
     #[inline]
@@ -80,7 +153,7 @@ impl OpKind {
 
     #[inline]
     pub fn named(name: &[u8]) -> Option<Self> {
-        let found = BY_NAME.find(name, |index| DEFS[index].name).map(|index| Self(index as u16));
+        let found = BY_NAME.find(name, |index| NAMES.bytes(index).unwrap_or_default()).map(|index| Self(index as u16));
         found.or_else(|| super::spirv::op_with_mlir24_name(name))
     }
 
@@ -98,7 +171,7 @@ impl std::fmt::Debug for OpKind {
 
 impl OpDef {
     /// Its name and its shape in the text of a version.
-    #[inline]
+    #[inline(always)]
     pub fn form(&self, version: MlirVersion) -> (&'static str, &'static Shape) {
         match self.mlir24.filter(|_| version == MlirVersion::V24) {
             Some(form) => (form.name.unwrap_or(self.name), form.shape),
@@ -107,17 +180,19 @@ impl OpDef {
     }
 
     /// Whether an attribute is a property in the generic form of MLIR 24 alone.
+    #[inline]
     pub fn is_mlir24_property(&self, name: Str) -> bool {
         name == names::SYM_VISIBILITY && self.traits.contains(Traits::SYMBOL)
             || self.mlir24.is_some_and(|form| form.properties.iter().any(|names| names.0 == name))
     }
 
     /// Whether an attribute belongs to the op's definition, and so is a property in generic form.
-    #[inline]
+    #[inline(always)]
     pub fn is_inherent(&self, name: Str) -> bool {
         match self.instruction.filter(|_| self.traits.contains(Traits::GRAMMAR)) {
             Some(instruction) => {
-                let mut named = instruction.operands.iter().flat_map(|operand| [operand.name, operand.parameters_name]);
+                let mut named =
+                    instruction.operands().iter().flat_map(|operand| [operand.name, operand.parameters_name]);
                 name == names::SYM_NAME
                     || name == names::RESULT_TYPE
                     || named.any(|index| Str::from_grammar(index) == name)
@@ -131,6 +206,18 @@ impl OpDef {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_packed_row_is_the_one_that_was_written() {
+        let facts = |def: &OpDef| {
+            let shapes = [MlirVersion::V22, MlirVersion::V24].map(|version| def.form(version));
+            let shapes = shapes.map(|(name, shape)| (name, shape.syntax, shape.args().len()));
+            (def.dialect, def.traits, def.instruction.map(|instruction| instruction.name()), shapes)
+        };
+        for (index, written) in DEFS.iter().enumerate() {
+            assert_eq!(facts(&OpKind(index as u16).def()), facts(written));
+        }
+    }
 
     #[test]
     fn names_are_unique_and_start_with_their_dialect() {

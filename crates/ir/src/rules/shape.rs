@@ -66,8 +66,8 @@ fn wrong_attr(name: &'static str, class: AttrClass) -> Violation {
 }
 
 #[cold]
-fn wrong_type(arg: &Arg, wanted: &dyn std::fmt::Display, ty: Type) -> Violation {
-    broken(arg.name, format!("must be {wanted}, not {{}}"), &[ty])
+fn wrong_type(arg: &'static Arg, wanted: &dyn std::fmt::Display, ty: Type) -> Violation {
+    broken(arg.name.text(), format!("must be {wanted}, not {{}}"), &[ty])
 }
 
 /// Whether a type passes as text and may have parts, so that nothing can be told of what follows from it.
@@ -77,7 +77,7 @@ fn is_uninterpreted(context: &Context, ty: Type) -> bool {
 }
 
 #[inline]
-fn check_derived(context: &Context, arg: &Arg, derivation: Derivation, source: Type, found: Type) -> Checked {
+fn check_derived(context: &Context, arg: &'static Arg, derivation: Derivation, source: Type, found: Type) -> Checked {
     if derivation.gives(context, source, found) {
         return Ok(());
     }
@@ -85,8 +85,8 @@ fn check_derived(context: &Context, arg: &Arg, derivation: Derivation, source: T
         _ if is_uninterpreted(context, source) && !matches!(derivation, Derivation::Same | Derivation::Fixed(_)) => {
             Ok(())
         }
-        Some(wanted) => require_type(arg.name, found, wanted),
-        None => Err(broken(arg.name, "cannot follow from {}", &[source])),
+        Some(wanted) => require_type(arg.name.text(), found, wanted),
+        None => Err(broken(arg.name.text(), "cannot follow from {}", &[source])),
     }
 }
 
@@ -113,7 +113,7 @@ fn check_inferred(op: &OpView<'_>, infer: InferResults) -> Checked {
 
 /// A quick way to the answer of [`check_args`] for most ops that pass it. False decides nothing.
 #[inline(always)]
-fn fits_outline(op: &OpView<'_>, shape: &Shape, outline: &Outline) -> bool {
+fn fits_outline(op: &OpView<'_>, shape: &'static Shape, outline: &Outline) -> bool {
     let &OpView { context, body, id, operands, .. } = op;
     let (fixed, results) = (usize::from(shape.fixed_operands), body.results(id));
     if !(fixed..=outline.most_operands as usize).contains(&operands.len())
@@ -147,7 +147,7 @@ fn fits_outline(op: &OpView<'_>, shape: &Shape, outline: &Outline) -> bool {
                 op.attr(name).map_or(arg.is_variable(), |attr| is_of_class(context, attr, class))
             }
             _ => {
-                arg.test.is_none_or(|test| (test.holds)(context, type_of(index)))
+                arg.test.is_none_or(|test| (test.def().holds)(context, type_of(index)))
                     && arg
                         .derived
                         .is_none_or(|(how, source)| fits && how.gives(context, type_of(source), type_of(index)))
@@ -160,7 +160,7 @@ fn fits_outline(op: &OpView<'_>, shape: &Shape, outline: &Outline) -> bool {
 
 /// Checks each arg by itself, and then against the arg that its type follows from.
 #[inline(never)]
-fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
+fn check_args(op: &OpView<'_>, shape: &'static Shape) -> Checked {
     let &OpView { context, body, id, .. } = op;
     let mut segments = SmallVec::new().into_iter();
     if shape.has_segments() {
@@ -183,7 +183,9 @@ fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
             }
             match arg.test {
                 _ if !allowed.contains(last.1) => return Err(wrong_type(arg, &allowed, ty)),
-                Some(test) if !(test.holds)(context, ty) => return Err(wrong_type(arg, &test.description, ty)),
+                Some(test) if !(test.def().holds)(context, ty) => {
+                    return Err(wrong_type(arg, &test.def().description, ty));
+                }
                 _ if *first.get_or_insert(ty) != ty => other = Some(ty),
                 _ => {}
             }
@@ -197,13 +199,13 @@ fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
             }
             Role::Result(allowed) => results.by_ref().take(most).try_for_each(|value| check_value(allowed, value))?,
             Role::Attr(name, class) => match op.attr(name) {
-                Some(attr) if !is_of_class(context, attr, class) => return Err(wrong_attr(arg.name, class)),
-                None if !arg.is_variable() => return Err(broken(arg.name, "is a required attribute", &[])),
+                Some(attr) if !is_of_class(context, attr, class) => return Err(wrong_attr(arg.name.text(), class)),
+                None if !arg.is_variable() => return Err(broken(arg.name.text(), "is a required attribute", &[])),
                 _ => first = Some(Type::NONE),
             },
         }
         if first.is_none() && !arg.is_variable() {
-            return Err(broken(arg.name, "is missing", &[]));
+            return Err(broken(arg.name.text(), "is missing", &[]));
         }
         types.push((first, other));
     }
@@ -214,14 +216,14 @@ fn check_args(op: &OpView<'_>, shape: &Shape) -> Checked {
             && let Some(source) = types[source].0
         {
             check_derived(context, arg, derivation, source, first)?;
-            other.map_or(Ok(()), |other| require_type(arg.name, other, first))?;
+            other.map_or(Ok(()), |other| require_type(arg.name.text(), other, first))?;
         }
     }
     Ok(())
 }
 
 #[inline]
-pub(crate) fn check(op: &OpView<'_>, shape: &Shape) -> Checked {
+pub(crate) fn check(op: &OpView<'_>, shape: &'static Shape) -> Checked {
     let (&OpView { body, id, .. }, def) = (op, op.kind.def());
     match &shape.outline {
         Some(outline) if fits_outline(op, shape, outline) => debug_assert!(check_args(op, shape).is_ok()),

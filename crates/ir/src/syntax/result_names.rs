@@ -6,7 +6,7 @@ use crate::{AttrKind, OpView, Signedness, TypeKind, names};
 /// Appends the name that the op's shape gives a result. Of a repeated result, only the first has it.
 pub fn push_declared(op: &OpView<'_>, index: usize, out: &mut Vec<u8>) -> Option<()> {
     let declared = op.kind.def().shape.args().iter().filter(|arg| matches!(arg.role, Role::Result(_))).nth(index)?;
-    out.extend_from_slice(declared.name.as_bytes());
+    out.extend_from_slice(declared.name.bytes());
     Some(())
 }
 

@@ -42,7 +42,7 @@ pub fn group_call(lowering: &mut Lowering<'_>, source: &Source) -> Rewritten<Opt
     }
     let arguments: Vec<Value> = source.words.iter().map(|&word| operand(lowering, word)).collect::<Rewritten<_>>()?;
     let mut symbol = format!("_Z{}{name}", name.len());
-    for (&argument, operand) in arguments.iter().zip(source.instruction.operands) {
+    for (&argument, operand) in arguments.iter().zip(source.instruction.operands()) {
         let is_enumerant = operand.kind != OperandKind::Id;
         symbol += &if is_enumerant { "i".to_owned() } else { mangled(lowering.context, lowering.ty(argument)) };
     }

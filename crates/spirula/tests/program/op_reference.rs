@@ -31,9 +31,9 @@ fn parameter(sigil: &str, name: &str, quantifier: Quantifier) -> String {
 
 fn signature(def: &OpDef) -> String {
     let of_arg = |arg: &Arg| match arg.role {
-        Role::Operand(_) => parameter("%", arg.name, arg.quantifier),
-        Role::Attr(..) => parameter("", arg.name, arg.quantifier),
-        Role::Result(_) => parameter("→ ", arg.name, arg.quantifier),
+        Role::Operand(_) => parameter("%", arg.name.text(), arg.quantifier),
+        Role::Attr(..) => parameter("", arg.name.text(), arg.quantifier),
+        Role::Result(_) => parameter("→ ", arg.name.text(), arg.quantifier),
     };
     let of_operand = |operand: &spirula_grammar::Operand| {
         let sigil = if matches!(operand.kind, OperandKind::Id | OperandKind::EnumId(_)) { "%" } else { "" };
@@ -41,7 +41,7 @@ fn signature(def: &OpDef) -> String {
     };
     let parts: Vec<_> = match def.instruction.filter(|_| def.traits.contains(Traits::GRAMMAR)) {
         Some(found) => {
-            found.operands.iter().map(of_operand).chain(found.has_result.then(|| "→ result".into())).collect()
+            found.operands().iter().map(of_operand).chain(found.has_result.then(|| "→ result".into())).collect()
         }
         None => def.shape.args().iter().map(of_arg).collect(),
     };
@@ -49,7 +49,7 @@ fn signature(def: &OpDef) -> String {
 }
 
 fn needs(instruction: &Instruction) -> String {
-    let availability = instruction.availability;
+    let availability = instruction.availability();
     let capabilities: Vec<_> =
         availability.capabilities.iter().map(|&value| EnumKind::Capability.describe(value)).collect();
     let version = availability.min_version.filter(|version| version.minor > 0).map(|version| version.to_string());
@@ -62,7 +62,7 @@ fn row(def: &OpDef, has_form: bool) -> String {
         _ if !has_form => String::new(),
         Syntax::Generic => " generic |".into(),
         Syntax::Custom => " as in MLIR |".into(),
-        Syntax::Format(format) => format!(" `{}` |", format.trim()),
+        Syntax::Format(format) => format!(" `{}` |", format.text().trim()),
     };
     let pure = if def.traits.contains(Traits::PURE) { "pure" } else { "" };
     format!(
@@ -84,7 +84,7 @@ fn section(def: &OpDef) -> (u8, String) {
 }
 
 fn page() -> String {
-    let mut defs: Vec<_> = OpKind::all().map(|kind| (section(kind.def()), kind.def())).collect();
+    let mut defs: Vec<_> = OpKind::all().map(|kind| (section(&kind.def()), kind.def())).collect();
     defs.sort_by_key(|(section, def)| (section.clone(), def.name));
     let mut page = INTRODUCTION.to_owned();
     for group in defs.chunk_by(|(a, _), (b, _)| a == b) {

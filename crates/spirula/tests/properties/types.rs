@@ -169,8 +169,8 @@ pub fn variables(binary: &[u8]) -> Vec<u64> {
                 .has_type
                 .then_some(OperandKind::Id)
                 .into_iter()
-                .chain(grammar.operands.iter().map(|operand| operand.kind));
-            let kinds = kinds.chain(grammar.operands.last().map(|last| last.kind).into_iter().cycle());
+                .chain(grammar.operands().iter().map(|operand| operand.kind));
+            let kinds = kinds.chain(grammar.operands().last().map(|last| last.kind).into_iter().cycle());
             nodes.insert(
                 id,
                 (opcode, operands.into_iter().zip(kinds.map(|kind| kind == OperandKind::Id)).collect::<Vec<_>>()),

@@ -33,7 +33,7 @@ impl Parser<'_> {
     }
 
     fn unknown_enumerant<T>(&self, position: usize, kind: EnumKind, name: &[u8]) -> Result<T> {
-        self.unknown_value(position, kind.info().name, name, kind.info().enumerants.iter().map(|known| known.name))
+        self.unknown_value(position, kind.info().name, name, kind.info().enumerants.iter().map(|known| known.name()))
     }
 
     pub(super) fn enumerant(&mut self, kind: EnumKind) -> Result<u32> {

@@ -64,12 +64,12 @@ impl Writer for Printer<'_> {
             return self.put(name);
         }
         if let Some(found) = kind.enumerant(value) {
-            return self.put(found.name);
+            return self.put(found.name());
         }
         let mut unnamed = value;
         for part in kind.enumerants_of(value) {
             unnamed ^= part.value;
-            self.put(part.name).put(if unnamed == 0 { "" } else { "|" });
+            self.put(part.name()).put(if unnamed == 0 { "" } else { "|" });
         }
         if unnamed == 0 && value != 0 { self } else { self.number(unnamed) }
     }

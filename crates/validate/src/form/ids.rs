@@ -5,7 +5,7 @@ use super::sections::is_preamble;
 use crate::validator::{Validator, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::{Class, NAMES, Operand, capability};
+use spirula_ir::grammar::{Class, Operand, capability};
 
 /// Whether an instruction may name a function, other than to describe it.
 fn takes_function(user: Inst<'_>) -> bool {
@@ -74,7 +74,7 @@ impl Validator<'_> {
             _ if self.is_type(id) => {
                 let takes_type = user.grammar().class == Class::TypeDeclaration
                     || user.grammar().declares_type()
-                    || NAMES[usize::from(role.name)].contains("type")
+                    || role.role().contains("type")
                     || user.opcode == UntypedArrayLengthKHR && operand(user, 0) == id;
                 require!(self, takes_type, user, "the id {id} is a type, where a value is needed");
             }

@@ -38,17 +38,17 @@ impl Validator<'_> {
         if self.is_debug(inst) {
             return;
         }
-        for enumerant in kind.enumerants_of(value).filter(|it| !is_universal(it.availability)) {
+        for enumerant in kind.enumerants_of(value).filter(|it| !is_universal(it.availability())) {
             self.require_need(inst, &Need::of_enumerant(kind, enumerant, Source::Op));
             // AMD's extension stands in only for the first three.
             if kind == EnumKind::GroupOperation && value > spirula_ir::grammar::group_operation::ExclusiveScan {
-                self.require_capability(inst, enumerant.name, enumerant.availability.capabilities);
+                self.require_capability(inst, enumerant.name(), enumerant.availability().capabilities);
             }
         }
     }
 
     pub(super) fn check_instruction_needs(&self, inst: Inst<'_>) {
-        if !is_universal(inst.grammar().availability) {
+        if !is_universal(inst.grammar().availability()) {
             self.require_need(inst, &Need::of_instruction(inst.grammar(), Source::Op));
         }
         match inst.opcode {
@@ -73,7 +73,7 @@ impl Validator<'_> {
                 self.require(may_look_ahead, inst, "only a non-semantic instruction can refer ahead");
                 let grammar = self.extended_grammar(inst).filter(|it| it.set == Some(InstructionSet::GL));
                 if let Some(grammar) = grammar.filter(|it| it.name().contains("Interpolate")) {
-                    self.require_capability(inst, grammar.name(), grammar.availability.capabilities);
+                    self.require_capability(inst, grammar.name(), grammar.availability().capabilities);
                 }
             }
             _ => {}

@@ -55,7 +55,7 @@ impl Validator<'_> {
     /// Whether the target has a capability, or an extension that the module declares brings it.
     fn is_offered(&self, capability: u32) -> bool {
         let Some(enumerant) = EnumKind::Capability.enumerant(capability) else { return true };
-        let first = enumerant.availability.min_version;
+        let first = enumerant.availability().min_version;
         let is_own = match self.options.target.api {
             Api::Universal | Api::OpenGl => true,
             Api::Vulkan(vulkan) => {
@@ -73,7 +73,7 @@ impl Validator<'_> {
                 _ => false,
             },
         };
-        is_own || enumerant.availability.extensions.iter().any(|name| self.declared.has_extension(name))
+        is_own || enumerant.availability().extensions.iter().any(|name| self.declared.has_extension(name))
     }
 
     fn check_models(&self, inst: Inst<'_>) {

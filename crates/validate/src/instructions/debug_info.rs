@@ -10,7 +10,7 @@ use spirula_decode::index::Inst;
 use spirula_ir::Map;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::shader_debug::*;
-use spirula_ir::grammar::{INSTRUCTIONS, Instruction, InstructionSet, NAMES, OperandKind};
+use spirula_ir::grammar::{INSTRUCTIONS, Instruction, InstructionSet, OperandKind};
 
 #[derive(Clone, Copy)]
 enum Wanted {
@@ -89,10 +89,10 @@ fn wanted(instruction: u16, operand: &str) -> Wanted {
 impl Validator<'_> {
     pub(super) fn check_debug_info(&self, inst: Inst<'_>, grammar: &'static Instruction, function: u32) {
         let Some(set) = grammar.set else { return };
-        let roles = grammar.operands.iter().chain(grammar.operands.last().into_iter().cycle());
+        let roles = grammar.operands().iter().chain(grammar.operands().last().into_iter().cycle());
         let repeats =
-            grammar.operands.last().is_some_and(|last| last.quantifier == spirula_ir::grammar::Quantifier::Many);
-        let count = if repeats { usize::MAX } else { grammar.operands.len() };
+            grammar.operands().last().is_some_and(|last| last.quantifier == spirula_ir::grammar::Quantifier::Many);
+        let count = if repeats { usize::MAX } else { grammar.operands().len() };
         for (&id, role) in
             operands_from(inst, 2).iter().zip(roles).take(count).filter(|(_, role)| role.kind == OperandKind::Id)
         {
@@ -109,7 +109,7 @@ impl Validator<'_> {
                     .collect::<Vec<_>>()
             };
             let is_among = |any: &[u16]| number.is_some_and(|number| any.contains(&number));
-            let lack = match wanted(grammar.opcode, NAMES[usize::from(role.name)]) {
+            let lack = match wanted(grammar.opcode, role.role()) {
                 Wanted::Word
                     if definition.opcode != Constant
                         || self.fit(&super::signature::U32, self.type_id(id)).is_none() =>
@@ -138,9 +138,8 @@ impl Validator<'_> {
 
     /// Lines must be within their source, and counts within their bounds.
     fn check_debug_numbers(&self, inst: Inst<'_>, grammar: &Instruction) {
-        let named = |name: &str| {
-            grammar.operands.iter().position(|it| NAMES[usize::from(it.name)] == name).map(|at| operand(inst, at + 2))
-        };
+        let named =
+            |name: &str| grammar.operands().iter().position(|it| it.role() == name).map(|at| operand(inst, at + 2));
         let number = |name: &str| named(name).and_then(|id| self.word(id));
         match grammar.opcode {
             DebugLine => {

@@ -14,11 +14,11 @@ impl Validator<'_> {
         let values = operands_from(inst, 2);
         match grammar.set {
             Some(InstructionSet::GL) => {
-                self.check_signature(inst, glsl::signature(grammar.opcode), grammar.operands, values);
+                self.check_signature(inst, glsl::signature(grammar.opcode), grammar.operands(), values);
                 self.check_glsl(inst, grammar, function);
             }
             Some(InstructionSet::CL) => {
-                self.check_signature(inst, opencl::signature(grammar.opcode), grammar.operands, values);
+                self.check_signature(inst, opencl::signature(grammar.opcode), grammar.operands(), values);
                 self.check_opencl(inst, grammar.opcode);
             }
             Some(InstructionSet::ShaderDebug | InstructionSet::CLDebug) => {

@@ -75,16 +75,16 @@ impl Validator<'_> {
                 MakeTexelVisible => (plain == op::ImageRead, ANY),
                 _ => (true, ANY),
             };
-            require!(self, suits, inst, "it cannot have the operand {}", it.name);
+            require!(self, suits, inst, "it cannot have the operand {}", it.name());
             let suits_image = match it.value {
                 Bias | Lod | MinLod => image.has_levels() && !image.is_multisampled,
                 ConstOffset | Offset | ConstOffsets => image.dim != dim::Cube,
                 Sample => image.is_multisampled,
                 _ => true,
             };
-            require!(self, suits_image, inst, "the operand {} does not suit its image", it.name);
-            for value in values.by_ref().take(it.parameters.len()) {
-                self.require_fit(inst, it.name, value, rule);
+            require!(self, suits_image, inst, "the operand {} does not suit its image", it.name());
+            for value in values.by_ref().take(it.parameters().len()) {
+                self.require_fit(inst, it.name(), value, rule);
                 match it.value {
                     Grad | ConstOffset | Offset => {
                         let axes = image.axes();
@@ -93,11 +93,11 @@ impl Validator<'_> {
                             self.numbers_of(value).may_count(axes),
                             inst,
                             "{} must have {axes} components for this image",
-                            it.name
+                            it.name()
                         );
                     }
                     MakeTexelAvailable | MakeTexelVisible => {
-                        require!(self, mask & NonPrivateTexel != 0, inst, "{} needs NonPrivateTexel", it.name);
+                        require!(self, mask & NonPrivateTexel != 0, inst, "{} needs NonPrivateTexel", it.name());
                         self.check_memory_scope(inst, value, function);
                     }
                     _ => {}

@@ -71,7 +71,7 @@ impl Validator<'_> {
             [] => rays::signature(inst.opcode),
             rules => rules,
         };
-        self.check_signature(inst, rules, grammar.operands, inst.operands());
+        self.check_signature(inst, rules, grammar.operands(), inst.operands());
         self.check_placement(inst, function);
         self.check_reordering_hint(inst);
         match (inst.opcode, grammar.class) {

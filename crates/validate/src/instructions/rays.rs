@@ -89,7 +89,7 @@ impl Validator<'_> {
                 ..=HitObjectTraceMotionReorderExecuteEXT
         ) {
             self.require(
-                inst.operands().len() + 1 != inst.grammar().operands.len(),
+                inst.operands().len() + 1 != inst.grammar().operands().len(),
                 inst,
                 "it must have both a hint and its bits, or neither",
             );

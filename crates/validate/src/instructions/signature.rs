@@ -9,6 +9,7 @@ use crate::numbers::Numbers;
 use crate::validator::{Validator, is_pointer, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
+use spirula_ir::grammar::packed::Few;
 use spirula_ir::grammar::{Instruction, Operand};
 
 /// Makes a function that gives the signature of an instruction, which is empty if it has none.
@@ -56,19 +57,25 @@ enum Tie {
     OtherWidth,
 }
 
+type Choices = Few<u32, 6>;
+
+const fn choices(list: &[u32]) -> Choices {
+    Few::new(list, 0)
+}
+
 #[derive(Clone, Copy)]
 enum Wrapper {
     None,
     /// The rule is about what it points at. No storage classes means any.
-    Pointer(&'static [u32]),
+    Pointer(Choices),
     Array(u32),
 }
 
 #[derive(Clone, Copy)]
 pub struct Rule {
     class: Class,
-    widths: &'static [u32],
-    counts: &'static [u32],
+    widths: Choices,
+    counts: Choices,
     columns: Option<u32>,
     /// The instruction that must declare the type, for one that is not made of numbers.
     declared_by: Option<u16>,
@@ -81,8 +88,8 @@ pub struct Rule {
 /// Also stands in the place of a literal, of a scope, and of a result that is not there.
 pub const ANY: Rule = Rule {
     class: Class::empty(),
-    widths: &[],
-    counts: &[],
+    widths: choices(&[]),
+    counts: choices(&[]),
     columns: None,
     declared_by: None,
     ties: [None; 2],
@@ -157,18 +164,18 @@ impl Rule {
         self.with(Class::COOPERATIVE)
     }
 
-    pub const fn bits(self, widths: &'static [u32]) -> Self {
-        Self { widths, ..self }
+    pub const fn bits(self, widths: &[u32]) -> Self {
+        Self { widths: choices(widths), ..self }
     }
 
     /// A vector of one of these lengths, or of any if there are none.
-    pub const fn vector(self, counts: &'static [u32]) -> Self {
-        Self { class: self.class.difference(Class::SCALAR).union(Class::VECTOR), counts, ..self }
+    pub const fn vector(self, counts: &[u32]) -> Self {
+        Self { class: self.class.difference(Class::SCALAR).union(Class::VECTOR), counts: choices(counts), ..self }
     }
 
     /// If it is a vector, it has one of these lengths.
-    pub const fn lengths(self, counts: &'static [u32]) -> Self {
-        Self { counts, ..self }
+    pub const fn lengths(self, counts: &[u32]) -> Self {
+        Self { counts: choices(counts), ..self }
     }
 
     pub const fn columns(self, columns: u32) -> Self {
@@ -191,8 +198,8 @@ impl Rule {
         self.tied(Tie::ComponentType, place)
     }
 
-    pub const fn behind_pointer(self, classes: &'static [u32]) -> Self {
-        Self { wrapper: Wrapper::Pointer(classes), ..self }
+    pub const fn behind_pointer(self, classes: &[u32]) -> Self {
+        Self { wrapper: Wrapper::Pointer(choices(classes)), ..self }
     }
 
     pub const fn in_array(self, length: u32) -> Self {
@@ -249,8 +256,8 @@ impl Rule {
         };
         let details = [
             self.columns.map(|columns| format!("{columns} columns")),
-            (!self.counts.is_empty()).then(|| format!("{} components", listed(self.counts))),
-            (!self.widths.is_empty()).then(|| format!("{} bits", listed(self.widths))),
+            (!self.counts.is_empty()).then(|| format!("{} components", listed(&self.counts))),
+            (!self.widths.is_empty()).then(|| format!("{} bits", listed(&self.widths))),
         ];
         text.extend(details.into_iter().flatten().map(|detail| format!(" of {detail}")));
         match self.wrapper {

@@ -57,7 +57,7 @@ pub fn assemble(text: &str) -> (Vec<u32>, Vec<usize>) {
 }
 
 fn enumerant(instruction: &Instruction, name: &str) -> Option<u32> {
-    let own = instruction.operands.iter().filter_map(|operand| match operand.kind {
+    let own = instruction.operands().iter().filter_map(|operand| match operand.kind {
         OperandKind::Enum(kind) => Some(kind),
         _ => None,
     });

@@ -53,7 +53,7 @@ const COMPARE_FLOATS: &Shape = &format(
 const SELECT: &Shape =
     &custom(&[typed("condition", BOOL_LIKE), like_result("true"), like_result("false"), result(ALL)]);
 
-const fn cast(from: &'static TypeTest, to: &'static TypeTest) -> ShapeOf<2> {
+const fn cast(from: TypeTest, to: TypeTest) -> ShapeOf<2> {
     format(&[typed("source", from), giving(to)], CAST_FORMAT)
 }
 

@@ -22,6 +22,7 @@ pub(super) struct Hooks;
 impl Definition for Hooks {
     const OPS: &[OpDef] = ops::ROWS;
     const OP_COUNT: usize = ops::ROW_COUNT;
+    const TYPE_TESTS: &[crate::define::TypeTestDef] = type_tests::TYPE_TESTS;
     const RECORDS: &[RecordDef] = attributes::RECORDS;
     const IS_COMPLETE: bool = true;
 

@@ -35,37 +35,29 @@ pub fn is_like(context: &Context, ty: Type, is_scalar: impl Fn(Type) -> bool) ->
     }
 }
 
-const fn test(description: &'static str, holds: fn(&Context, Type) -> bool) -> TypeTest {
-    TypeTest { description, holds }
+type_tests! {
+    Builtin;
+    pub INTEGER_LIKE = "a signless integer or an index, or a vector or a tensor of those",
+        |context, ty| is_like(context, ty, |scalar| scalar == Type::INDEX || is_signless(context, scalar));
+    pub FIXED_INTEGER_LIKE = "a signless integer, or a vector or a tensor of those",
+        |context, ty| is_like(context, ty, |scalar| is_signless(context, scalar));
+    pub FLOAT_LIKE = "a float, or a vector or a tensor of those",
+        |context, ty| is_like(context, ty, |scalar| is_float(context, scalar));
+    pub BOOL_LIKE = "i1, or a vector or a tensor of i1",
+        |context, ty| is_like(context, ty, |scalar| scalar == Type::I1);
+    pub SIGNLESS_OR_INDEX = "a signless integer or an index",
+        |context, ty| ty == Type::INDEX || is_signless(context, ty);
+    pub INTEGER = "an integer", |context, ty| matches!(context[ty], TypeKind::Int { .. });
+    pub NUMBER = "an integer or a float", is_number;
+    pub VECTOR = "a vector",
+        |context, ty| context.container_of(ty) == Some(Container::Vector) || is_scalable(context, ty);
+    pub RANKED_TENSOR = "a tensor whose rank is known",
+        |context, ty| matches!(context[ty], TypeKind::Shaped { container: Container::Tensor, shape: Some(_), .. });
+    pub TENSOR = "a tensor", |context, ty| context.container_of(ty) == Some(Container::Tensor);
+    pub RANKED_MEMREF = "a memref whose rank is known",
+        |context, ty| matches!(context[ty], TypeKind::Shaped { container: Container::MemRef, shape: Some(_), .. });
+    pub MEMREF = "a memref", |context, ty| context.container_of(ty) == Some(Container::MemRef);
 }
-
-pub const INTEGER_LIKE: &TypeTest =
-    &test("a signless integer or an index, or a vector or a tensor of those", |context, ty| {
-        is_like(context, ty, |scalar| scalar == Type::INDEX || is_signless(context, scalar))
-    });
-pub const FIXED_INTEGER_LIKE: &TypeTest =
-    &test("a signless integer, or a vector or a tensor of those", |context, ty| {
-        is_like(context, ty, |scalar| is_signless(context, scalar))
-    });
-pub const FLOAT_LIKE: &TypeTest = &test("a float, or a vector or a tensor of those", |context, ty| {
-    is_like(context, ty, |scalar| is_float(context, scalar))
-});
-pub const BOOL_LIKE: &TypeTest =
-    &test("i1, or a vector or a tensor of i1", |context, ty| is_like(context, ty, |scalar| scalar == Type::I1));
-pub const SIGNLESS_OR_INDEX: &TypeTest =
-    &test("a signless integer or an index", |context, ty| ty == Type::INDEX || is_signless(context, ty));
-pub const INTEGER: &TypeTest = &test("an integer", |context, ty| matches!(context[ty], TypeKind::Int { .. }));
-pub const NUMBER: &TypeTest = &test("an integer or a float", is_number);
-pub const VECTOR: &TypeTest =
-    &test("a vector", |context, ty| context.container_of(ty) == Some(Container::Vector) || is_scalable(context, ty));
-pub const RANKED_TENSOR: &TypeTest = &test("a tensor whose rank is known", |context, ty| {
-    matches!(context[ty], TypeKind::Shaped { container: Container::Tensor, shape: Some(_), .. })
-});
-pub const TENSOR: &TypeTest = &test("a tensor", |context, ty| context.container_of(ty) == Some(Container::Tensor));
-pub const RANKED_MEMREF: &TypeTest = &test("a memref whose rank is known", |context, ty| {
-    matches!(context[ty], TypeKind::Shaped { container: Container::MemRef, shape: Some(_), .. })
-});
-pub const MEMREF: &TypeTest = &test("a memref", |context, ty| context.container_of(ty) == Some(Container::MemRef));
 
 pub const AFFINE_MAP: AttrClass = AttrClass::Test(&AttrTest {
     description: "an affine map",
@@ -73,12 +65,12 @@ pub const AFFINE_MAP: AttrClass = AttrClass::Test(&AttrTest {
 });
 
 /// An operand that passes a test.
-pub const fn typed(name: &'static str, test: &'static TypeTest) -> Arg {
+pub const fn typed(name: &'static str, test: TypeTest) -> Arg {
     operand(name, ALL).passing(test)
 }
 
 /// A result that passes a test.
-pub const fn giving(test: &'static TypeTest) -> Arg {
+pub const fn giving(test: TypeTest) -> Arg {
     result(ALL).passing(test)
 }
 

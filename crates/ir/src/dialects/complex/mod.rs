@@ -14,6 +14,7 @@ pub(super) struct Hooks;
 impl Definition for Hooks {
     const OPS: &[OpDef] = ops::ROWS;
     const OP_COUNT: usize = ops::ROW_COUNT;
+    const TYPE_TESTS: &[crate::define::TypeTestDef] = ops::TYPE_TESTS;
 
     fn check_alone(op: &OpView<'_>) -> Checked {
         let (context, part) = (op.context, ops::part_of(op.context, op.result));

@@ -11,12 +11,13 @@ pub(super) fn part_of(context: &Context, ty: Type) -> Option<Type> {
     if let TypeKind::Complex(part) = context[ty] { Some(part) } else { None }
 }
 
-const COMPLEX: &TypeTest = &TypeTest {
-    description: "a complex number of floats",
-    holds: |context, ty| part_of(context, ty).is_some_and(|part| is_float(context, part)),
-};
-const ANY_COMPLEX: &TypeTest =
-    &TypeTest { description: "a complex number", holds: |context, ty| part_of(context, ty).is_some() };
+type_tests! {
+    Complex;
+    COMPLEX = "a complex number of floats",
+        |context, ty| part_of(context, ty).is_some_and(|part| is_float(context, part));
+    ANY_COMPLEX = "a complex number", |context, ty| part_of(context, ty).is_some();
+}
+
 const PART: Derivation = Derivation::By(part_of);
 const FORMAT: &str = " $*(? fastmath$fastmath?){} : type($result)";
 

@@ -22,6 +22,7 @@ pub(super) struct Hooks;
 impl Definition for Hooks {
     const OPS: &[OpDef] = ops::ROWS;
     const OP_COUNT: usize = ops::ROW_COUNT;
+    const TYPE_TESTS: &[crate::define::TypeTestDef] = ops::TYPE_TESTS;
     const ATTRIBUTE_NAMES: &[&str] = attributes::ATTRIBUTE_NAMES;
     const ENUMERATIONS: &[EnumerationDef] = attributes::ENUMERATIONS;
     const RECORDS: &[RecordDef] = attributes::RECORDS;

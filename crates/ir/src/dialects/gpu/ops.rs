@@ -6,22 +6,16 @@ use crate::define::ops;
 use crate::define::prelude::*;
 use crate::{Enumeration, TypeName};
 
-const TOKEN: &TypeTest =
-    &TypeTest { description: "a token", holds: |context, ty| context.parameters(ty, TypeName::AsyncToken).is_some() };
-const MATRIX: &TypeTest =
-    &TypeTest { description: "a !gpu.mma_matrix", holds: |context, ty| MmaMatrix::of(context, ty).is_some() };
-const NUMBERS: &TypeTest = &TypeTest {
-    description: "an integer or a float, or a row of those",
-    holds: |context, ty| {
-        is_number(context, if let crate::TypeKind::Vector { element, .. } = context[ty] { element } else { ty })
-    },
-};
-const PRINTABLE: &TypeTest = &TypeTest {
-    description: "an integer, an index or a float",
-    holds: |context, ty| ty == Type::INDEX || is_number(context, ty),
-};
-const LAUNCH_SIZE: &TypeTest =
-    &TypeTest { description: "index, i32 or i64", holds: |_, ty| [Type::INDEX, Type::I32, Type::I64].contains(&ty) };
+type_tests! {
+    Gpu;
+    TOKEN = "a token", |context, ty| context.parameters(ty, TypeName::AsyncToken).is_some();
+    MATRIX = "a !gpu.mma_matrix", |context, ty| MmaMatrix::of(context, ty).is_some();
+    NUMBERS = "an integer or a float, or a row of those",
+        |context, ty| is_number(context, if let crate::TypeKind::Vector { element, .. } = context[ty] { element } else { ty });
+    PRINTABLE = "an integer, an index or a float", |context, ty| ty == Type::INDEX || is_number(context, ty);
+    LAUNCH_SIZE = "index, i32 or i64", |_, ty| [Type::INDEX, Type::I32, Type::I64].contains(&ty);
+}
+
 const THREE_SIZES: AttrClass = AttrClass::Test(&AttrTest {
     description: "an array<i32> of three sizes",
     holds: |context, attr| context.integers(attr).is_some_and(|sizes| sizes.len() == 3),

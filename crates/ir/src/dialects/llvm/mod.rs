@@ -30,6 +30,7 @@ pub(super) struct Hooks;
 impl Definition for Hooks {
     const OPS: &[OpDef] = ops::ROWS;
     const OP_COUNT: usize = ops::ROW_COUNT;
+    const TYPE_TESTS: &[crate::define::TypeTestDef] = ops::TYPE_TESTS;
     const ATTRIBUTE_NAMES: &[&str] = names::ATTRIBUTE_NAMES;
     const RECORDS: &[RecordDef] = attributes::RECORDS;
     const TYPES: &[TypeDef] = types::TYPES;

@@ -9,37 +9,33 @@ use crate::{Context, NamedAttr, TypeKind};
 use smallvec::{SmallVec, smallvec};
 
 /// The types whose form, or whose components' form, matches a pattern. What passes as text may be anything.
-macro_rules! types {
-    ($description:literal, $of:ident, $form:pat) => {
-        &TypeTest {
-            description: $description,
-            holds: |context, ty| matches!(Form::$of(context, ty), $form | Form::Unknown),
-        }
+macro_rules! has_form {
+    ($of:ident, $form:pat) => {
+        |context, ty| matches!(Form::$of(context, ty), $form | Form::Unknown)
     };
 }
 
-const INTS: &TypeTest = types!("a signless integer or a vector of them", of_scalar, Form::Int(_));
-const INT: &TypeTest = types!("a signless integer", of, Form::Int(_));
-const BOOLS: &TypeTest = types!("i1 or a vector of i1", of_scalar, Form::Int(1));
-const FLOATS: &TypeTest = types!("a float or a vector of them", of_scalar, Form::Float(_));
-const POINTERS: &TypeTest = types!("an LLVM pointer or a vector of them", of_scalar, Form::Pointer(_));
-const POINTER: &TypeTest = types!("an LLVM pointer", of, Form::Pointer(_));
-const COMPARABLE: &TypeTest =
-    types!("made of signless integers or pointers", of_scalar, Form::Int(_) | Form::Pointer(_));
-const VECTOR: &TypeTest = types!("a vector that LLVM has", of, Form::Vector(..));
-const AGGREGATE: &TypeTest = types!("an LLVM array or struct", of, Form::Array(..) | Form::Struct { .. });
-const PLAIN: &TypeTest =
-    types!("a scalar or a vector that LLVM has", of_scalar, Form::Int(_) | Form::Float(_) | Form::Pointer(_));
-const ANY: &TypeTest = &TypeTest {
-    description: "a type that an LLVM value can have",
-    holds: |context, ty| Form::of(context, ty).is_value(),
-};
+type_tests! {
+    Llvm;
+    INTS = "a signless integer or a vector of them", has_form!(of_scalar, Form::Int(_));
+    INT = "a signless integer", has_form!(of, Form::Int(_));
+    BOOLS = "i1 or a vector of i1", has_form!(of_scalar, Form::Int(1));
+    FLOATS = "a float or a vector of them", has_form!(of_scalar, Form::Float(_));
+    POINTERS = "an LLVM pointer or a vector of them", has_form!(of_scalar, Form::Pointer(_));
+    POINTER = "an LLVM pointer", has_form!(of, Form::Pointer(_));
+    COMPARABLE = "made of signless integers or pointers", has_form!(of_scalar, Form::Int(_) | Form::Pointer(_));
+    VECTOR = "a vector that LLVM has", has_form!(of, Form::Vector(..));
+    AGGREGATE = "an LLVM array or struct", has_form!(of, Form::Array(..) | Form::Struct { .. });
+    PLAIN = "a scalar or a vector that LLVM has",
+        has_form!(of_scalar, Form::Int(_) | Form::Float(_) | Form::Pointer(_));
+    ANY = "a type that an LLVM value can have", |context, ty| Form::of(context, ty).is_value();
+}
 
-const fn input(name: &'static str, test: &'static TypeTest) -> Arg {
+const fn input(name: &'static str, test: TypeTest) -> Arg {
     operand(name, ALL).passing(test)
 }
 
-const fn output(test: &'static TypeTest) -> Arg {
+const fn output(test: TypeTest) -> Arg {
     result(ALL).passing(test)
 }
 
@@ -85,11 +81,11 @@ const SELECT: &Shape = &format(
     " $*{} : type($condition), type($result)",
 );
 
-const fn cast(from: &'static TypeTest, to: &'static TypeTest) -> ShapeOf<2> {
+const fn cast(from: TypeTest, to: TypeTest) -> ShapeOf<2> {
     format(&[input("arg", from), output(to)], " $arg{} : type($arg) to type($result)")
 }
 
-const fn unsigned_cast(to: &'static TypeTest) -> ShapeOf<3> {
+const fn unsigned_cast(to: TypeTest) -> ShapeOf<3> {
     format(&[input("arg", INTS), flag("nonNeg"), output(to)], "(? nneg$nonNeg?) $arg{} : type($arg) to type($result)")
 }
 

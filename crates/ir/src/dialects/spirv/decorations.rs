@@ -52,7 +52,7 @@ impl Named {
 
 /// The parameters that a decoration takes; `None` if the grammar lacks it.
 pub fn signature(kind: u32) -> Option<&'static [Operand]> {
-    EnumKind::Decoration.enumerant(kind).map(|found| found.parameters)
+    EnumKind::Decoration.enumerant(kind).map(|found| found.parameters())
 }
 
 /// The record that MLIR keeps a decoration's parameters in.

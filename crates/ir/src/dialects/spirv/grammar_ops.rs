@@ -107,20 +107,16 @@ const fn def(instruction: &'static Instruction, is_taken: bool) -> OpDef {
     if ends_block(instruction) {
         traits = traits.union(Traits::TERMINATOR);
     }
-    let name = if is_structural(instruction) { "" } else { instruction.op_names[is_taken as usize] };
+    let name = match is_taken {
+        _ if is_structural(instruction) => "",
+        true => instruction.spare_op_name(),
+        false => instruction.op_name(),
+    };
     let (shape, mlir24) = (shapes::ANYTHING, super::mlir24::forms::of(instruction));
     OpDef { name, dialect: Dialect::Spirv, instruction: Some(instruction), shape, traits, mlir24 }
 }
 
 pub(super) const COUNT: usize = ROW_COUNT + INSTRUCTIONS.len();
-
-const fn index_of(instruction: &Instruction) -> usize {
-    let index = match instruction.set {
-        None => Instruction::core_index(instruction.opcode),
-        Some(set) => set.index_of(instruction.opcode as u32),
-    };
-    index.expect("an instruction is in the grammar")
-}
 
 /// For each instruction, the first hand-written row that is written as it, or else its grammar op.
 static PREFERRED: [OpKind; INSTRUCTIONS.len()] = {
@@ -136,7 +132,7 @@ static PREFERRED: [OpKind; INSTRUCTIONS.len()] = {
         if let Some(instruction) = ROWS[row].instruction
             && !ROWS[row].traits.contains(Traits::TEXT_ONLY)
         {
-            preferred[index_of(instruction)] = OpKind::in_table(Dialect::Spirv, row);
+            preferred[instruction.index()] = OpKind::in_table(Dialect::Spirv, row);
         }
     }
     preferred

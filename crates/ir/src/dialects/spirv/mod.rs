@@ -40,6 +40,7 @@ pub(super) struct Hooks;
 impl Definition for Hooks {
     const OPS: &[OpDef] = &grammar_ops::ALL_ROWS;
     const OP_COUNT: usize = grammar_ops::COUNT;
+    const TYPE_TESTS: &[crate::define::TypeTestDef] = mlir24::forms::TYPE_TESTS;
     const RECORDS: &[RecordDef] = attributes::RECORDS;
     const ENUMERATIONS: &[EnumerationDef] = mlir24::ENUMERATIONS;
     const IS_COMPLETE: bool = true;

@@ -7,7 +7,7 @@
 //! `unit` takes the next SSA operand.
 
 use crate::define::{Arg, AttrClass, Role};
-use crate::{Attr, AttrKind, Body, Context, NamedAttr, Op, OpDef, OpKind, Record, Str, Traits, Type, Value};
+use crate::{Attr, AttrKind, Body, Context, NamedAttr, Op, OpKind, Record, Str, Traits, Type, Value};
 use spirula_grammar::{EnumKind, OperandKind, Quantifier};
 use std::sync::OnceLock;
 
@@ -36,11 +36,12 @@ pub struct Slot {
 
 /// The operands of an op's instruction, for an op that is not [`Traits::IRREGULAR`].
 #[inline]
-pub fn slots(def: &'static OpDef) -> impl Iterator<Item = Slot> {
+pub fn slots(kind: OpKind) -> impl Iterator<Item = Slot> {
+    let def = kind.def();
     let is_grammar = def.traits.contains(Traits::GRAMMAR);
     let is_bound = |arg: &&Arg| !arg.is_parameter && !matches!(arg.role, Role::Result(_));
     let mut args = def.shape.args().iter().filter(is_bound);
-    def.instruction.map_or(&[][..], |instruction| instruction.operands).iter().map(move |operand| {
+    def.instruction.map_or(&[][..], |instruction| instruction.operands()).iter().map(move |operand| {
         let mut name = Str::from_grammar(operand.name);
         let binding = match operand.kind {
             OperandKind::Id | OperandKind::EnumId(_) if is_grammar => Binding::Either,
@@ -64,18 +65,18 @@ pub fn slots(def: &'static OpDef) -> impl Iterator<Item = Slot> {
 #[inline]
 pub fn are_all_values(kind: OpKind, count: usize) -> bool {
     static COUNTS: [OnceLock<Option<(u8, bool)>>; OpKind::COUNT] = [const { OnceLock::new() }; OpKind::COUNT];
-    let counts = COUNTS[kind.index()].get_or_init(|| value_counts(kind.def()));
+    let counts = COUNTS[kind.index()].get_or_init(|| value_counts(kind));
     counts.is_some_and(|(required, takes_more)| count == required.into() || takes_more && count > required.into())
 }
 
 /// How many values an instruction needs if it needs nothing else, and whether any number of further ones may follow.
-fn value_counts(def: &'static OpDef) -> Option<(u8, bool)> {
-    def.instruction.filter(|_| !def.traits.intersects(Traits::IRREGULAR | Traits::GRAMMAR))?;
+fn value_counts(kind: OpKind) -> Option<(u8, bool)> {
+    kind.def().instruction.filter(|_| !kind.is(Traits::IRREGULAR | Traits::GRAMMAR))?;
     let are_values = |slot: &Slot, quantifier| {
         matches!(slot.binding, Binding::Operand) && slot.kind == OperandKind::Id && slot.quantifier == quantifier
     };
-    let required = slots(def).take_while(|slot| are_values(slot, Quantifier::One)).count();
-    let mut rest = slots(def).skip(required).peekable();
+    let required = slots(kind).take_while(|slot| are_values(slot, Quantifier::One)).count();
+    let mut rest = slots(kind).skip(required).peekable();
     let takes_more = rest.next_if(|slot| are_values(slot, Quantifier::Many)).is_some();
     rest.all(|slot| slot.quantifier == Quantifier::Optional).then_some((required as u8, takes_more))
 }
@@ -134,7 +135,7 @@ struct Walker<'a, F> {
     attrs: &'a [NamedAttr],
     values: std::slice::Iter<'a, Value>,
     visit: F,
-    def: &'static OpDef,
+    kind: OpKind,
 }
 
 impl<F: FnMut(Word)> Walker<'_, F> {
@@ -151,7 +152,7 @@ impl<F: FnMut(Word)> Walker<'_, F> {
                 && slot.quantifier == Quantifier::One
                 && NamedAttr::find(self.attrs, slot.name).is_none()
         };
-        let earlier = slots(self.def).take_while(|slot| slot.name != name).filter(takes_one);
+        let earlier = slots(self.kind).take_while(|slot| slot.name != name).filter(takes_one);
         let earlier: Vec<_> = earlier.map(|slot| format!("'{}'", self.context.text(slot.name))).collect();
         match earlier[..] {
             [] => self.problem(name, "needs an operand, and none is left"),
@@ -225,7 +226,7 @@ impl<F: FnMut(Word)> Walker<'_, F> {
 #[inline]
 pub fn walk(context: &Context, body: &Body, op: Op, visit: impl FnMut(Word)) -> Result<(), String> {
     // Most instructions take nothing but ids, and their ops have a value for each.
-    let (wanted, values) = (body.def(op).instruction.map_or(&[][..], |it| it.operands), body.operands(op));
+    let (wanted, values) = (body.def(op).instruction.map_or(&[][..], |it| it.operands()), body.operands(op));
     let takes_more =
         || values.len() > wanted.len() && wanted.last().is_some_and(|last| last.quantifier == Quantifier::Many);
     if body.attrs(op).is_empty()
@@ -236,9 +237,9 @@ pub fn walk(context: &Context, body: &Body, op: Op, visit: impl FnMut(Word)) -> 
         return Ok(());
     }
     let mut walker =
-        Walker { context, attrs: body.attrs(op), values: body.operands(op).iter(), visit, def: body.def(op) };
+        Walker { context, attrs: body.attrs(op), values: body.operands(op).iter(), visit, kind: body.kind(op) };
     let mut left_out: Option<Slot> = None;
-    for slot in slots(body.def(op)) {
+    for slot in slots(body.kind(op)) {
         if matches!(slot.binding, Binding::ResultStorage) {
             let (_, storage) =
                 body.result_type(op).and_then(|ty| context.pointee(ty)).ok_or("the result must be a pointer")?;

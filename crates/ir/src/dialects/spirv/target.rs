@@ -56,7 +56,7 @@ impl Vce {
 
 /// The capabilities that declaring this one declares too, directly.
 pub fn implied_by(capability: u32) -> &'static [u32] {
-    EnumKind::Capability.enumerant(capability).map_or(&[], |found| found.availability.capabilities)
+    EnumKind::Capability.enumerant(capability).map_or(&[], |found| found.availability().capabilities)
 }
 
 /// The least version that an extension may be declared in, as its text says.

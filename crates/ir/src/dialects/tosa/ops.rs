@@ -6,10 +6,10 @@ use crate::builtin::type_tests::{TENSOR, giving, typed};
 use crate::define::prelude::*;
 use crate::define::{Enumeration, TypeName, ops};
 
-const IS_SHAPE: &TypeTest = &TypeTest {
-    description: "a '!tosa.shape'",
-    holds: |context, ty| context.parameters(ty, TypeName::TosaShape).is_some(),
-};
+type_tests! {
+    Tosa;
+    IS_SHAPE = "a '!tosa.shape'", |context, ty| context.parameters(ty, TypeName::TosaShape).is_some();
+}
 
 const fn tensor(name: &'static str) -> Arg {
     typed(name, TENSOR)

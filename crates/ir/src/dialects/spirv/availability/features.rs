@@ -117,7 +117,7 @@ pub fn of_set(set: InstructionSet) -> Option<Need> {
 
 pub fn instruction_substitutes(instruction: &Instruction) -> Option<&'static Availability> {
     match instruction.set {
-        None => (instruction.class == Class::Group && instruction.availability.capabilities == [Groups])
+        None => (instruction.class == Class::Group && instruction.availability().capabilities == [Groups])
             .then_some(&AMD_BALLOT),
         // Validators do not hold a module to the capabilities that an extended set lists.
         Some(_) => Some(&ANY_MODULE),

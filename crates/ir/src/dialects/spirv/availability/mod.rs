@@ -25,7 +25,7 @@ impl std::fmt::Display for Subject {
         match self {
             Self::Instruction(instruction) if instruction.set.is_some() => out.write_str(instruction.name()),
             Self::Instruction(instruction) => write!(out, "Op{}", instruction.name()),
-            Self::Enumerant(kind, enumerant) => write!(out, "the {} {}", kind.info().name, enumerant.name),
+            Self::Enumerant(kind, enumerant) => write!(out, "the {} {}", kind.info().name, enumerant.name()),
             Self::Feature(text) => out.write_str(text),
         }
     }
@@ -61,7 +61,12 @@ impl Need {
 
     pub fn of_instruction(instruction: &'static Instruction, source: Source) -> Self {
         let substitutes = features::instruction_substitutes(instruction);
-        Self { subject: Subject::Instruction(instruction), source, availability: instruction.availability, substitutes }
+        Self {
+            subject: Subject::Instruction(instruction),
+            source,
+            availability: instruction.availability(),
+            substitutes,
+        }
     }
 
     pub fn of_enumerant(kind: EnumKind, enumerant: &'static Enumerant, source: Source) -> Self {
@@ -77,7 +82,12 @@ impl Need {
             EnumKind::GroupOperation => Some(&features::AMD_BALLOT),
             _ => is_lax.then_some(&features::ANY_MODULE),
         };
-        Self { subject: Subject::Enumerant(kind, enumerant), source, availability: enumerant.availability, substitutes }
+        Self {
+            subject: Subject::Enumerant(kind, enumerant),
+            source,
+            availability: enumerant.availability(),
+            substitutes,
+        }
     }
 
     /// For a capability, `availability.capabilities` are those that it implies.

@@ -22,12 +22,12 @@ pub fn pointer_vector(context: &Context, ty: Type) -> Option<(Type, u32)> {
     element.as_type().filter(|&element| context.pointee(element).is_some()).zip(count.as_i32())
 }
 
-const SAMPLER: &TypeTest =
-    &TypeTest { description: "a sampler", holds: |context, ty| is_grammar_type(context, ty, TypeSampler) };
-const NAMED_BARRIER: &TypeTest =
-    &TypeTest { description: "a named barrier", holds: |context, ty| is_grammar_type(context, ty, TypeNamedBarrier) };
-const POINTERS: &TypeTest =
-    &TypeTest { description: "a vector of pointers", holds: |context, ty| pointer_vector(context, ty).is_some() };
+type_tests! {
+    Spirv;
+    SAMPLER = "a sampler", |context, ty| is_grammar_type(context, ty, TypeSampler);
+    NAMED_BARRIER = "a named barrier", |context, ty| is_grammar_type(context, ty, TypeNamedBarrier);
+    POINTERS = "a vector of pointers", |context, ty| pointer_vector(context, ty).is_some();
+}
 
 const BOOL_VECTOR: TypeClass = class!(ANY_VECTOR | BOOL);
 const NUMBER_VECTOR: TypeClass = class!(ANY_VECTOR | INT | FLOAT);

@@ -34,7 +34,7 @@ fn named(name: Str) -> Option<Setting> {
 
 /// The names of all operands of a TOSA instruction; none for any other op.
 pub fn operand_names(kind: OpKind) -> impl Iterator<Item = Str> + Clone {
-    let operands = kind.def().instruction.filter(|_| super::is_tosa(kind)).map_or(&[][..], |found| found.operands);
+    let operands = kind.def().instruction.filter(|_| super::is_tosa(kind)).map_or(&[][..], |found| found.operands());
     operands.iter().map(|operand| Str::from_grammar(operand.name))
 }
 

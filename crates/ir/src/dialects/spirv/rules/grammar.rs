@@ -31,7 +31,7 @@ pub(super) fn check(subject: &OpView<'_>, kind: OpKind) -> Checked {
 }
 
 /// Signs and widths aside, scalars and vectors must be what MLIR's op takes.
-fn check_against_twin(subject: &OpView<'_>, twin: &Shape) -> Checked {
+fn check_against_twin(subject: &OpView<'_>, twin: &'static Shape) -> Checked {
     let args = twin.args();
     let wanted = args.iter().filter(|arg| matches!(arg.role, Role::Operand(_))).count();
     if wanted != subject.operands.len() {
@@ -45,7 +45,7 @@ fn check_against_twin(subject: &OpView<'_>, twin: &Shape) -> Checked {
         let ty = type_at(index);
         let is_barred = |family: &TypeClass| subject.has_any(ty, *family) && !allowed.intersects(*family);
         if is_plain(ty) && [TypeClass::BOOL, TypeClass::UNSIGNED, floats].iter().any(is_barred) {
-            return Err(broken(arg.name, format!("must be {allowed}, not {{}}"), &[ty]));
+            return Err(broken(arg.name.text(), format!("must be {allowed}, not {{}}"), &[ty]));
         }
         if let Some((Derivation::Same | Derivation::Boolean, source)) = arg.derived {
             let other = type_at(source);

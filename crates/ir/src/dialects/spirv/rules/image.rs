@@ -73,17 +73,17 @@ fn check_image_operands(subject: &OpView<'_>, kind: OpKind, image: &ImageType) -
             _ => (true, TypeClass::SPIRV, None),
         };
         if !is_allowed {
-            let message = format!("{} does not go with this op on {{}}", operand.name);
+            let message = format!("{} does not go with this op on {{}}", operand.name());
             return Err(broken("", message, &[subject.operand_type(0)]));
         }
-        for ty in (next..).take(operand.parameters.len()).map(|index| subject.operand_type(index)) {
+        for ty in (next..).take(operand.parameters().len()).map(|index| subject.operand_type(index)) {
             let fits = (elements | TypeClass::SCALAR_OR_VECTOR).contains(subject.context.class_of(ty))
                 && components.is_none_or(|count| count == subject.components(ty));
             if !fits {
-                return Err(broken(operand.name, "cannot take {}", &[ty]));
+                return Err(broken(operand.name(), "cannot take {}", &[ty]));
             }
         }
-        next += operand.parameters.len();
+        next += operand.parameters().len();
     }
     Ok(())
 }

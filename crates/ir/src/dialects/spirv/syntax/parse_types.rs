@@ -240,7 +240,7 @@ fn grammar_type<'a>(reader: &mut impl Reader<'a>, start: usize, instruction: &In
     let (mut operands, mut dictionary) = (Vec::new(), None);
     if reader.peek() == b'<' {
         reader.list(b"<>", |reader| {
-            match instruction.operands.get(operands.len()).map(|operand| operand.kind) {
+            match instruction.operands().get(operands.len()).map(|operand| operand.kind) {
                 _ if dictionary.is_some() => return reader.fail("the dictionary comes last"),
                 _ if reader.peek() == b'{' => dictionary = extra(reader)?,
                 Some(OperandKind::Enum(kind)) => operands.push(reader.bare_enum(kind)?),
@@ -250,9 +250,9 @@ fn grammar_type<'a>(reader: &mut impl Reader<'a>, start: usize, instruction: &In
             Ok(())
         })?;
     }
-    let count = |quantifier| instruction.operands.iter().filter(|operand| operand.quantifier == quantifier).count();
+    let count = |quantifier| instruction.operands().iter().filter(|operand| operand.quantifier == quantifier).count();
     if operands.len() < count(Quantifier::One)
-        || count(Quantifier::Many) == 0 && operands.len() > instruction.operands.len()
+        || count(Quantifier::Many) == 0 && operands.len() > instruction.operands().len()
     {
         return reader.fail_at(start, format!("'Op{}' cannot have {} operands", instruction.name(), operands.len()));
     }

@@ -126,7 +126,7 @@ fn grammar_type(out: &mut impl Writer, context: &Context, opcode: u16, operands:
         return;
     }
     out.put("<").list(operands.iter().enumerate(), |out, (index, &operand)| {
-        match (instruction.operands.get(index).map(|operand| operand.kind), context.attr(operand)) {
+        match (instruction.operands().get(index).map(|operand| operand.kind), context.attr(operand)) {
             (Some(OperandKind::Enum(_)), AttrKind::Enum(kind, value)) => out.enumerant(kind, value),
             (Some(OperandKind::Integer), AttrKind::Int { bits, .. }) => out.number(bits),
             _ => out.attr(operand),
