@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::instruction::Order;
+use crate::numbers::Numbers;
 use crate::sections::Section;
 use crate::writer::{Words, Writer};
 use smallvec::smallvec;
@@ -9,12 +10,13 @@ use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
 use spirula_ir::{Attr, AttrKind, Body, Map, Record, Signedness, Str, Type, TypeKind, limits, names, symbols};
-use std::collections::hash_map::Entry;
 
 #[derive(Default)]
 pub struct Constants {
-    /// Scalars of one word, by their type's id and that word. This is the hot table of a module with weights.
-    narrow: Map<(u32, u32), u32>,
+    /// Scalars of one word, with their type's id. There are few such types.
+    narrow: Vec<(u32, Numbers)>,
+    /// How many numbers to make room for when the next list comes.
+    expected: usize,
     /// Composites and nulls.
     others: Map<(Type, Attr), u32>,
     /// Composites of one repeated scalar.
@@ -22,6 +24,17 @@ pub struct Constants {
     /// The id of the type of each graph constant, by its number.
     pub graph_types: Map<u32, u32>,
     expanded: u64,
+}
+
+impl Constants {
+    #[inline(always)]
+    fn numbers(&mut self, type_id: u32) -> &mut Numbers {
+        let place = self.narrow.iter().position(|entry| entry.0 == type_id).unwrap_or_else(|| {
+            self.narrow.push((type_id, Numbers::default()));
+            self.narrow.len() - 1
+        });
+        &mut self.narrow[place].1
+    }
 }
 
 impl Writer<'_> {
@@ -54,22 +67,36 @@ impl Writer<'_> {
     /// The id of a number of one word.
     #[inline(always)]
     fn word_id(&mut self, type_id: u32, word: u32) -> u32 {
-        match self.constants.narrow.entry((type_id, word)) {
-            Entry::Occupied(known) => return *known.get(),
-            // Reading the new entry back would wait for memory, which takes a fifth of the time on weights.
-            Entry::Vacant(free) => _ = free.insert(self.next_id),
+        let id = self.constants.numbers(type_id).id_or(word, self.next_id);
+        if id != self.next_id {
+            return id;
         }
         let id = self.new_id();
         self.sections[Section::Globals].extend([first_word(Constant, 4), type_id, id, word]);
         id
     }
 
-    /// Makes room for the numbers in a function's lists, since moving a large table costs as much as filling it.
+    /// Appends the ids of a list of numbers of one word.
+    fn push_word_ids(&mut self, ty: Type, list: impl Iterator<Item = u32>, words: &mut Words) -> Result<()> {
+        /// The places of so many fit the cache.
+        const AT_ONCE: usize = 256;
+        let (type_id, start) = (self.type_id(ty)?, words.len());
+        words.extend(list);
+        let expected = std::mem::take(&mut self.constants.expected);
+        self.constants.numbers(type_id).reserve(expected);
+        for part in words[start..].chunks_mut(AT_ONCE) {
+            self.constants.numbers(type_id).fetch(part);
+            part.iter_mut().for_each(|word| *word = self.word_id(type_id, *word));
+        }
+        Ok(())
+    }
+
+    /// Notes how many numbers a function's lists have, since moving a large table costs as much as filling it.
     pub fn reserve_for_lists(&mut self, body: &Body) {
         // The numbers may be all the same, so the room for them has a bound.
         const MOST: usize = 1 << 20;
         let lists = body.walk(Body::ROOT).filter_map(|op| self.context.items(body.attr(op, names::VALUE)?));
-        self.constants.narrow.reserve(lists.map(<[Attr]>::len).sum::<usize>().min(MOST));
+        self.constants.expected = lists.map(<[Attr]>::len).sum::<usize>().min(MOST);
     }
 
     /// The id of a constant that is shared with every equal one.
@@ -190,14 +217,10 @@ impl Writer<'_> {
             )));
         }
         words.reserve(items.len());
-        // The usual weights get a loop that is short enough for its waits on memory to overlap.
         let is_word = |item: &Attr| item.small_scalar().is_some_and(|(own, _)| own == element);
         if context.bit_width(element) == Some(32) && !items.is_empty() && items.iter().all(is_word) {
-            let type_id = self.type_id(element)?;
-            words.extend(
-                items.iter().filter_map(|item| item.small_scalar()).map(|(_, word)| self.word_id(type_id, word)),
-            );
-            return Ok(());
+            let list = items.iter().map(|item| item.small_scalar().map_or(0, |(_, word)| word));
+            return self.push_word_ids(element, list, words);
         }
         for &item in items {
             words.push(self.constant_id(element, item)?);
@@ -258,6 +281,11 @@ impl Writer<'_> {
             self.constants.splats.insert((element, bits), id);
             words.extend(std::iter::repeat_n(id, count as usize));
             return Ok(());
+        }
+        if self.context.bit_width(element) == Some(32) && count > 0 {
+            let start = words.len();
+            self.push_word_ids(element, elements.take(count as usize).map(|bits| bits as u32), words)?;
+            return if (words.len() - start) as u64 == count { Ok(()) } else { Err(self.misfit()) };
         }
         for _ in 0..count {
             words.push(match is_scalar {

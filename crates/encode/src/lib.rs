@@ -13,6 +13,7 @@ mod constants;
 mod function;
 mod globals;
 mod instruction;
+mod numbers;
 mod sections;
 mod types;
 mod writer;

@@ -97,13 +97,14 @@ impl Replacement {
                 _ = fchown(&*staged.file(), Some(old.uid()), None);
             }
             staged.file().set_permissions(old.permissions())?;
+            staged.send_to_disk_early();
         }
         Ok(staged)
     }
 
-    fn file(&mut self) -> io::Result<&mut File> {
+    fn staged(&mut self) -> io::Result<&mut Staged> {
         let staged = self.take_staged()?;
-        Ok(self.staged.insert(staged).file())
+        Ok(self.staged.insert(staged))
     }
 
     fn commit(mut self) -> io::Result<()> {
@@ -147,7 +148,7 @@ impl Output {
         let outcome = match &mut self.destination {
             Destination::Standard(stream) => write(stream).and_then(|()| stream.flush()),
             Destination::Device(file) => write(file),
-            Destination::File(replacement) => replacement.file().and_then(|file| write(file)),
+            Destination::File(replacement) => replacement.staged().and_then(|staged| write(staged)),
             Destination::ClosedPipe => Ok(()),
         };
         match outcome {
