@@ -12,6 +12,7 @@
 use crate::dominators::Dominators;
 use spirula_ir::structured::ExitTargets;
 use spirula_ir::{Block, Body, Op, Region, SideTable, Traits, grow_stack, keys};
+use std::cell::LazyCell;
 
 keys! {
     /// A run of ops that ends with a terminator, or with an op that has regions.
@@ -84,6 +85,26 @@ impl ControlFlow {
 
     pub fn dominators(&self) -> Dominators<Segment> {
         Dominators::new(self.bound, &self.edges)
+    }
+
+    /// Dominance among the blocks of each of some regions, each block standing as its first segment. It takes no walk over
+    /// the ops. `None` if an exit may leave one of those blocks before its end.
+    pub fn block_dominators(body: &Body, regions: impl Iterator<Item = Region>) -> Option<Dominators<Segment>> {
+        let (mut is_added, mut edges) = (SideTable::sized(body.region_count(), false), Vec::new());
+        let ends_in_exit = |block| body.last_op(block).is_some_and(|last| body.kind(last).is(Traits::EXIT));
+        let has_exits = LazyCell::new(|| (0..body.block_count()).map(Block::from_index).any(ends_in_exit));
+        for region in regions.filter(|&region| !is_added.replace(region, true)) {
+            // No exit leads to a block of the root.
+            if region != Body::ROOT && *has_exits {
+                return None;
+            }
+            edges.push((Segment::ENTRY, Segment::of_block(*body.blocks(region).first()?)));
+            for (block, last) in body.blocks(region).iter().filter_map(|&block| Some((block, body.last_op(block)?))) {
+                let targets = Self::targets(body, last, ExitTargets::default());
+                targets.for_each(|to| edges.push((Segment::of_block(block), Segment::of_block(to))));
+            }
+        }
+        Some(Dominators::new(1 + body.block_count(), &edges))
     }
 
     /// Whether the values of one segment are in scope in another: those of a region cannot be used outside of it.

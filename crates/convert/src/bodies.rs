@@ -50,9 +50,10 @@ struct Converted {
 pub fn convert_module(types: TypeConverter<'_>, scope: Scope, module: &mut Body) -> Outcome {
     let context = types.context;
     let outcomes: Vec<_> = module.with_nested(|outer, nested| {
-        let fresh = || ToSpirv::new(types, scope);
-        let convert = |state: &mut ToSpirv<'_>, (op, body): &mut (Op, Body)| {
-            outer.block_of(*op).map(|_| grow_stack(|| convert_nested(state, outer, *op, body)))
+        let fresh = || (ToSpirv::new(types, scope), Body::new());
+        let convert = |(state, scratch): &mut (ToSpirv<'_>, Body), (op, body): &mut (Op, Body)| {
+            outer.block_of(*op)?;
+            Some(body.change_in(scratch, |body| grow_stack(|| convert_nested(state, outer, *op, body))))
         };
         if nested.len() > 1 && parallel::is_worthwhile(nested.iter().map(|(_, body)| body.op_count()).sum()) {
             return nested.par_iter_mut().map_init(fresh, convert).flatten().collect();

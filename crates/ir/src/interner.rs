@@ -12,7 +12,7 @@ const HEAD: usize = 64;
 /// A list that threads append to, whose items never move.
 struct Values<T> {
     head: Box<[OnceLock<T>; HEAD]>,
-    tail: boxcar::Vec<T>,
+    tail: Box<boxcar::Vec<T>>,
     count: AtomicUsize,
 }
 
@@ -30,10 +30,12 @@ impl<T> Values<T> {
 }
 
 /// Hands out one index per distinct value. Indices depend on thread timing, so they must never order output.
+///
+/// Its large parts are boxed, because a module holds three and is passed by value.
 pub(crate) struct Interner<T> {
     values: Values<T>,
     /// Each entry is an index and half of its value's hash, so that growing a table reads no value.
-    shards: [Mutex<HashTable<(u32, u32)>>; SHARDS],
+    shards: Box<[Mutex<HashTable<(u32, u32)>>; SHARDS]>,
     hasher: foldhash::fast::RandomState,
 }
 
@@ -41,7 +43,7 @@ impl<T: Clone> Clone for Interner<T> {
     fn clone(&self) -> Self {
         // With every shard locked, no value is half added.
         let tables = self.shards.each_ref().map(|shard| shard.lock().unwrap_or_else(PoisonError::into_inner));
-        let shards = tables.each_ref().map(|table| Mutex::new(HashTable::clone(table)));
+        let shards = Box::new(tables.each_ref().map(|table| Mutex::new(HashTable::clone(table))));
         let values =
             Values { head: self.values.head.clone(), tail: self.values.tail.clone(), count: self.len().into() };
         Self { values, shards, hasher: self.hasher.clone() }
@@ -55,7 +57,7 @@ fn spread(hash: u32) -> u64 {
 impl<T> Interner<T> {
     pub fn new() -> Self {
         let head = Box::new([const { OnceLock::new() }; HEAD]);
-        let values = Values { head, tail: boxcar::Vec::new(), count: AtomicUsize::new(0) };
+        let values = Values { head, tail: Box::default(), count: AtomicUsize::new(0) };
         Self { values, shards: Default::default(), hasher: Default::default() }
     }
 

@@ -24,6 +24,7 @@ mod printable;
 pub mod rules;
 mod side_table;
 mod spelling;
+mod stack;
 pub mod structured;
 pub mod symbols;
 pub mod syntax;
@@ -44,6 +45,7 @@ pub use printable::printable;
 pub use side_table::{Arena, Key, SideTable};
 pub use spelling::did_you_mean;
 pub use spirula_grammar as grammar;
+pub use stack::grow_stack;
 pub use syntax::MlirVersion;
 pub use type_class::TypeClass;
 pub use types::{Container, Decoration, FloatKind, ImageType, Length, Member, Signedness, StructBody, Type, TypeKind};
@@ -52,9 +54,3 @@ pub use view::OpView;
 /// A hash map with the hasher that the project uses. Its order must never reach the output.
 pub type Map<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 pub type Set<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
-
-/// Runs one step of a recursion whose depth the input decides, on a new stack segment if this one runs low.
-#[inline]
-pub fn grow_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 2 << 20, step)
-}

@@ -179,6 +179,13 @@ impl<K: Key, V> Arena<K, V> {
     pub fn clear(&mut self) {
         self.0.clear();
     }
+
+    pub fn copy_from(&mut self, other: &Self)
+    where
+        V: Clone,
+    {
+        self.0.clone_from(&other.0);
+    }
 }
 
 impl<K: Key, V> Index<K> for Arena<K, V> {

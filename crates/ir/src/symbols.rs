@@ -96,6 +96,7 @@ impl<'a> UseFinder<'a> {
     pub fn in_tree(&mut self, body: &Body, op: Op, found: &mut dyn FnMut(Str)) {
         self.in_op(body, op, found);
         let nested = body.nested(op).filter(|_| !body.kind(op).is(Traits::SYMBOL_TABLE));
+        nested.inspect(|nested| nested.fetch());
         let regions = body.regions(op).iter().map(|&region| (body, region));
         for (body, region) in regions.chain(nested.map(|nested| (nested, Body::ROOT))) {
             for inner in body.walk(region) {

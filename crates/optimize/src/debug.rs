@@ -200,18 +200,19 @@ impl Additions {
         let (body, symbols, scope) = (&function.body, &function.facts.symbols, call.scope?);
         let (line, scope_attr, outer) = match inner {
             None => {
-                let line = call.line.and_then(|line| body.attr(line, names::name("line_start")));
+                let line = call.line.and_then(|line| body.attr(line, const { names::name("line_start") }));
                 (line.unwrap_or(Attr::i32(0)), body.attr(scope, SCOPE_NAME)?, body.attr(scope, INLINED_AT_NAME))
             }
             Some(site) => {
                 let added = self.by_name.get(&site.as_symbol()?).map(|&index| &self.ops[index].1[..]);
                 let attrs = added.or_else(|| Some(module.attrs(symbols.resolve(inner)?)))?;
                 let [line, scope, rest] =
-                    [names::name("line"), SCOPE_NAME, INLINED_NAME].map(|name| NamedAttr::find(attrs, name));
+                    [const { names::name("line") }, SCOPE_NAME, INLINED_NAME].map(|name| NamedAttr::find(attrs, name));
                 (line?, scope?, Some(spirula_ir::grow_stack(|| self.chain(module, function, rest, call, known))?))
             }
         };
-        let mut attrs = vec![NamedAttr::new(names::name("line"), line), NamedAttr::new(SCOPE_NAME, scope_attr)];
+        let mut attrs =
+            vec![NamedAttr::new(const { names::name("line") }, line), NamedAttr::new(SCOPE_NAME, scope_attr)];
         attrs.extend(outer.map(|outer| NamedAttr::new(INLINED_NAME, outer)));
         let site = self.add(
             function.context,

@@ -1,6 +1,6 @@
 //! `--cse`: a pure op gives way to an equal one that dominates it. Unused pure ops go too.
 
-use crate::pass::{Outcome, Pass, Target};
+use crate::pass::{Outcome, Pass, Reach, Target};
 use hashbrown::HashTable;
 use spirula_analysis::{ControlFlow, Segment};
 use spirula_analysis::{effects, uses};
@@ -19,6 +19,10 @@ impl Pass for Cse {
         let changed = AtomicBool::new(false);
         target.for_each_body(&|_, body| _ = changed.fetch_or(eliminate(body), Ordering::Relaxed))?;
         Ok(changed.into_inner())
+    }
+
+    fn reach(&self) -> Reach {
+        Reach::Uses
     }
 }
 

@@ -263,6 +263,7 @@ fn read_variables(around: Environment, body: &mut Body, variables: &[(Str, Type)
     let (context, Some((entry, start))) = (around.context, first.filter(|_| !variables.is_empty())) else {
         return Ok(());
     };
+    body.fetch();
     let mut editor = Editor::new(around, body);
     for (argument, &(name, pointer)) in editor.body.arguments(entry).to_vec().into_iter().zip(variables) {
         let (ty, variable) = (editor.body.type_of(argument), NamedAttr::new(names::VARIABLE, Attr::symbol(name)));

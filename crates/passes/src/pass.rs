@@ -23,10 +23,19 @@ pub trait Pass: Send + Sync {
         self.run(target).map(|()| true)
     }
 
-    /// Whether it can change more than what a module requires. If not, its result is not verified.
-    fn changes_ops(&self) -> bool {
-        true
+    fn reach(&self) -> Reach {
+        Reach::Anything
     }
+}
+
+/// The most that a pass can change, which says how much of its result is verified again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// What a module requires. Nothing is verified.
+    Requirements,
+    /// It erases ops, and gives their uses to equal ops. In a function, only that definitions come first is verified.
+    Uses,
+    Anything,
 }
 
 impl<F: Fn(&mut Target) -> Outcome + Send + Sync> Pass for F {
@@ -60,8 +69,8 @@ impl Pass for OnRequirements {
         self.0(target)
     }
 
-    fn changes_ops(&self) -> bool {
-        false
+    fn reach(&self) -> Reach {
+        Reach::Requirements
     }
 }
 
@@ -139,6 +148,7 @@ pub(crate) fn for_each_child(
             if outer.block_of(op).is_none() || !is_chosen(outer.kind(op)) {
                 return None;
             }
+            body.fetch();
             let mut target = Target::new(around, outer, op, body);
             let outcome = work(&mut target);
             let is_quiet = outcome.is_ok()

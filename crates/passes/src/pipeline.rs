@@ -4,7 +4,7 @@
 //! module. The IR can be verified after each pass, so that a fault is blamed on the pass that made it.
 
 use crate::options::{PassOptions, split_outside};
-use crate::pass::{self, Message, Outcome, Pass, Target};
+use crate::pass::{self, Message, Outcome, Pass, Reach, Target};
 use crate::registry::Registration;
 use spirula_ir::{Diagnostic, Module, OpKind, Traits, builtin, grow_stack, op};
 use spirula_rewrite::Environment;
@@ -149,7 +149,7 @@ impl Pipeline {
             let path = path.strip_prefix(&[Some(op::Module)]).filter(|_| is_bare).unwrap_or(path);
             let size = self.gives_statistics.then(|| module.top.total_ops());
             let (start, mut messages) = (Instant::now(), Vec::new());
-            let may_differ = AtomicBool::new(pass.changes_ops());
+            let may_differ = AtomicBool::new(pass.reach() != Reach::Requirements);
             let work = |target: &mut Target| match (path, pass.anchor()) {
                 ([], None) => pass.run_and_tell(target).map(|changed| may_differ.store(changed, Ordering::Relaxed)),
                 _ => descend(&**pass, path, target),
@@ -165,7 +165,9 @@ impl Pipeline {
             outcome.map_err(|error| vec![*error])?;
             let verify = verify.filter(|_| may_differ.into_inner());
             let only_spirv_modules = path.first().copied().unwrap_or(pass.anchor()) == Some(op::Module);
-            let narrowed = verify.map(|options| spirula_verify::Options { only_spirv_modules, ..*options });
+            // Tests and fuzzers check that a pass keeps within its reach.
+            let only_uses = pass.reach() == Reach::Uses && !cfg!(debug_assertions);
+            let narrowed = verify.map(|options| spirula_verify::Options { only_spirv_modules, only_uses, ..*options });
             let mut errors = narrowed.map(|options| spirula_verify::verify(module, &options)).unwrap_or_default();
             if !errors.is_empty() {
                 errors.iter_mut().for_each(|error| error.message += &format!(" (after the pass {name})"));

@@ -10,6 +10,8 @@ pub type Describe<'a> = &'a (dyn Fn(&Context, Type) -> String + Sync);
 pub struct Options<'a> {
     /// Nothing outside of the `spirv.module`s has changed since it verified, so the functions and modules beside them are skipped.
     pub only_spirv_modules: bool,
+    /// Since it verified, ops have only given way to equal ones, so in a function only the uses of values are checked.
+    pub only_uses: bool,
     /// Go on after an error. Without it, each function gives its first error only.
     pub all_errors: bool,
     /// Without it, a message says only what kind of type it means.

@@ -27,10 +27,13 @@ pub(crate) fn check_isolated(options: &Options, scope: Scope<'_>, op: &OpView<'_
             Scope { function: op.kind.is(Traits::FUNCTION).then_some((op, results)), ..scope }
         }
     };
-    if op.kind.is(Traits::FUNCTION)
-        && parallel::is_worthwhile(body.op_count())
-        && passes_in_parallel(options, inner, body, op)
-    {
+    body.fetch();
+    let is_known_valid = match op.kind.is(Traits::FUNCTION) && !body.has_nested() {
+        true if options.only_uses => has_sound_uses(options, inner, body, op),
+        true => parallel::is_worthwhile(body.op_count()) && passes_in_parallel(options, inner, body, op),
+        false => false,
+    };
+    if is_known_valid {
         return errors.list;
     }
     <Walker>::new(errors, inner, body, op, op.kind).run(op.kind)
@@ -87,13 +90,15 @@ fn wrong_parent(parents: &[OpKind]) -> Checked {
     fail(format!("it must stand directly in a {}", names.join(" or a ")))
 }
 
+fn has_sound_uses<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body, function: &'a OpView<'a>) -> bool {
+    let errors = Errors { options, list: Vec::new() };
+    Walker::<true, false>::new(errors, scope, body, function, function.kind).run(function.kind).is_empty()
+}
+
 /// Whether a large function is valid, found on all cores. If it is not, one walk finds its errors in their order.
 fn passes_in_parallel<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body, function: &'a OpView<'a>) -> bool {
     let (kind, errors) = (function.kind, || Errors { options, list: Vec::new() });
-    let uses = || {
-        let mut walker = Walker::<true, false>::new(errors(), scope, body, function, kind);
-        walker.check_body(kind).is_ok() && walker.is_done()
-    };
+    let uses = || has_sound_uses(options, scope, body, function);
     let ops = |blocks: &[Block]| {
         let mut walker = Walker::<false, true>::new(errors(), scope, body, function, kind);
         walker.check_blocks(Body::ROOT, blocks, kind, ExitTargets::default(), None).is_ok() && walker.is_done()
@@ -183,8 +188,8 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
         // Nothing is known of an unregistered op, so its single block may be a graph of ops, without a terminator.
         let is_unknown = parent == builtin::Unregistered && blocks.len() == 1;
         let is_unordered = is_unknown || parent.is(Traits::UNORDERED);
-        self.set_state(region, if is_unordered { RegionState::OpenUnordered } else { RegionState::Open });
         for &block in blocks {
+            self.set_state(region, if is_unordered { RegionState::OpenUnordered } else { RegionState::OpenAt(block) });
             (self.around.parent, self.around.exits) = (parent, exits);
             self.check_ops(block, within)?;
             if !OPS {

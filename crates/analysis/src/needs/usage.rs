@@ -63,6 +63,7 @@ impl Usage<'_> {
         for op in module.top_ops() {
             self.of_declaration(module, &symbols, op, &mut |need| visit(module.origin(op), &need));
             let Some(body) = module.nested(op) else { continue };
+            body.fetch();
             for op in body.walk(Body::ROOT) {
                 self.of_instruction(body, op, &mut |need| visit(body.origin(op), &need));
                 if has_several_buffers && self.chooses_buffer(body, op) {

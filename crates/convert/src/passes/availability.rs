@@ -142,7 +142,7 @@ fn describe(context: &Context, body: &Body, op: Op, lines: &mut Vec<String>) {
 
 /// The op that a `test.convert_to_*_op` stands for, and its attributes.
 fn wanted(context: &Context, body: &Body, test: Op) -> Option<(OpKind, Vec<NamedAttr>)> {
-    let case = |name, kind, value| NamedAttr::new(names::name(name), Attr::enumerant(kind, value));
+    let case = |name: &str, kind, value| NamedAttr::new(context.string(name), Attr::enumerant(kind, value));
     let own = || body.attrs(test).iter().copied().filter(|entry| entry.name != names::OP_NAME).collect();
     let semantics = memory_semantics::AcquireRelease | memory_semantics::AtomicCounterMemory;
     Some(match body.op_name(context, test).strip_prefix("test.convert_to_")?.strip_suffix("_op")? {

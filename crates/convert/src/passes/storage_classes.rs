@@ -60,6 +60,7 @@ impl Mapper<'_> {
     }
 
     fn map_body(&mut self, body: &mut Body) {
+        body.fetch();
         for value in (0..body.value_count()).map(Value::from_index) {
             let ty = self.map(body.type_of(value));
             body.set_type(value, ty);

@@ -87,6 +87,7 @@ impl<'a> Writer<'a> {
             Section::Graphs => {}
             _ => set_line(&mut self.sections[section], &mut None, line),
         }
+        body.fetch();
         scratch.reset(body);
         let argument_attrs = module.attr(op, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default();
         let attrs_of = |position: usize| {

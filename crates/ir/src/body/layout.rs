@@ -129,18 +129,23 @@ impl Body {
 
     /// Every op in a region, each before the ops in its own regions. It does not enter nested bodies.
     pub fn walk(&self, region: Region) -> impl Iterator<Item = Op> {
-        let first_ops = |region: &Region| self.blocks(*region).iter().rev().filter_map(|&block| self.first_op(block));
-        let mut pending: SmallVec<[Op; 16]> = first_ops(&region).collect();
+        let mut pending: SmallVec<[Op; 16]> =
+            self.blocks(region).iter().rev().filter_map(|&block| self.first_op(block)).collect();
+        let mut next = None;
         std::iter::from_fn(move || {
-            let op = pending.pop()?;
-            if let Some(next) = self.next_op(op) {
-                pending.push(next);
-            }
-            for inner in self.regions(op).iter().rev() {
-                pending.extend(first_ops(inner));
+            let op = next.or_else(|| pending.pop())?;
+            next = self.next_op(op);
+            if !self.regions(op).is_empty() {
+                self.enter_regions(op, next.take(), &mut pending);
             }
             Some(op)
         })
+    }
+
+    /// Notes where a walk goes on after an op with regions: at the start of each of their blocks, and last at `after`.
+    fn enter_regions(&self, op: Op, after: Option<Op>, pending: &mut SmallVec<[Op; 16]>) {
+        let blocks = self.regions(op).iter().flat_map(|&region| self.blocks(region));
+        after.into_iter().chain(blocks.rev().filter_map(|&block| self.first_op(block))).for_each(|op| pending.push(op));
     }
 
     /// How many ops are in blocks, here and in the nested bodies.

@@ -2,6 +2,7 @@
 
 mod edit;
 mod layout;
+mod memory;
 mod splice;
 
 pub use splice::Appended;
@@ -223,50 +224,6 @@ impl Body {
         (body, block)
     }
 
-    /// Takes what was built, in arenas of the exact size, and leaves an empty body that keeps its capacity.
-    /// Building many functions in one scratch body so avoids regrowing each one's arenas.
-    pub fn take_compact(&mut self) -> Self {
-        if self.ops.len() > 1 << 14 || !self.nested.is_empty() {
-            return std::mem::take(self);
-        }
-        let built = self.clone();
-        self.clear();
-        built
-    }
-
-    /// Empties the body and keeps its capacity.
-    pub fn clear(&mut self) {
-        self.ops.clear();
-        self.values.clear();
-        self.blocks.clear();
-        self.regions.clear();
-        self.regions.push(RegionData::default());
-        self.links.clear();
-        self.value_pool.clear();
-        self.attr_pool.clear();
-        self.successor_pool.clear();
-        self.region_pool.clear();
-        self.nested.clear();
-        self.argument_origins = None;
-        self.highest_kind = 0;
-    }
-
-    /// Makes room for about this many more ops.
-    pub fn reserve(&mut self, ops: usize) {
-        self.ops.reserve(ops);
-        self.values.reserve(ops);
-        self.value_pool.reserve(ops * 2);
-        self.attr_pool.reserve(ops / 2);
-    }
-
-    /// The same, for code in which as many as every other op is a branch.
-    pub fn reserve_with_branches(&mut self, ops: usize) {
-        self.reserve(ops);
-        self.blocks.reserve(ops / 2);
-        self.links.reserve(ops / 2);
-        self.successor_pool.reserve(ops / 2);
-    }
-
     /// An upper bound on [`Op::index`], dead ops included.
     #[inline]
     pub fn op_count(&self) -> usize {
@@ -460,6 +417,11 @@ impl Body {
     #[inline]
     pub fn nested(&self, op: Op) -> Option<&Self> {
         Some(&self.nested.get((self.links_of(op)?.nested as usize).checked_sub(1)?)?.1)
+    }
+
+    /// Whether any op here, dead or not, has a nested body.
+    pub fn has_nested(&self) -> bool {
+        !self.nested.is_empty()
     }
 
     pub fn nested_mut(&mut self, op: Op) -> Option<&mut Self> {

@@ -18,7 +18,6 @@ pub use violation::{Checked, Violation, broken, fail, require, require_type, req
 use crate::{OpView, Traits, names};
 
 /// Checks one op, which need not be in a block. Success allocates nothing, except on a nested constant.
-#[inline]
 pub fn check_alone(op: &OpView<'_>) -> Checked {
     let def = op.kind.def();
     shape::check(op, def.shape)?;

@@ -64,7 +64,7 @@ impl Function<'_> {
         if matches!(kind.opcode(), Some(opcode::CompositeExtract | opcode::CompositeInsert))
             && let Some(path) = self.body.remove_attr(op, names::INDICES)
         {
-            self.body.set_attr(op, names::name("indexes"), path);
+            self.body.set_attr(op, const { names::name("indexes") }, path);
         }
     }
 

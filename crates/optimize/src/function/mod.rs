@@ -62,7 +62,9 @@ impl Function<'_> {
     }
 
     pub fn operands(&self, op: Op) -> Values {
-        self.body.operands(op).iter().map(|&operand| self.resolve(operand)).collect()
+        let mut operands = Values::from_slice(self.body.operands(op));
+        operands.iter_mut().for_each(|operand| *operand = self.resolve(*operand));
+        operands
     }
 
     /// Writes the replacements into one op's operands.

@@ -205,7 +205,7 @@ impl Scalarizer<'_, '_> {
     fn replace_load(&mut self, load: Op, mut value: Value) {
         let function = &mut *self.function;
         if effects::is_pinned(&function.body, load) {
-            let marks = [spirula_ir::NamedAttr::new(names::name("non_uniform"), Attr::UNIT)];
+            let marks = [spirula_ir::NamedAttr::new(const { names::name("non_uniform") }, Attr::UNIT)];
             value = function.build_with(load, COPY_OBJECT, &[value], &marks, function.type_of(value));
         }
         function.replace_op(load, value);
@@ -262,7 +262,7 @@ impl Scalarizer<'_, '_> {
         let (context, variable) = (function.context, function.add_variable(ty));
         if context.class_of(crate::facts::without_arrays(context, ty)).contains(TypeClass::POINTER) {
             let declaration = function.body.defining_op(variable).expect("it was just made");
-            function.body.set_attr(declaration, names::name("aliased_pointer"), Attr::UNIT);
+            function.body.set_attr(declaration, const { names::name("aliased_pointer") }, Attr::UNIT);
         }
         for Access { op, mut path } in accesses {
             let accessed = function.body.result(op).unwrap_or_else(|| function.operand(op, 1));

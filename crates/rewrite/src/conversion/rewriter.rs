@@ -80,7 +80,7 @@ impl<'a, C> Rewriter<'a, C> {
             point: Point::End(body.entry().unwrap_or(Block::from_index(0))),
             origin: Origin::NONE,
             replacements: SideTable::sized(body.value_count(), None),
-            is_settled: SideTable::sized(body.op_count(), false),
+            is_settled: SideTable::sized(4 * body.op_count(), false),
             replaced: Vec::new(),
             erased: Vec::new(),
             casts: Vec::new(),

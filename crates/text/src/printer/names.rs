@@ -79,6 +79,7 @@ struct Namer<'a> {
 
 impl Names {
     pub fn of(context: &Context, body: &Body, options: &PrintOptions, outer: Outer) -> Self {
+        body.fetch();
         let mut text = Vec::with_capacity(64 + 10 * body.value_count());
         text.extend_from_slice(UNKNOWN);
         let names = Self {

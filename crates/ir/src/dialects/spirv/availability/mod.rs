@@ -120,6 +120,7 @@ impl<'a> NeedFinder<'a> {
 
     fn in_region(&mut self, body: &Body, region: crate::Region, visit: &mut dyn FnMut(&Body, Op, &Need)) {
         for op in body.blocks(region).iter().flat_map(|&block| body.ops(block)) {
+            body.nested(op).inspect(|nested| nested.fetch());
             let regions = body.regions(op).iter().map(|&inner| (body, inner));
             for (body, inner) in regions.chain(body.nested(op).map(|nested| (nested, Body::ROOT))) {
                 grow_stack(|| self.in_region(body, inner, visit));
@@ -140,9 +141,12 @@ impl<'a> NeedFinder<'a> {
             let mut required = def.shape.args().iter().filter(|arg| arg.quantifier == Quantifier::One);
             required.position(|arg| matches!(arg.role, Role::Attr(own, _) if own == name))
         };
-        let mut attrs: smallvec::SmallVec<[_; 8]> = body.attrs(op).into();
-        attrs.sort_by_key(|entry| is_required(entry.name).unwrap_or(usize::MAX));
-        for entry in attrs {
+        let mut attrs: smallvec::SmallVec<[_; 8]> = smallvec::SmallVec::new();
+        if body.attrs(op).len() > 1 {
+            attrs.extend_from_slice(body.attrs(op));
+            attrs.sort_by_key(|entry| is_required(entry.name).unwrap_or(usize::MAX));
+        }
+        for entry in if attrs.is_empty() { body.attrs(op) } else { &attrs } {
             let is_decoration = !def.is_inherent(entry.name)
                 || def.traits.contains(Traits::SYMBOL) && !def.traits.contains(Traits::GRAMMAR);
             match decorations::named(context, entry.name)

@@ -51,7 +51,11 @@ fn check_core(op: &OpView<'_>, opcode: u16) -> Checked {
         LifetimeStart | LifetimeStop => {
             let storage = context.pointee(op.operand_type(0)).unzip().1;
             require(storage == Some(storage_class::Function), "the pointer must be in Function storage", &[])?;
-            require(op.attr(names::name("size")).and_then(|size| size.as_i32()) == Some(0), "the size must be 0", &[])
+            require(
+                op.attr(const { names::name("size") }).and_then(|size| size.as_i32()) == Some(0),
+                "the size must be 0",
+                &[],
+            )
         }
         OuterProduct => {
             let (column, row) = (op.operand_type(0), op.operand_type(1));
