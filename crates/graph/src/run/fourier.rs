@@ -11,7 +11,7 @@ type Complex = [f64; 2];
 /// The first half of the roots of unity of this order.
 fn roots(order: usize, is_inverse: bool) -> Vec<Complex> {
     let step = std::f64::consts::TAU / order as f64 * if is_inverse { 1.0 } else { -1.0 };
-    (0..order / 2).map(|index| [(step * index as f64).cos(), (step * index as f64).sin()]).collect()
+    (0..order / 2).map(|index| [libm::cos(step * index as f64), libm::sin(step * index as f64)]).collect()
 }
 
 fn transform_line(line: &mut [Complex], roots: &[Complex]) {

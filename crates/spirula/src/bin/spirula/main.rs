@@ -2,6 +2,7 @@
 //! writes their files, and [`report`] shows their errors.
 
 pub(crate) mod io;
+pub(crate) mod progress;
 pub(crate) mod report;
 pub(crate) mod verbs;
 
@@ -41,6 +42,12 @@ fn verb_of_link(program: &Path) -> Option<&'static str> {
     let name = program.file_stem()?.to_str()?.strip_prefix("mlir-")?;
     ["opt", "translate"].into_iter().find(|verb| name.split('-').next() == Some(verb))
 }
+
+// A panic ends the program, so only a backtrace needs the unwinder. Linking it in saves loading a library at each start.
+#[cfg(all(target_os = "linux", target_env = "gnu", panic = "abort"))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+#[allow(unsafe_code, reason = "it declares nothing")]
+unsafe extern "C" {}
 
 fn main() -> ExitCode {
     run(std::env::args_os().collect())

@@ -1,9 +1,10 @@
 //! Finding the files in a folder, and working on many at once.
 
+use crate::progress::Progress;
 use crate::report::{Failure, Result, quoted};
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// From this many files on, starting threads pays even if all are small.
 const PARALLEL_FROM: usize = 8;
@@ -55,19 +56,18 @@ pub fn search(root: &Path, extensions: &[&str]) -> Vec<Found> {
 
 /// What `work` gives for each file and its index, in order. A terminal gets a progress bar meanwhile.
 pub fn map<T: Send>(files: &[Found], work: impl Fn(usize, &Found) -> T + Sync) -> Vec<T> {
-    let bar = if files.len() > 1 { ProgressBar::new(files.len() as u64) } else { ProgressBar::hidden() };
-    bar.set_style(ProgressStyle::default_bar().progress_chars("=> "));
+    let (bar, done) = (Progress::default(), AtomicU64::new(0));
     let step = |(index, file)| {
         let outcome = work(index, file);
-        bar.inc(1);
+        if files.len() > 1 {
+            bar.show(1 + done.fetch_add(1, Ordering::Relaxed), files.len() as u64);
+        }
         outcome
     };
     let size = || files.iter().filter_map(|file| file.path.metadata().ok()).map(|file| file.len()).sum::<u64>();
     let is_much = files.len() >= PARALLEL_FROM || files.len() > 1 && size() >= PARALLEL_FROM_BYTES;
-    let outcomes = match is_much && spirula::thread_count() > 1 {
+    match is_much && spirula::thread_count() > 1 {
         true => files.par_iter().enumerate().map(step).collect(),
         false => files.iter().enumerate().map(step).collect(),
-    };
-    bar.finish_and_clear();
-    outcomes
+    }
 }

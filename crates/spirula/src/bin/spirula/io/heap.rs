@@ -6,12 +6,8 @@
 
 #![allow(unsafe_code, reason = "these settings are only in the C library")]
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-/// From this size of input on, the gain is larger than the cost of a huge page that is only partly used.
-const LARGE_BYTES: usize = 1 << 20;
-/// The other threads have heaps of their own, which fill enough for that only if the module is about this large.
-const SHARED_MODULE_BYTES: usize = 32 << 20;
+/// The other threads have heaps of their own, which repay a huge page only if each has about this much of the module.
+const SHARE_BYTES: usize = 3 << 19;
 /// The most that glibc agrees to take from a heap, rather than map apart.
 const LARGEST_BLOCK: i32 = 32 << 20;
 
@@ -30,22 +26,17 @@ fn grow() {
     }
 }
 
-/// Does nothing for a small input, or a second time.
+/// For the one large input of a run, before any other thread is at work.
 pub fn expect_input(input: &spirula::Input) {
-    static IS_DONE: AtomicBool = AtomicBool::new(false);
-    let bytes = input.bytes().len();
-    // Where many files share the threads, their heaps are in use already.
-    if bytes < LARGE_BYTES || rayon::current_thread_index().is_some() || IS_DONE.swap(true, Ordering::Relaxed) {
-        return;
-    }
     // SAFETY: both are documented settings with values in their range, and no other thread is allocating.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 4 * LARGEST_BLOCK);
     }
     grow();
-    let module_bytes = bytes.saturating_mul(if input.is_binary() { 8 } else { 2 });
-    if module_bytes >= SHARED_MODULE_BYTES && spirula::thread_count() > 1 {
-        rayon::spawn_broadcast(|_| grow());
+    let module_bytes = input.bytes().len().saturating_mul(if input.is_binary() { 8 } else { 2 });
+    if spirula::thread_count() > 1 && module_bytes / spirula::thread_count() >= SHARE_BYTES {
+        let main = std::thread::current().id();
+        rayon::spawn_broadcast(move |_| _ = (std::thread::current().id() != main).then(grow));
     }
 }

@@ -6,9 +6,12 @@ use spirula::{Input, Module};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// From this size on, mapping a file costs less than copying it.
 const MAP_FROM: u64 = 1 << 18;
+/// From this size on, threads and huge pages gain more than they cost.
+const LARGE_BYTES: usize = 1 << 20;
 
 fn read_all(name: &str, source: impl Read, size: u64) -> io::Result<Input> {
     let mut bytes = Vec::with_capacity(size as usize + 1);
@@ -33,6 +36,24 @@ fn load(name: &str, path: &Path) -> io::Result<Input> {
     Ok(Input::new(name, mapping))
 }
 
+/// Starts the threads and tunes the heap, for the first input that is large.
+fn get_ready_for(input: &Input) {
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
+    // Where many files share the threads, those and their heaps are in use already.
+    if input.bytes().len() < LARGE_BYTES
+        || rayon::current_thread_index().is_some()
+        || IS_DONE.swap(true, Ordering::Relaxed)
+    {
+        return;
+    }
+    if spirula::thread_count() > 1 {
+        // This thread takes part in the work, since it has the module in its cache and is awake. A pool that exists stays.
+        _ = rayon::ThreadPoolBuilder::new().num_threads(spirula::thread_count()).use_current_thread().build_global();
+    }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    super::heap::expect_input(input);
+}
+
 /// Reads a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Input> {
     let is_standard = path == Path::new("-");
@@ -42,8 +63,7 @@ pub fn open(path: &Path) -> Result<Input> {
             Err(Failure::Message(format!("{} is over the limit of {INPUT_BYTES} bytes", quoted(&name))))
         }
         Ok(input) => {
-            #[cfg(all(target_os = "linux", target_env = "gnu"))]
-            super::heap::expect_input(&input);
+            get_ready_for(&input);
             Ok(input)
         }
         Err(error) => Err(Failure::Message(format!("cannot read {}: {error}", quoted(&name)))),

@@ -1,7 +1,8 @@
 //! The flags that `opt` and `translate` share, and MLIR's way of spelling flags.
 
 use clap::{ArgAction, Command};
-use spirula::{ParseOptions, PrintOptions, internal};
+use spirula::{ParseOptions, Passes, PrintOptions, internal};
+use std::cell::LazyCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -64,14 +65,23 @@ pub fn find_verb(words: &[OsString]) -> Option<usize> {
 ///
 /// The flags that `opt` does not know itself are passes. They are taken out and returned in order, with two dashes.
 pub fn normalize(words: &mut Vec<OsString>, verb: usize, program: &Command) -> Vec<String> {
-    let Some(mut command) = program.find_subcommand(&words[verb]).cloned() else { return Vec::new() };
-    command.build();
+    let Some(unbuilt) = program.find_subcommand(&words[verb]) else { return Vec::new() };
+    // Building the flags takes a twentieth of a small shader's time, and a line of passes and `-o` can do without.
+    let is_opt = unbuilt.get_name() == "opt";
+    let needs_no_flags =
+        |name: &str| matches!(name, "" | "o") || is_opt && Passes::available().any(|pass| pass.name == name);
+    let command = LazyCell::new(|| {
+        let mut command = unbuilt.clone();
+        command.build();
+        command
+    });
     let (mut rest, mut passes) = (words.split_off(verb + 1).into_iter(), Vec::new());
     while let Some(word) = rest.next() {
         let flag =
             word.to_str().and_then(|word| word.strip_prefix("--").or(word.strip_prefix('-'))).unwrap_or_default();
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-        let known = command.get_arguments().chain(program.get_arguments()).find(|arg| arg.get_long() == Some(name));
+        let flags = || command.get_arguments().chain(program.get_arguments());
+        let known = if needs_no_flags(name) { None } else { flags().find(|arg| arg.get_long() == Some(name)) };
         match (name, known.map(|arg| (arg.get_action(), arg.is_require_equals_set()))) {
             _ if word == "--" => words.extend([word].into_iter().chain(&mut rest)),
             ("" | "h" | "V", _) => words.push(word),
@@ -85,7 +95,7 @@ pub fn normalize(words: &mut Vec<OsString>, verb: usize, program: &Command) -> V
             (_, Some((ArgAction::Set, false))) if value.is_none() => {
                 words.extend([format!("--{name}").into()].into_iter().chain(rest.next()))
             }
-            (_, None) if command.get_name() == "opt" && !matches!(name, "help" | "version") => {
+            (_, None) if is_opt && !matches!(name, "help" | "version") => {
                 // The one pass flag whose value may be the next word.
                 let pipeline = if flag == "pass-pipeline" || flag == "p" { rest.next() } else { None };
                 passes.push(

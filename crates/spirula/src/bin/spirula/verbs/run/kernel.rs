@@ -3,6 +3,7 @@
 use super::arrays::Array;
 use super::flags::{Args, Device, Engine};
 use crate::io::output::Output;
+use crate::progress::Progress;
 use crate::report::{self, Failure, Format, Result, Shown, quoted};
 use clap_lex::OsStrExt;
 use spirula::run::{self, Dispatch, Finding, Report, Slot};
@@ -10,7 +11,6 @@ use spirula::{Input, Module};
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// The value of an `--arg` that names no file.
@@ -101,14 +101,10 @@ fn settings<'a>(args: &Args) -> Dispatch<'a> {
 /// Runs the kernel. A dispatch that takes more than a second gets a progress bar on a terminal.
 pub fn dispatch(args: &Args, input: &Input, module: &Module, arrays: &mut BTreeMap<Slot, Array>) -> Result<Report> {
     let push = args.push.as_deref().map(Array::open).transpose()?;
-    let (start, bar) = (
-        Instant::now(),
-        LazyLock::new(|| indicatif::ProgressBar::new(1).with_finish(indicatif::ProgressFinish::AndClear)),
-    );
+    let (start, bar) = (Instant::now(), Progress::default());
     let progress = |started: u64, total: u64| {
         if start.elapsed() > Duration::from_secs(1) {
-            bar.set_length(total);
-            bar.set_position(started);
+            bar.show(started, total);
         }
     };
     let mut dispatch = with_values(args, settings(args))?.progress(&progress);
