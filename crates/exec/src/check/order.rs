@@ -1,125 +1,119 @@
 //! The happens-before order of the Vulkan memory model, for accesses that are seen one workgroup after another.
 //!
-//! Time is a counter that each fence, barrier and atomic advances. An access is ordered before another invocation's in
+//! Time is a counter that each fence, barrier and release advances. An access is ordered before another invocation's in
 //! two ways, each for one class of memory at a time:
 //!
-//! - A release fence follows it, and then a barrier that both invocations are in the scope of.
-//! - A release follows it, on an atomic that the other has acquired since. Each such atomic has a *log* of what was
-//!   released into it, and an acquire only notes how long that log was. So a counter that every workgroup increments
-//!   costs the same for each.
+//! - A release fence follows it, and then a barrier that both invocations are in the scope of. Each invocation has a
+//!   `Clock` for that.
+//! - A release follows it, on an atomic that the other has acquired since, and each of the two is in the scope of the
+//!   other's atomic and fence. `releases` keeps those.
 
-use crate::lanes::Ordering;
+use super::event::{Class, Event, Reach, Times};
+use super::releases::{Agent, Audience, Known, Location, Logs, learn};
+use super::span::Span;
+use crate::lanes::{Kind, Ordering, Program};
 use smallvec::SmallVec;
-use spirula_ir::grammar::{memory_semantics as semantics, scope};
-use spirula_ir::{Arena, Map, keys};
+use spirula_ir::grammar::memory_semantics as semantics;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Class {
-    Buffer,
-    Workgroup,
-    Image,
+/// Which of an invocation's accesses are released.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Clock {
+    /// For each reach, by a fence that has at least that.
+    fenced: [Times; 3],
+    /// By a fence and then a barrier.
+    to_subgroup: Times,
+    to_group: Times,
 }
 
-const CLASSES: [(Class, u32); 3] = [
-    (Class::Buffer, semantics::UniformMemory | semantics::CrossWorkgroupMemory),
-    (Class::Workgroup, semantics::WorkgroupMemory),
-    (Class::Image, semantics::ImageMemory),
-];
-const BOTH: u32 = semantics::AcquireRelease | semantics::SequentiallyConsistent;
-
-/// An access by one invocation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Event {
-    pub group: u32,
-    pub lane: u32,
-    /// 0 for no access.
-    pub time: u32,
-    pub position: u32,
+/// As a rule all invocations pass the same barriers, and then the first clock stands for all.
+struct Clocks {
+    all: Vec<Clock>,
+    are_same: bool,
 }
 
-keys! {
-    Log,
-}
+impl Clocks {
+    #[inline]
+    fn of(&self, lane: usize) -> &Clock {
+        &self.all[if self.are_same { 0 } else { lane }]
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Agent {
-    Invocation(u32, u32),
-    Subgroup(u32, u32),
-    Group(u32),
-}
+    fn distinct(&self) -> &[Clock] {
+        if self.are_same { &self.all[..1] } else { &self.all }
+    }
 
-type Entries = SmallVec<[(u32, u32, bool); 1]>;
-
-#[derive(Default)]
-struct Releases {
-    length: u32,
-    /// The entries that release an agent's accesses: their number, the time before which they do, and whether they
-    /// reach other workgroups. The numbers and the times rise.
-    agents: Map<(Agent, Class), Entries>,
-    /// What the releasing invocations had acquired from other logs, with the entry's number.
-    links: Vec<(u32, Known)>,
-}
-
-/// The first entries of a log.
-#[derive(Clone, Copy, PartialEq)]
-struct Known {
-    log: Log,
-    length: u32,
-    /// The acquire reaches other workgroups.
-    is_wide: bool,
-    classes: [bool; 3],
-}
-
-fn learn(all: &mut Vec<Known>, new: Known) {
-    match all.iter_mut().find(|old| Known { length: new.length, ..**old } == new) {
-        Some(old) => old.length = old.length.max(new.length),
-        None => all.push(new),
+    fn update(&mut self, span: Span, change: impl Fn(&mut Clock)) {
+        let is_all = span.count() == self.all.len();
+        if self.are_same && is_all {
+            return change(&mut self.all[0]);
+        }
+        if self.are_same {
+            let same = self.all[0];
+            self.all.fill(same);
+        }
+        span.lanes().for_each(|lane| change(&mut self.all[lane]));
+        self.are_same = is_all && self.all.iter().all(|clock| *clock == self.all[0]);
     }
 }
 
-/// For each class of memory, the time before which an invocation's accesses are released.
-type Times = [u32; 3];
-
+/// What an invocation has learned from atomics.
 #[derive(Clone, Default)]
-struct Lane {
-    /// By a fence of any scope.
-    fenced: Times,
-    /// By a fence for the workgroup or more, and by one for the device.
-    fenced_for: [Times; 2],
-    to_subgroup: Times,
-    to_group: Times,
+struct Learned {
     known: Vec<Known>,
-    /// What it has read with relaxed atomics, for a later fence to acquire.
-    seen: Vec<Known>,
+    /// For each reach, what it has read, for a later fence to acquire.
+    seen: [Vec<Known>; 3],
 }
 
 pub struct Order {
     pub group: u32,
     pub time: u32,
+    /// Before these times, the accesses of every invocation of the workgroup are released to every other.
+    pub settled: Times,
+    /// The same for those of any one invocation.
+    latest_to_group: Times,
     subgroup_shift: u32,
-    lanes: Vec<Lane>,
-    logs: Arena<Log, Releases>,
-    /// By memory and offset.
-    log_of: Map<(usize, usize), Log>,
+    clocks: Clocks,
+    /// As far as the last invocation of the workgroup that has learned something.
+    learned: Vec<Learned>,
+    known_to_all: Vec<Known>,
+    logs: Logs,
+    /// Those that the kernel names. Two scopes meet in the narrower one, so no other matters.
+    reaches: Vec<Reach>,
 }
 
+/// The classes of memory that an ordering releases, or acquires.
 fn classes(ordering: Ordering, direction: u32) -> [bool; 3] {
-    CLASSES.map(|(_, bits)| ordering.semantics & bits != 0 && ordering.semantics & (direction | BOTH) != 0)
-}
-
-fn is_wide(scope: u32) -> bool {
-    !matches!(scope, scope::Workgroup | scope::Subgroup | scope::Invocation)
+    let directions = direction | semantics::AcquireRelease | semantics::SequentiallyConsistent;
+    Class::ALL.map(|class| ordering.semantics & class.semantics() != 0 && ordering.semantics & directions != 0)
 }
 
 impl Order {
-    pub fn new(invocations: usize, subgroup_size: u32) -> Self {
-        let (lanes, logs, log_of) = (vec![Lane::default(); invocations], Arena::default(), Map::default());
-        Self { group: 0, time: 1, subgroup_shift: subgroup_size.ilog2(), lanes, logs, log_of }
+    pub fn new(program: &Program, lanes: usize) -> Self {
+        let names = |reach: Reach| {
+            program.code.iter().any(|instruction| match instruction.kind {
+                Kind::Atomic(.., ordering) | Kind::Barrier(_, ordering) => Reach::of(ordering.scope) == Some(reach),
+                _ => false,
+            })
+        };
+        Self {
+            group: 0,
+            time: 1,
+            settled: Times::default(),
+            latest_to_group: Times::default(),
+            subgroup_shift: program.subgroup_size.ilog2(),
+            clocks: Clocks { all: vec![Clock::default(); lanes], are_same: true },
+            learned: Vec::new(),
+            known_to_all: Vec::new(),
+            logs: Logs::default(),
+            reaches: Reach::ALL.into_iter().filter(|&reach| names(reach)).collect(),
+        }
     }
 
     pub fn start_group(&mut self, group: u32) {
-        (self.group, self.time) = (group, 1);
-        self.lanes.fill(Lane::default());
+        (self.group, self.time, self.settled, self.latest_to_group) = (group, 1, Times::default(), Times::default());
+        (self.clocks.all[0], self.clocks.are_same) = (Clock::default(), true);
+        self.learned.clear();
+        self.known_to_all.clear();
+        self.logs.start_group(group);
     }
 
     #[inline]
@@ -127,43 +121,34 @@ impl Order {
         first.group == second.group && (first.lane ^ second.lane) >> self.subgroup_shift == 0
     }
 
-    /// Whether an earlier access happens before one that is made now.
-    #[inline]
-    pub fn precedes(&self, earlier: &Event, now: &Event, class: Class) -> bool {
-        if earlier.group == now.group {
-            let lane = &self.lanes[earlier.lane as usize];
-            let released = if self.is_same_subgroup(earlier, now) { &lane.to_subgroup } else { &lane.to_group };
-            if earlier.lane == now.lane || earlier.time < released[class as usize] {
-                return true;
-            }
-        }
-        let known = &self.lanes[now.lane as usize].known;
-        !known.is_empty() && self.is_acquired(earlier, known, class)
+    fn known(&self, lane: usize) -> impl Iterator<Item = Known> {
+        self.learned.get(lane).into_iter().flat_map(|learned| &learned.known).chain(&self.known_to_all).copied()
     }
 
-    fn is_acquired(&self, earlier: &Event, known: &[Known], class: Class) -> bool {
-        let &Event { group, lane, time, .. } = earlier;
-        let agents =
-            [Agent::Invocation(group, lane), Agent::Subgroup(group, lane >> self.subgroup_shift), Agent::Group(group)];
-        let (mut pending, mut searched) = (known.to_vec(), Map::default());
-        while let Some(known) = pending.pop() {
-            let (log, is_near) = (&self.logs[known.log], group == self.group);
-            if !known.classes[class as usize] || !(known.is_wide || is_near) {
-                continue;
-            }
-            let covers = |entries: &Entries| {
-                let later = entries[entries.partition_point(|entry| entry.1 <= time)..].iter();
-                later.take_while(|entry| entry.0 < known.length).any(|entry| entry.2 || is_near)
-            };
-            if agents.iter().filter_map(|&agent| log.agents.get(&(agent, class))).any(covers) {
+    /// An invocation and the groups that it is in.
+    fn agents(&self, lane: u32) -> [Agent; 3] {
+        [Agent::Group, Agent::Subgroup((lane >> self.subgroup_shift) as u16), Agent::Invocation(lane as u16)]
+    }
+
+    /// Whether an earlier access happens before one that is made now.
+    #[inline(always)]
+    pub fn precedes(&self, earlier: &Event, now: &Event, class: Class) -> bool {
+        if earlier.group == now.group {
+            if earlier.lane == now.lane {
                 return true;
             }
-            let before = searched.entry(known.log).or_insert(0);
-            let [start, end] = [*before, known.length].map(|length| log.links.partition_point(|link| link.0 < length));
-            *before = known.length.max(*before);
-            pending.extend(log.links.get(start..end).unwrap_or_default().iter().map(|link| link.1));
+            let clock = self.clocks.of(earlier.lane as usize);
+            let released = if self.is_same_subgroup(earlier, now) { &clock.to_subgroup } else { &clock.to_group };
+            if earlier.time < released[class as usize] {
+                return true;
+            }
         }
-        false
+        !self.learned.is_empty() && self.is_acquired(*earlier, now.lane as usize, class)
+    }
+
+    #[inline(never)]
+    fn is_acquired(&self, earlier: Event, lane: usize, class: Class) -> bool {
+        self.logs.hold(self.known(lane), &earlier, self.agents(earlier.lane), class)
     }
 
     fn tick(&mut self) -> u32 {
@@ -171,79 +156,137 @@ impl Order {
         self.time
     }
 
-    pub fn fence(&mut self, lanes: impl Iterator<Item = usize>, ordering: Ordering) {
+    pub fn fence(&mut self, span: Span, ordering: Ordering) {
+        let Some(reach) = Reach::of(ordering.scope) else { return };
         let (now, released, acquired) =
             (self.tick(), classes(ordering, semantics::Release), classes(ordering, semantics::Acquire));
-        for lane in lanes.filter(|_| ordering.scope != scope::Invocation) {
-            let lane = &mut self.lanes[lane];
+        self.clocks.update(span, |clock| {
             for class in (0..3).filter(|&class| released[class]) {
-                lane.fenced[class] = now;
-                let reach = usize::from(ordering.scope != scope::Subgroup) + usize::from(is_wide(ordering.scope));
-                lane.fenced_for[..reach].iter_mut().for_each(|times| times[class] = now);
+                clock.fenced[..=reach as usize].iter_mut().for_each(|times| times[class] = now);
             }
-            for seen in lane.seen.iter().filter(|_| acquired.contains(&true)) {
-                learn(&mut lane.known, Known { is_wide: is_wide(ordering.scope), classes: acquired, ..*seen });
-            }
+        });
+        let learners = if acquired.contains(&true) { self.learned.len() } else { 0 };
+        for lane in (span.first..learners).zip(span.mask).filter(|&(_, &mask)| mask != 0).map(|(lane, _)| lane) {
+            let Learned { known, seen } = &mut self.learned[lane];
+            let within = seen[..=reach as usize].iter().flatten();
+            within.for_each(|seen| learn(known, Known { classes: acquired, ..*seen }));
         }
     }
 
-    /// These lanes have waited for each other.
-    pub fn barrier(&mut self, lanes: impl Iterator<Item = usize> + Clone, is_for_group: bool) {
-        let mut known = Vec::new();
-        lanes.clone().flat_map(|lane| &self.lanes[lane].known).for_each(|&one| learn(&mut known, one));
-        for lane in lanes {
-            let lane = &mut self.lanes[lane];
-            lane.to_subgroup = lane.fenced;
+    /// The active lanes have waited for each other: all of them, or those of each subgroup.
+    pub fn barrier(&mut self, span: Span, is_for_group: bool) {
+        self.clocks.update(span, |clock| {
+            clock.to_subgroup = clock.fenced[Reach::Subgroup as usize];
             if is_for_group {
-                lane.to_group = lane.fenced_for[0];
+                clock.to_group = clock.fenced[Reach::Workgroup as usize];
             }
-            lane.known.clone_from(&known);
+        });
+        for class in (0..3).filter(|_| is_for_group) {
+            let times = self.clocks.distinct().iter().map(|clock| clock.to_group[class]);
+            self.settled[class] = times.clone().min().unwrap_or(0);
+            self.latest_to_group[class] = times.max().unwrap_or(0);
+        }
+        if !self.learned.is_empty() {
+            self.share_knowledge(span, is_for_group);
+        }
+    }
+
+    fn share_knowledge(&mut self, span: Span, is_for_group: bool) {
+        if is_for_group && span.count() == self.clocks.all.len() {
+            let all = self.learned.iter_mut().flat_map(|learned| learned.known.drain(..));
+            return all.for_each(|one| learn(&mut self.known_to_all, one));
+        }
+        self.learned.resize_with(self.clocks.all.len(), Learned::default);
+        let lanes: Vec<usize> = span.lanes().collect();
+        for together in lanes.chunk_by(|first, second| is_for_group || (first ^ second) >> self.subgroup_shift == 0) {
+            let mut known = Vec::new();
+            together.iter().flat_map(|&lane| &self.learned[lane].known).for_each(|&one| learn(&mut known, one));
+            together.iter().for_each(|&lane| self.learned[lane].known.clone_from(&known));
         }
     }
 
     /// A plain store ends what was released into a location.
-    pub fn overwrite(&mut self, location: (usize, usize)) {
-        if !self.log_of.is_empty() {
-            self.log_of.remove(&location);
+    #[inline]
+    pub fn overwrite(&mut self, locations: impl Iterator<Item = Location>) {
+        if !self.logs.is_empty() {
+            locations.for_each(|location| self.logs.end(location));
         }
     }
 
-    pub fn acquire(&mut self, lane: usize, location: (usize, usize), ordering: Ordering) {
-        let Some(&log) = self.log_of.get(&location) else { return };
-        let (lane, classes) = (&mut self.lanes[lane], classes(ordering, semantics::Acquire));
-        let known = Known { log, length: self.logs[log].length, is_wide: is_wide(ordering.scope), classes };
-        learn(if classes.contains(&true) { &mut lane.known } else { &mut lane.seen }, known);
+    /// The scopes in which an atomic of a lane can meet another, from the narrowest.
+    fn audiences(
+        &self,
+        lane: usize,
+        class: Class,
+        ordering: Ordering,
+    ) -> impl Iterator<Item = Audience> + Clone + use<> {
+        let mut widest = self.reaches.iter().copied().rfind(|&reach| Some(reach) <= Reach::of(ordering.scope));
+        let mut is_named = Reach::ALL.map(|reach| self.reaches.contains(&reach));
+        if class == Class::Workgroup && widest == Some(Reach::Device) {
+            (widest, is_named[Reach::Workgroup as usize]) = (Some(Reach::Workgroup), true);
+        }
+        let all = [Audience::Subgroup(lane as u32 >> self.subgroup_shift), Audience::Workgroup, Audience::Device];
+        all.into_iter().filter(move |audience| is_named[audience.reach() as usize] && Some(audience.reach()) <= widest)
     }
 
-    pub fn release(&mut self, index: usize, location: (usize, usize), ordering: Ordering) {
-        let (own, now, group) = (classes(ordering, semantics::Release), self.tick(), self.group);
-        let lane = &self.lanes[index];
-        if !own.contains(&true) && lane.fenced == [0; 3] {
+    /// A lane reads a location in memory of this class with an atomic.
+    pub fn acquire(&mut self, lane: usize, location: Location, class: Class, ordering: Ordering) {
+        if self.logs.is_empty() {
             return;
         }
-        let id = *self.log_of.entry(location).or_insert_with(|| self.logs.push(Releases::default()));
-        let log = &mut self.logs[id];
-        for (number, (class, _)) in CLASSES.into_iter().enumerate() {
-            let device = lane.fenced_for[1][number];
-            let (time, is_wide) = match own[number] {
-                true => (now, is_wide(ordering.scope)),
-                false if device > 0 => (device, true),
-                false => (lane.fenced[number], false),
-            };
-            // It passes on what barriers have given it of the others' accesses.
-            let times = [
-                (Agent::Invocation(group, index as u32), time),
-                (Agent::Subgroup(group, index as u32 >> self.subgroup_shift), lane.to_subgroup[number].min(time)),
-                (Agent::Group(group), lane.to_group[number].min(time)),
-            ];
-            for (agent, time) in times.into_iter().filter(|&(_, time)| time > 0) {
-                let entries = log.agents.entry((agent, class)).or_default();
-                if entries.last().is_none_or(|last| (last.1, last.2) < (time, is_wide)) {
-                    entries.push((log.length, time, is_wide));
-                }
+        let classes = classes(ordering, semantics::Acquire);
+        for audience in self.audiences(lane, class, ordering) {
+            let Some(so_far) = self.logs.so_far(location, audience) else { continue };
+            self.learned.resize_with(self.learned.len().max(lane + 1), Learned::default);
+            let Learned { known, seen } = &mut self.learned[lane];
+            learn(&mut seen[audience.reach() as usize], so_far);
+            if classes.contains(&true) {
+                learn(known, Known { classes, ..so_far });
             }
         }
-        log.links.extend(lane.known.iter().filter(|known| known.log != id).map(|&known| (log.length, known)));
-        log.length = log.length.saturating_add(1);
+    }
+
+    /// A lane writes a location in memory of this class with an atomic.
+    pub fn release(&mut self, lane: usize, location: Location, class: Class, ordering: Ordering) {
+        let own = classes(ordering, semantics::Release);
+        let (now, clock) = (if own.contains(&true) { self.tick() } else { 0 }, *self.clocks.of(lane));
+        let known: SmallVec<[Known; 4]> = self.known(lane).collect();
+        // Most atomics are relaxed, and follow no fence but those of barriers, which have done all that they could.
+        let is_news = |class: usize| {
+            let [for_subgroup, for_group, for_device] = clock.fenced.map(|times| times[class]);
+            let leaves_group = for_device > 0 && class != Class::Workgroup as usize;
+            leaves_group || for_subgroup > clock.to_subgroup[class] || for_group > clock.to_group[class]
+        };
+        if now == 0 && known.is_empty() && !(0..3).any(is_news) {
+            return;
+        }
+        let times = |reach: Reach| -> Times {
+            std::array::from_fn(|class| match own[class] {
+                _ if reach == Reach::Device && class == Class::Workgroup as usize => 0,
+                true => now,
+                false => clock.fenced[reach as usize][class],
+            })
+        };
+        let audiences = self.audiences(lane, class, ordering);
+        let (reaches_device, to_device) = (audiences.clone().any(|it| it == Audience::Device), times(Reach::Device));
+        let agents = self.agents(lane as u32);
+        for audience in audiences {
+            let released = times(audience.reach());
+            if released == Times::default() {
+                continue;
+            }
+            let is_as_far = |class: Class| released[class as usize] == to_device[class as usize];
+            let is_for_all = reaches_device && is_as_far(Class::Buffer) && is_as_far(Class::Image);
+            let entries = Class::ALL.into_iter().flat_map(|class| {
+                // It passes on what barriers have given it of the others' accesses.
+                let passed = [self.latest_to_group, clock.to_subgroup, released].map(|times| times[class as usize]);
+                let mut covered = 0;
+                agents.into_iter().zip(passed).filter_map(move |(agent, time)| {
+                    let time = time.min(released[class as usize]);
+                    (time > covered).then(|| covered = time).map(|()| (agent, class, time))
+                })
+            });
+            self.logs.add(location, audience, is_for_all, entries, &known);
+        }
     }
 }

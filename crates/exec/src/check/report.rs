@@ -1,8 +1,7 @@
 //! Puts faults into words. Only the first time that one happens is described, and the others are counted.
 
+use super::event::{Event, Use};
 use super::findings::{Finding, FindingKind};
-use super::order::Event;
-use super::races::Use;
 use super::taint::Cause;
 use crate::embedded::{Plan, State, View, coordinates};
 use crate::lanes::{Function, Kind, OUTSIDE, Object, Operation};
@@ -28,6 +27,7 @@ enum Fault {
 
 pub struct Reporter<'a> {
     plan: &'a Plan<'a>,
+    /// The first workgroup of the batch.
     pub group: u64,
     /// Each with the load of the unwritten variable that it is about.
     findings: Vec<(Finding, Option<(Object, usize)>)>,
@@ -70,8 +70,9 @@ impl<'a> Reporter<'a> {
     }
 
     fn global_id(&self, group: u64, lane: usize) -> [u64; 3] {
-        let size = self.plan.program.workgroup_size;
-        let (group, local) = (coordinates(group, self.plan.groups), coordinates(lane as u64, size));
+        let (size, invocations) = (self.plan.program.workgroup_size, u64::from(self.plan.program.invocations()));
+        let (group, index) = (group + lane as u64 / invocations, lane as u64 % invocations);
+        let (group, local) = (coordinates(group, self.plan.groups), coordinates(index, size));
         [0, 1, 2].map(|axis| u64::from(group[axis]) * u64::from(size[axis]) + u64::from(local[axis]))
     }
 
@@ -113,6 +114,7 @@ impl<'a> Reporter<'a> {
         Finding { kind, message, resource: None, origin, related: None, invocations, count: 0, quotes: [None, None] }
     }
 
+    /// If the accesses are ordered, the fault is that the memory is not coherent.
     #[cold]
     pub fn race(
         &mut self,
@@ -120,13 +122,17 @@ impl<'a> Reporter<'a> {
         view: &View,
         offset: usize,
         [(now, how), (earlier, its_use)]: [(Event, Use); 2],
+        is_ordered: bool,
     ) {
         self.add(Fault::Race(object, now.position, earlier.position), None, |this| {
             let ids = [now, earlier].map(|event| this.global_id(event.group.into(), event.lane as usize));
             let ((resource, name), element) = (this.resource(object, offset), this.element(object, view, offset));
             let other = format!("{} {} it", named(ids[1]), verb(its_use));
-            let message =
-                format!("{} {} {element}{name}, and {other}, with nothing to order them", named(ids[0]), verb(how));
+            let why = match is_ordered {
+                true => " in another workgroup, but the memory is not coherent",
+                false => ", with nothing to order them",
+            };
+            let message = format!("{} {} {element}{name}, and {other}{why}", named(ids[0]), verb(how));
             let related = Some((this.plan.program.code[earlier.position as usize].origin, format!("{other} here")));
             Finding { resource, related, ..this.finding(FindingKind::DataRace, now.position as usize, message, &ids) }
         });

@@ -1,7 +1,9 @@
 //! Follows bad values, which were never written or are undefined, through registers and variables. Making or copying
 //! one is no fault, so each only carries its [`Cause`] until it reaches a place where it matters.
 
+use super::span::Span;
 use crate::embedded::State;
+use crate::embedded::registers::vectorized;
 use crate::lanes::{Exchange, Function, Instruction, Kind, Object, Operation, Value};
 use spirula_ir::{Arena, Map, SideTable, keys, op};
 
@@ -23,6 +25,24 @@ pub enum Cause {
 pub struct Taints {
     all: Vec<Option<Taint>>,
     tainted: usize,
+}
+
+vectorized! {
+    fn count(taints: &[Option<Taint>], mask: &[u32]) -> u32 {
+        let mut count = 0;
+        for (taint, mask) in taints.iter().zip(mask) {
+            count += mask & u32::from(taint.is_some());
+        }
+        count
+    }
+}
+
+vectorized! {
+    fn set_masked(taints: &mut [Option<Taint>], mask: &[u32], new: Option<Taint>) {
+        for (taint, &mask) in taints.iter_mut().zip(mask) {
+            *taint = if mask != 0 { new } else { *taint };
+        }
+    }
 }
 
 impl Taints {
@@ -47,6 +67,25 @@ impl Taints {
         }
     }
 
+    /// Whether any of those that a mask selects is tainted. The mask begins at `start`.
+    #[inline]
+    pub fn has_any(&self, start: usize, mask: &[u32]) -> bool {
+        !self.is_clean() && count(self.all.get(start..).unwrap_or_default(), mask) > 0
+    }
+
+    /// Sets those that a mask selects.
+    #[inline]
+    pub fn set_all(&mut self, start: usize, mask: &[u32], taint: Option<Taint>) {
+        if taint.is_none() && !self.has_any(start, mask) {
+            return;
+        }
+        self.all.resize(self.all.len().max(start + mask.len()), None);
+        let part = &mut self.all[start..];
+        self.tainted -= count(part, mask) as usize;
+        set_masked(part, mask, taint);
+        self.tainted += count(part, mask) as usize;
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.all.clear();
@@ -67,17 +106,22 @@ pub struct Tracker {
     pub registers: SideTable<Value, Taints>,
 }
 
-/// Whether the operands could make the result undefined.
+/// Whether the second operand could make the result undefined in an active lane.
+#[inline]
 fn is_risky(state: &State, instruction: &Instruction, operation: &Operation) -> bool {
     use op::{SDiv, SMod, SRem, ShiftLeftLogical, ShiftRightArithmetic, ShiftRightLogical, UDiv, UMod};
-    let can_be = matches!(
-        operation.function,
-        Function::Core(SDiv | SMod | SRem | UDiv | UMod | ShiftLeftLogical | ShiftRightArithmetic | ShiftRightLogical)
-    );
-    let least = 1 << (crate::lanes::bits_of(operation.from) - 1);
-    can_be
-        && operation.is_written
-        && state.registers[instruction.inputs[1]].uniform.is_none_or(|y| operation.is_undefined(least, y))
+    let is_shift = match operation.function {
+        Function::Core(ShiftLeftLogical | ShiftRightArithmetic | ShiftRightLogical) if operation.is_written => true,
+        Function::Core(SDiv | SMod | SRem | UDiv | UMod) if operation.is_written => false,
+        _ => return false,
+    };
+    let (second, width) = (&state.registers[instruction.inputs[1]], crate::lanes::bits_of(operation.from));
+    let (span, minus_one) = (Span::of(&state.active), u32::MAX >> 32u32.saturating_sub(width));
+    match second.uniform {
+        Some(y) => operation.is_undefined(1 << (width - 1), y),
+        None if is_shift => width > 32 || span.any(second, |y| y >= width),
+        None => span.any(second, |y| (y == 0) | (y == minus_one)),
+    }
 }
 
 impl Tracker {
@@ -86,8 +130,8 @@ impl Tracker {
     }
 
     #[inline]
-    pub fn are_clean(&self, values: &[Value]) -> bool {
-        values.iter().all(|&value| self.registers[value].is_clean())
+    pub fn are_clean(&self, values: &[Value], span: Span) -> bool {
+        values.iter().all(|&value| !self.registers[value].has_any(span.first, span.mask))
     }
 
     pub fn any(&self, values: &[Value], lane: usize) -> Option<Taint> {
@@ -99,15 +143,17 @@ impl Tracker {
         values.iter().for_each(|&value| self.registers[value].clear());
     }
 
-    pub fn copy(&mut self, from: Value, to: Value, lanes: impl Iterator<Item = usize>) {
-        if !self.are_clean(&[from, to]) {
-            for lane in lanes {
+    #[inline]
+    pub fn copy(&mut self, from: Value, to: Value, span: Span, is_copied: impl Fn(usize) -> bool) {
+        if !self.are_clean(&[from, to], span) {
+            for lane in span.lanes().filter(|&lane| is_copied(lane)) {
                 let taint = self.registers[from].get(lane);
                 self.registers[to].set(lane, taint);
             }
         }
     }
 
+    #[inline(never)]
     fn computed(&mut self, state: &State, position: usize, operation: &Operation, lane: usize) -> Option<Taint> {
         let inputs = &state.program.code[position].inputs[..];
         let (bits, taint) = (
@@ -165,22 +211,23 @@ impl Tracker {
     /// Gives the outputs of an instruction that accesses no memory their taint.
     pub fn follow(&mut self, state: &State, position: usize) {
         let instruction @ Instruction { kind, inputs, outputs, .. } = &state.program.code[position];
+        let is_clean = self.are_clean(inputs, Span::of(&state.active));
         self.clear(outputs);
         match kind {
             Kind::Undefined => {
                 let taint = self.taint(Cause::Unwritten(None, position));
                 outputs.iter().for_each(|&output| self.registers[output].fill(state.width, taint));
             }
-            Kind::Exchange(exchange, size) if *exchange == Exchange::Shuffle || !self.are_clean(inputs) => {
+            Kind::Exchange(exchange, size) if *exchange == Exchange::Shuffle || !is_clean => {
                 self.exchange(state, position, exchange, *size);
             }
-            Kind::Compute(operation) if !self.are_clean(inputs) || is_risky(state, instruction, operation) => {
+            Kind::Compute(operation) if !is_clean || is_risky(state, instruction, operation) => {
                 for lane in state.active.lanes() {
                     let taint = self.computed(state, position, operation, lane);
                     self.registers[outputs[0]].set(lane, taint);
                 }
             }
-            Kind::MatrixProduct(product) if !self.are_clean(inputs) => {
+            Kind::MatrixProduct(product) if inputs.iter().any(|&input| !self.registers[input].is_clean()) => {
                 let size = state.program.subgroup_size as usize;
                 let [rows, inner, columns] = [product.rows, product.inner, product.columns].map(|count| count as usize);
                 let (b, c) = ((rows * inner).div_ceil(size), inputs.len() - outputs.len());

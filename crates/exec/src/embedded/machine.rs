@@ -10,9 +10,9 @@ use crate::{Result, failure};
 use spirula_ir::limits;
 use std::sync::atomic::Ordering;
 
-/// Sees each instruction just before it runs. A watched dispatch runs its workgroups one by one, in their order.
+/// Sees each instruction just before it runs. A watched dispatch runs its batches one by one, in their order.
 pub trait Watcher {
-    fn start_group(&mut self, number: u64);
+    fn start_batch(&mut self, first_group: u64);
     fn before(&mut self, state: &State, position: usize);
 }
 

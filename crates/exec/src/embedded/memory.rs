@@ -159,7 +159,13 @@ impl<'a> State<'a> {
             Pattern::Offsets(bytes) => self.with_output(output, |this, out| {
                 gather(bytes, &this.registers[offset].low[chunks.clone()], &mut out.low[chunks]);
             }),
-            Pattern::Row(row) => self.with_output(output, |_, out| load_row(row, &mut out.low[chunks])),
+            Pattern::Row(row) => {
+                self.with_output(output, |_, out| load_row(row, &mut out.low[chunks]));
+                // For the checker every variable stays in memory, a loop's counter too.
+                if self.is_watched {
+                    self.registers[output].notice_agreement(&self.active);
+                }
+            }
             Pattern::Other => {
                 self.for_each_lane(&[output], |this, lane| Ok([this.read_lane(instruction, access, lane)?]))?
             }

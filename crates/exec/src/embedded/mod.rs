@@ -92,9 +92,10 @@ impl<'a> Plan<'a> {
         }
         let cooperates = |kind: &Kind| {
             matches!(kind, Kind::Atomic(..) | Kind::Exchange(..) | Kind::MatrixProduct(_) | Kind::Print(..))
+                // To the checker a barrier orders accesses, and only those of one workgroup.
+                || request.checks && matches!(kind, Kind::Barrier(..))
         };
-        let is_alone = request.checks
-            || request.comparison.is_some()
+        let is_alone = request.comparison.is_some()
             || program.is_volatile
             || program.code.iter().any(|instruction| cooperates(&instruction.kind))
             || bindings.values().iter().any(|binding| matches!(binding.place, Place::Workgroup(_)));
@@ -114,6 +115,11 @@ impl<'a> Plan<'a> {
 
     pub fn total_groups(&self) -> u64 {
         self.groups.map(u64::from).iter().product()
+    }
+
+    /// How many lanes a full batch has.
+    pub fn batch_lanes(&self) -> usize {
+        self.groups_per_batch as usize * self.program.invocations() as usize
     }
 
     /// The room that a thread needs for an object.
@@ -227,7 +233,7 @@ impl<'a> Plan<'a> {
                     .for_each(|&(value, axis)| self.set_group_ids(&mut state.registers[value], axis, first..end));
                 state.active.set_first((end - first) as usize * self.program.invocations() as usize);
                 local.clear();
-                watcher.iter_mut().for_each(|watcher| watcher.start_group(first));
+                watcher.iter_mut().for_each(|watcher| watcher.start_batch(first));
                 machine.run(self.compiled.get(), watcher.as_deref_mut(), tick)?;
                 if !machine.state.printed.is_empty() {
                     bytes += machine.state.printed.len();

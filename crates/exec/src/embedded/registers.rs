@@ -68,6 +68,13 @@ vectorized! {
     }
 }
 
+vectorized! {
+    fn are_all(plane: &[Chunk], mask: &[Chunk], word: u32) -> bool {
+        let lanes = plane.as_flattened().iter().zip(mask.as_flattened());
+        lanes.fold(0, |differs, (own, mask)| differs | (own ^ word) & mask) == 0
+    }
+}
+
 impl Register {
     pub fn new(chunks: usize, is_wide: bool) -> Self {
         let plane = |chunks| vec![[0; CHUNK]; chunks].into_boxed_slice();
@@ -84,6 +91,14 @@ impl Register {
     #[inline]
     pub fn set_varying(&mut self) {
         (self.uniform, self.is_stale) = (None, false);
+    }
+
+    /// Makes a register of 32 bits uniform if the lanes of a mask agree.
+    pub fn notice_agreement(&mut self, mask: &Mask) {
+        let word = mask.lanes().next().map(|lane| self.word(lane));
+        if let Some(word) = word.filter(|&word| are_all(&self.low[mask.chunks.clone()], mask.part(), word)) {
+            self.set_uniform(word.into());
+        }
     }
 
     /// Makes `low` and `high` right.

@@ -146,6 +146,8 @@ pub struct ObjectInfo {
     pub is_required: bool,
     /// It is workgroup memory that has an initializer.
     pub is_zeroed: bool,
+    /// It is a shader's buffer or image that nothing marks as shared between workgroups. Only the checker asks.
+    pub is_incoherent: bool,
     /// The stride of the array that it is, or that ends it.
     pub stride: Option<u32>,
     /// The sizes that a tensor declares, of which any may be dynamic.
@@ -164,6 +166,7 @@ impl ObjectInfo {
             least_bytes: 0,
             is_required: true,
             is_zeroed: false,
+            is_incoherent: false,
             stride: None,
             tensor_sizes: Vec::new(),
         }

@@ -222,7 +222,9 @@ impl<'a> Lowering<'a> {
         }
         self.check_op(module, function, &[])?;
         for attrs in module.attr(function, names::ARG_ATTRS).and_then(|list| context.items(list)).unwrap_or_default() {
-            self.check_decorations(context.entries(*attrs).unwrap_or_default().iter(), &[])?;
+            let attrs = context.entries(*attrs).unwrap_or_default();
+            self.check_decorations(attrs.iter(), &[])?;
+            self.note_coherent_parameter(attrs);
         }
         let result = symbols::signature(context, module, function).and_then(|(_, results)| results.first().copied());
         let (results, end) = (self.fresh(result.unwrap_or(Type::NONE))?, self.build.program.labels.push(()));

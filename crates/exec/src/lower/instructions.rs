@@ -41,6 +41,7 @@ impl Lowering<'_> {
             kind.opcode().is_some_and(|code| matches!(code, ConvertFToU..=FConvert | SatConvertSToU | SatConvertUToS));
         self.check_op(body, id, if is_conversion { OF_CONVERSIONS } else { &[] })?;
         self.build.program.is_volatile |= spirula_analysis::effects::is_marked_volatile(body, id);
+        self.note_coherent_access(call);
         let mut operand = match (instruction.set, code) {
             (None, AccessChain | InBoundsAccessChain) => self.access_chain(call, 0, false)?,
             (None, PtrAccessChain | InBoundsPtrAccessChain) => self.access_chain(call, 0, true)?,

@@ -9,8 +9,11 @@ use crate::lanes::*;
 use smallvec::smallvec;
 use spirula_analysis::layout::explicit::{MatrixLayout, Stored};
 use spirula_ir::grammar::opcode::*;
-use spirula_ir::grammar::storage_class;
+use spirula_ir::grammar::{memory_semantics as semantics, scope, storage_class};
 use spirula_ir::{Attr, Type, TypeKind, names, op};
+
+const ORDERS: u32 =
+    semantics::Acquire | semantics::Release | semantics::AcquireRelease | semantics::SequentiallyConsistent;
 
 fn small(bytes: u64) -> u32 {
     bytes.min(OUTSIDE.into()) as u32
@@ -221,7 +224,11 @@ impl Lowering<'_> {
 
     fn atomic(&mut self, call: &Call, code: u16) -> Result<Leaves> {
         let [object, offset] = self.pointer(call, 0)?;
-        let ordering = Ordering { scope: self.number(call, 1)?, semantics: self.number(call, 2)? };
+        let mut ordering = Ordering { scope: self.number(call, 1)?, semantics: self.number(call, 2)? };
+        // The relaxed atomics of OpenCL 1.2 hold for the whole device, yet clang gives them this scope.
+        if self.is_kernel && ordering.scope == scope::Workgroup && ordering.semantics & ORDERS == 0 {
+            ordering.scope = scope::Device;
+        }
         let ty = match code {
             AtomicStore => self.leaves(call, 3)?[0].ty,
             AtomicFlagTestAndSet | AtomicFlagClear => I32,

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod builder;
 mod built_ins;
+mod coherence;
 mod constants;
 mod entry;
 mod flow;
@@ -135,6 +136,7 @@ pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
         type_names: module.top_ops().filter_map(named).collect(),
         shared_blocks: None,
         tensor_sizes: None,
+        is_all_coherent: false,
         private_bytes: 0,
         prologue: Vec::new(),
         ops: 0,
@@ -142,6 +144,7 @@ pub fn lower(target: &mut Target, request: &Request) -> Result<Kernel> {
     };
     lowering.build.origin = target.origin;
     lowering.entry_point(&entry)?;
+    lowering.settle_coherence();
     let mut program = lowering.build.program;
     program.code.splice(..0, lowering.prologue);
     program.finish(request.checks);

@@ -75,6 +75,8 @@ pub struct Lowering<'a> {
     pub shared_blocks: Option<Object>,
     /// The table of the tensors' sizes, once it is needed.
     pub tensor_sizes: Option<Object>,
+    /// Something is marked as coherent, and it is not known which object that is.
+    pub is_all_coherent: bool,
     pub private_bytes: u64,
     /// What runs before the entry point.
     pub prologue: Vec<Instruction>,

@@ -107,7 +107,10 @@ impl Lowering<'_> {
             }
             storage_class::StorageBuffer | storage_class::Uniform | storage_class::UniformConstant => {
                 let (set, binding) = (number(names::DESCRIPTOR_SET).unwrap_or(0), number(names::BINDING).unwrap_or(0));
-                self.descriptors(set, binding, pointee, storage, name)?
+                let first = self.build.program.objects.len();
+                let pointer = self.descriptors(set, binding, pointee, storage, name)?;
+                self.declare_coherence(op, pointee, first);
+                pointer
             }
             _ => {
                 let storage = EnumKind::StorageClass.describe(storage);

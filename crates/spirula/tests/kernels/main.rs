@@ -3,6 +3,7 @@
 
 mod builder;
 mod faults;
+mod orders;
 mod resources;
 mod text;
 
@@ -164,6 +165,12 @@ fn main() {
         trial!(numpy_arrays_keep_their_shape),
         trial!(text::names_stay_text),
         trial!(faults::each_missing_barrier_and_guard_is_found),
+        trial!(orders::a_race_is_found_just_if_two_accesses_are_not_ordered),
+        trial!(orders::a_race_is_found_across_many_reads),
+        trial!(orders::each_side_of_a_hand_over_must_be_in_the_scope_of_the_other),
+        trial!(orders::a_hand_over_goes_on_through_a_wider_one),
+        trial!(orders::only_coherent_memory_goes_to_another_workgroup),
+        trial!(orders::a_finding_names_invocations_of_different_workgroups),
         trial!(resources::images_addresses_members_and_printing),
         trial!(resources::data_that_does_not_fit_is_refused),
         trial!(resources::only_bad_values_that_are_used_are_findings),
