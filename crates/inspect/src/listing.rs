@@ -23,8 +23,11 @@ impl io::Write for Bounded {
 /// The text to make a [`Listing`] of.
 pub fn print(module: &Module, locations: Locations) -> Result<String, Box<Diagnostic>> {
     let mut text = Bounded(Vec::new());
-    match spirula_text::print(module, &PrintOptions { locations, lossless: true, ..Default::default() }, &mut text) {
-        Ok(()) => Ok(String::from_utf8_lossy(&text.0).into_owned()),
+    let options = PrintOptions { locations, lossless: true, is_shallow: true, ..Default::default() };
+    match spirula_text::print(module, &options, &mut text) {
+        Ok(()) => {
+            Ok(String::from_utf8(text.0).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+        }
         Err(_) => Err(Diagnostic::new(
             module.top.origin(module.root()),
             format!("the module's text exceeds the limit of {} bytes", limits::LISTED_TEXT),

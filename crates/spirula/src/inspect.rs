@@ -110,22 +110,30 @@ impl Module {
     /// declarations do not count.
     pub fn diff(&self, new: &Self, options: &DiffOptions) -> Result<Option<Difference>, Error> {
         let DiffOptions { ignore_debug, context_lines } = *options;
-        let modules = [self, new].map(|module| module.settled(!ignore_debug).ir);
-        let hunks = compare::compare(modules, compare::Options { ignore_debug, context_lines: context_lines.into() });
+        let modules = [self, new];
+        let binaries = compare::for_both(modules, self.ir.top.total_ops(), |module| module.written(!ignore_debug));
+        // The writer numbers and orders everything by the IR alone, so most modules that are the same end here.
+        if binaries[0].is_some() && binaries[0] == binaries[1] {
+            return Ok(None);
+        }
+        let settled = |side: usize| modules[side].settled(binaries[side].as_deref(), !ignore_debug).ir;
+        let hunks = compare::compare(settled, compare::Options { ignore_debug, context_lines: context_lines.into() });
         Ok(hunks.map_err(|fault| Error::new(ErrorKind::Limit, fault.message))?.map(Difference))
     }
 
-    /// The module as it reads back from a binary, which settles what a text may say in several ways. One that cannot
+    fn written(&self, debug_info: bool) -> Option<Vec<u8>> {
+        self.to_binary(&EncodeOptions { debug_info, ..Default::default() }).ok()
+    }
+
+    /// The module as it reads back from its binary, which settles what a text may say in several ways. One that cannot
     /// be written stays as it is.
-    fn settled(&self, debug_info: bool) -> Self {
-        let rewritten = |module: &Self| {
-            let binary = module.to_binary(&EncodeOptions { debug_info, ..Default::default() }).ok()?;
-            Self::from_binary(&binary, &DecodeOptions { debug_info, ..Default::default() }).ok()
-        };
+    fn settled(&self, binary: Option<&[u8]>, debug_info: bool) -> Self {
+        let options = DecodeOptions { debug_info, ..Default::default() };
+        let read = |binary: Option<&[u8]>| Self::from_binary(binary?, &options).ok();
         // Writing may add a block, which reading then places: text takes two rounds to settle, and a binary has had one.
-        match rewritten(self) {
+        match read(binary) {
             Some(once) if self.known.binary.is_some() => once,
-            Some(once) => rewritten(&once).unwrap_or(once),
+            Some(once) => read(once.written(debug_info).as_deref()).unwrap_or(once),
             None => self.clone(),
         }
     }

@@ -55,7 +55,15 @@ impl PrintOptions {
             (true, false) => Locations::Explicit,
             (true, true) => Locations::All,
         };
-        spirula_text::PrintOptions { generic, locations, local_scope, lossless: !as_mlir, named_aliases, version }
+        spirula_text::PrintOptions {
+            generic,
+            locations,
+            local_scope,
+            lossless: !as_mlir,
+            named_aliases,
+            version,
+            is_shallow: false,
+        }
     }
 }
 

@@ -3,20 +3,30 @@
 //! The search is git's: where the shortest script would take quadratic time, it settles for a longer one. That
 //! depends on the lines alone, never on a clock.
 
-use imara_diff::{Algorithm, Diff, InternedInput, Interner};
+use gix_imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use std::hash::Hash;
 use std::ops::Range;
 
 /// The places of some lines in the old list, and of those that stand for them in the new one.
 pub type Change = [Range<usize>; 2];
 
+/// How many of the lines that both lists start or end with are searched too, so that a change can slide among them.
+const MARGIN: usize = 1000;
+
 pub fn changes<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Change> {
+    // To compare two lines costs far less than to intern them.
+    let start = old.iter().zip(new).take_while(|(one, other)| one == other).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(one, other)| one == other).count();
+    let [start, end] = [start, end].map(|same| same.saturating_sub(MARGIN));
+    let (old, new) = (&old[start..old.len() - end], &new[start..new.len() - end]);
     let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(old.len()) };
     input.update_before(old.iter());
     input.update_after(new.iter());
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_no_heuristic(&input);
-    diff.hunks().map(|hunk| [hunk.before, hunk.after].map(|run| run.start as usize..run.end as usize)).collect()
+    diff.hunks()
+        .map(|hunk| [hunk.before, hunk.after].map(|run| start + run.start as usize..start + run.end as usize))
+        .collect()
 }
 
 /// The hunks of a unified diff.
@@ -55,5 +65,12 @@ mod tests {
         let [old, new] = &texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         assert_eq!(unified(old, new, 0), "@@ -0,0 +1 @@\n+x\n@@ -3 +4 @@\n-c\n+C\n@@ -7 +7,0 @@\n-g\n");
         assert_eq!(unified(old, new, 1), "@@ -1,4 +1,5 @@\n+x\n a\n b\n-c\n+C\n d\n@@ -6,2 +7 @@\n f\n-g\n");
+    }
+
+    #[test]
+    fn a_change_far_from_both_ends_keeps_its_place() {
+        let old: Vec<u32> = (0..5000).collect();
+        let new = [&old[..2000], &[7000, 7001], &old[2001..]].concat();
+        assert_eq!(super::changes(&old, &new), [[2000..2001, 2000..2002]]);
     }
 }

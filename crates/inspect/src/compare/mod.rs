@@ -15,14 +15,22 @@ mod twins;
 use crate::listing::{self, TokenKind};
 use prepare::Nameless;
 use side::Side;
-use spirula_ir::{Diagnostic, Map, Module};
+use spirula_ir::{Diagnostic, Map, Module, parallel};
 use spirula_text::Locations;
 use twins::Twins;
+
+/// Of text, roughly.
+const BYTES_PER_OP: usize = 50;
 
 #[derive(Clone, Copy)]
 pub struct Options {
     pub ignore_debug: bool,
     pub context_lines: usize,
+}
+
+/// Does the same work for both modules, at once if they have about so many ops that it pays.
+pub fn for_both<T: Send, R: Send>([old, new]: [T; 2], ops: usize, work: impl Fn(T) -> R + Sync) -> [R; 2] {
+    if parallel::is_worthwhile(ops) { rayon::join(|| work(old), || work(new)).into() } else { [old, new].map(work) }
 }
 
 /// The places of lines that stand for each other: those with the same outline, and those that replace one another.
@@ -76,27 +84,45 @@ fn counterparts<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(usize, usize)> {
     pairs
 }
 
-/// The hunks of a unified diff, or `None` if the modules are the same.
-pub fn compare(mut modules: [Module; 2], options: Options) -> Result<Option<String>, Box<Diagnostic>> {
-    let nameless = modules.each_mut().map(|module| prepare::prepare(module, options.ignore_debug));
-    let changes = |hunks: &String| hunks.lines().filter(|line| line.starts_with(['+', '-'])).count();
-    let Some(in_place) = hunks(&modules, &nameless, options)? else { return Ok(None) };
-    if changes(&in_place) <= 2 {
+/// The text of a module, and what is nameless in it.
+fn printed(
+    mut module: Module,
+    options: Options,
+    shares_constants: bool,
+) -> Result<(String, Nameless), Box<Diagnostic>> {
+    let nameless = prepare::prepare(&mut module, options.ignore_debug);
+    if shares_constants {
+        prepare::share_constants(&mut module.top);
+    }
+    let locations = if options.ignore_debug { Locations::None } else { Locations::Explicit };
+    Ok((listing::print(&module, locations)?, nameless))
+}
+
+fn changed_lines(hunks: &str) -> impl Iterator<Item = &str> {
+    hunks.lines().filter(|line| line.starts_with(['+', '-']))
+}
+
+/// The hunks of a unified diff, or `None` if the modules are the same. `make` gives the old module for 0 and the new
+/// one for 1, so that only one of them is in memory at a time.
+pub fn compare(make: impl Fn(usize) -> Module, options: Options) -> Result<Option<String>, Box<Diagnostic>> {
+    let attempt = |shares_constants: bool| -> Result<_, Box<Diagnostic>> {
+        let (old, new) = (printed(make(0), options, shares_constants)?, printed(make(1), options, shares_constants)?);
+        Ok(hunks([&old.0, &new.0], &[old.1, new.1], options))
+    };
+    let Some(in_place) = attempt(false)? else { return Ok(None) };
+    let count = changed_lines(&in_place).count();
+    if count <= 2 || changed_lines(&in_place).filter(|line| line.contains("spirv.Constant")).count() < 2 {
         return Ok(Some(in_place));
     }
     // The text repeats a constant at each use. If they all changed, it is shorter to say so once.
-    modules.iter_mut().for_each(|module| prepare::share_constants(&mut module.top));
-    let shared = hunks(&modules, &nameless, options)?;
-    Ok(shared.filter(|shared| changes(shared) < changes(&in_place)).or(Some(in_place)))
+    Ok(attempt(true)?.filter(|shared| changed_lines(shared).count() < count).or(Some(in_place)))
 }
 
-fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> Result<Option<String>, Box<Diagnostic>> {
-    let locations = if options.ignore_debug { Locations::None } else { Locations::Explicit };
-    let texts = [listing::print(&modules[0], locations)?, listing::print(&modules[1], locations)?];
+fn hunks(texts: [&str; 2], nameless: &[Nameless; 2], options: Options) -> Option<String> {
     if texts[0] == texts[1] && nameless[0] == nameless[1] {
-        return Ok(None);
+        return None;
     }
-    let mut twins = Twins::new([&texts[0], &texts[1]]);
+    let mut twins = Twins::new(texts);
     let rename = |twins: &Twins| renamed([twins.fold(0), twins.fold(1)], nameless, options);
     let mut renamed = rename(&twins);
     if twins.open_changed(&renamed[0], &renamed[1]) {
@@ -107,12 +133,13 @@ fn hunks(modules: &[Module; 2], nameless: &[Nameless; 2], options: Options) -> R
         }
     }
     let [old, new] = &renamed;
-    Ok((old != new).then(|| lines::unified(&twins.unfold(old), &twins.unfold(new), options.context_lines)))
+    (old != new).then(|| lines::unified(&twins.unfold(old), &twins.unfold(new), options.context_lines))
 }
 
 /// Both texts, sorted, and with the same names for what is aligned.
 fn renamed(texts: [String; 2], nameless: &[Nameless; 2], options: Options) -> [String; 2] {
-    let [old, new] = [0, 1].map(|side| sorted_side(&texts[side], &nameless[side], options.ignore_debug));
+    let ops = texts[0].len() / BYTES_PER_OP;
+    let [old, new] = for_both([0, 1], ops, |side| sorted_side(&texts[side], &nameless[side], options.ignore_debug));
     let (mut old_names, mut new_names, mut counts) =
         (vec![None; old.is_free.len()], vec![None; new.is_free.len()], Map::default());
     old.name_the_rest(&mut old_names, &mut counts, true);
@@ -124,7 +151,7 @@ fn renamed(texts: [String; 2], nameless: &[Nameless; 2], options: Options) -> [S
         }
     }
     new.name_the_rest(&mut new_names, &mut counts, false);
-    [old.text(&old_names), new.text(&new_names)]
+    for_both([(old, old_names), (new, new_names)], ops, |(side, names)| side.text(&names))
 }
 
 fn sorted_side<'a>(text: &'a str, nameless: &Nameless, ignore_debug: bool) -> Side<'a> {

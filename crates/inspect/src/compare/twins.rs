@@ -3,9 +3,10 @@
 //! A folded body is one line: its number, and each name in it that something outside it defines. Two such lines are
 //! equal after renaming just if the bodies would be. Where one differs, its body must be compared in full after all.
 
-use super::lines;
+use super::{BYTES_PER_OP, lines};
 use crate::listing::{TokenKind, tokens_of};
-use spirula_ir::{Map, Set};
+use rayon::prelude::*;
+use spirula_ir::{Map, Set, parallel};
 use std::ops::Range;
 
 /// Less text than this is not folded. The lines of a folded body that a diff shows as context keep their own names.
@@ -31,7 +32,9 @@ fn bodies(text: &str) -> Vec<Range<usize>> {
                 open = None;
             }
             None if line.ends_with("{\n") && line.trim_start().starts_with("spirv.func ") => {
-                open = Some((at + line.len(), line.len() - line.trim_start().len()));
+                // Any deeper, the indentation would not tell which brace is the function's.
+                let indent = line.len() - line.trim_start().len();
+                open = (indent < 2 * spirula_text::SHALLOW_LEVELS).then_some((at + line.len(), indent));
             }
             _ => {}
         }
@@ -43,7 +46,9 @@ fn bodies(text: &str) -> Vec<Range<usize>> {
 /// `None` if the body defines a symbol.
 fn folded(body: &str, number: usize) -> Option<String> {
     let (mut line, mut seen) = (format!("{MARK}{number}\"("), Set::default());
-    for mut tokens in body.lines().map(|line| tokens_of(line.trim_start()).peekable()) {
+    // Most lines name nothing but values of their own body.
+    let may_matter = |line: &&str| line.bytes().any(|byte| b"@!#\"".contains(&byte)) || line.contains("%arg");
+    for mut tokens in body.lines().filter(may_matter).map(|line| tokens_of(line.trim_start()).peekable()) {
         while let Some(token) = tokens.next() {
             let (before, after) = match token.kind {
                 TokenKind::SymbolName => return None,
@@ -80,12 +85,17 @@ impl<'a> Twins<'a> {
             let body = &texts[1][place.clone()];
             let Some(number) = numbers.get_mut(body) else { continue };
             let number = *number.get_or_insert_with(|| {
-                twins.bodies.push((body, folded(body, twins.bodies.len())));
+                twins.bodies.push((body, None));
                 twins.bodies.len() - 1
             });
             twins.places[1].push((place, number));
         }
         twins.places[0].extend(old.into_iter().filter_map(|place| Some((place.clone(), numbers[&texts[0][place]]?))));
+        let fold = |(number, (body, line)): (usize, &mut (&str, _))| *line = folded(body, number);
+        match parallel::is_worthwhile(twins.bodies.iter().map(|body| body.0.len()).sum::<usize>() / BYTES_PER_OP) {
+            true => twins.bodies.par_iter_mut().enumerate().for_each(fold),
+            false => twins.bodies.iter_mut().enumerate().for_each(fold),
+        }
         twins
     }
 

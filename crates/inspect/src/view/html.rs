@@ -37,12 +37,17 @@ struct Escaped<'a>(&'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '&' => out.write_str("&amp;"),
-            _ => out.write_char(letter),
-        })
+        let mut rest = self.0;
+        while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'<' | b'>' | b'&')) {
+            out.write_str(&rest[..at])?;
+            out.write_str(match rest.as_bytes()[at] {
+                b'<' => "&lt;",
+                b'>' => "&gt;",
+                _ => "&amp;",
+            })?;
+            rest = &rest[at + 1..];
+        }
+        out.write_str(rest)
     }
 }
 
@@ -66,7 +71,8 @@ fn class_of(kind: TokenKind) -> Option<char> {
 fn tokens_of(listing: &Listing<'_>, line: usize) -> String {
     let (mut tokens, mut column, mut done) = (String::new(), 0, 0);
     for token in listing.line(line) {
-        let length = printable(token.text).encode_utf16().count();
+        let is_plain = token.text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+        let length = if is_plain { token.text.len() } else { printable(token.text).encode_utf16().count() };
         let entity = token.entity.filter(|&entity| listing.definitions[entity].is_some());
         let is_shown = entity.is_some() || column < COLOURED_COLUMNS || token.kind == TokenKind::String;
         if let Some(class) = class_of(token.kind).filter(|_| is_shown) {
@@ -148,15 +154,11 @@ fn write_data(out: &mut Formatter<'_>, view: &View, listing: &Listing<'_>) -> fm
     out.write_str("}</div>\n")
 }
 
-fn write_text(out: &mut Formatter<'_>, listing: &Listing<'_>) -> fmt::Result {
+fn write_text(out: &mut Formatter<'_>, text: &str) -> fmt::Result {
     out.write_str(r#"<main id="text-pane" class="code" tabindex="0" aria-label="Text">"#)?;
-    for first in (0..listing.lines.len()).step_by(CHUNK_LINES) {
-        let end = listing.lines.len().min(first + CHUNK_LINES);
-        write!(out, r#"<div class="chunk plain" style="height: calc({} * var(--row))">"#, end - first)?;
-        for line in first..end {
-            listing.line(line).iter().try_for_each(|token| Escaped(&printable(token.text)).fmt(out))?;
-            out.write_char('\n')?;
-        }
+    for chunk in text.split_terminator('\n').collect::<Vec<_>>().chunks(CHUNK_LINES) {
+        write!(out, r#"<div class="chunk plain" style="height: calc({} * var(--row))">"#, chunk.len())?;
+        chunk.iter().try_for_each(|line| writeln!(out, "{}", Escaped(&printable(line))))?;
         out.write_str("</div>")?;
     }
     out.write_str("</main>\n")
@@ -168,7 +170,7 @@ pub fn write(out: &mut Formatter<'_>, view: &View, title: &str) -> fmt::Result {
     out.write_str("<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">")?;
     out.write_str("<meta name=\"viewport\" content=\"width=device-width\">\n")?;
     writeln!(out, "<title>{title}</title><style>\n{style}</style>\n<header><h1>{title}</h1>\n{controls}</header>")?;
-    write_text(out, &listing)?;
+    write_text(out, &view.text)?;
     out.write_str(include_str!("page/panes.html"))?;
     write_data(out, view, &listing)?;
     out.write_str("<script type=\"module\">\n")?;

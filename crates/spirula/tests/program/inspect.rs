@@ -101,6 +101,23 @@ fn diff_of_large_modules_looks_into_equal_bodies_if_their_names_differ_in_meanin
 }
 
 #[test]
+fn deep_nesting_costs_no_more_for_each_level() {
+    let nested = |depth: usize, innermost: &str| {
+        let open = "spirv.mlir.selection {\nspirv.BranchConditional %c, ^then, ^merge\n^then:\n".repeat(depth);
+        let close = "spirv.Branch ^merge\n^merge:\nspirv.mlir.merge\n}\n".repeat(depth);
+        module(&[&format!("spirv.func @f(%c: i1) \"None\" {{\n{open}{innermost}\n{close}spirv.Return\n}}")])
+    };
+    let added = changes(&[], &nested(200, ""), &nested(200, "%not = spirv.LogicalNot %c : i1"));
+    assert!(matches!(&added[..], [only] if only.starts_with("+ %new0 = spirv.LogicalNot")), "{added:?}");
+    let [low, middle, high] = [100, 200, 300].map(|depth| {
+        let folder = Folder::new();
+        folder.write("deep.mlir", nested(depth, ""));
+        folder.output(&["view", "deep.mlir"]).len()
+    });
+    assert!(low < middle && high - middle < (middle - low) * 11 / 10, "{low}, {middle}, {high}");
+}
+
+#[test]
 fn diff_finds_each_change_of_meaning() {
     let writable = module(&DECLARATIONS);
     let without_version = writable.replace("requires #spirv.vce<v1.3, [Shader], []>", "");
@@ -158,7 +175,7 @@ fn text_that_a_module_shares_is_not_repeated_without_end() {
     folder.fails(&["info", "long.mlir"], "reflection exceeds the limit");
     folder.write("short.mlir", doubling("S"));
     assert!(folder.output(&["view", "short.mlir"]).len() < 1 << 20);
-    folder.output(&["diff", "short.mlir", "short.mlir"]);
+    assert!(!changes(&[], &doubling("S"), &doubling("S").replace("bind(0, 0)", "bind(0, 1)")).is_empty());
 
     // Each line has a location of its own, and each of those spells out the name of the file.
     let nots: String = (1..400).map(|at| format!("%{at} = spirv.Not %x : i32 loc(\"file\":{at}:1)\n")).collect();

@@ -48,7 +48,12 @@ pub struct PrintOptions {
     /// Gives every struct, pointer, array and image type an alias, named after what it is.
     pub named_aliases: bool,
     pub version: MlirVersion,
+    /// Indents no line by more than [`SHALLOW_LEVELS`], so that the text of deep nesting is not quadratic.
+    pub is_shallow: bool,
 }
+
+/// In levels of two spaces.
+pub const SHALLOW_LEVELS: usize = 32;
 
 /// How much text is gathered before it is written.
 const CHUNK: usize = 1 << 16;
@@ -194,9 +199,11 @@ impl<'a> Printer<'a> {
 
     #[inline]
     pub fn start_line(&mut self) -> &mut Self {
-        let end = self.out.len() + 2 * self.indent;
+        let mut end = self.out.len() + 2 * self.indent;
         if self.indent <= 16 {
             self.out.extend_from_slice(&[b' '; 32]);
+        } else if self.shared.options.is_shallow {
+            end = end.min(self.out.len() + 2 * SHALLOW_LEVELS);
         }
         self.out.resize(end, b' ');
         self

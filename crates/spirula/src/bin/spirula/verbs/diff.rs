@@ -72,7 +72,11 @@ fn differs(args: &Args) -> Result<bool> {
     (reading.debug_info, options.ignore_debug, options.context_lines) =
         (!args.ignore_debug, args.ignore_debug, args.unified);
     let read = |input| Module::read(input, &reading).shown_in(input);
-    let Some(hunks) = read(&old)?.diff(&read(&new)?, &options)? else { return Ok(false) };
+    let first = read(&old)?;
+    if old.bytes() == new.bytes() {
+        return Ok(false);
+    }
+    let Some(hunks) = first.diff(&read(&new)?, &options)? else { return Ok(false) };
     Output::save(None, format!("--- {}\n+++ {}\n{hunks}", printable(old.name()), printable(new.name())).as_bytes())?;
     Ok(true)
 }
