@@ -65,6 +65,11 @@ impl Pipeline {
         self.steps.is_empty()
     }
 
+    /// The names of its passes, in order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().map(|step| step.name.as_str())
+    }
+
     pub fn add(&mut self, name: impl Into<String>, pass: Box<dyn Pass>) {
         self.steps.push(Step { name: name.into(), path: Vec::new(), pass });
     }

@@ -102,6 +102,11 @@ impl Passes {
         Ok(self)
     }
 
+    /// The names of the passes that it holds, in order and however deep in a pipeline.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.names()
+    }
+
     /// Has each pass tell what it removed and how long it took, as a [`PassEvent::Statistic`].
     pub fn with_statistics(mut self) -> Self {
         self.0.gives_statistics = true;

@@ -30,6 +30,9 @@ fn an_optimized_binary_stays_a_binary_unless_it_is_named_as_text() {
         ("-O", "shader.spv", "out.mlir", false),
         ("-O", "shader.mlir", "out", false),
         ("--cse", "shader.spv", "out", false),
+        ("--pass-pipeline=builtin.module(cse,O)", "shader.spv", "out", true),
+        ("--pass-pipeline=builtin.module(spirv.module(-Os))", "shader.spv", "out", true),
+        ("--pass-pipeline=builtin.module(cse)", "shader.spv", "out", false),
     ] {
         folder.output(&["opt", pass, input, "-o", output]);
         assert_eq!(folder.read(output).starts_with(&[3, 2, 0x23, 7]), is_binary, "{pass} {input} -o {output}");

@@ -108,9 +108,8 @@ pub fn run(args: &Args, pass_flags: &[String]) -> Result {
                 quoted(&common.input)
             )));
         }
-        let optimizes = pass_flags.iter().any(|flag| matches!(flag.trim_start_matches('-'), "O" | "Os"));
         return split::run(common, SPLIT_MARKER, |input, part, output, warnings| {
-            let form = args.form(common.output.as_deref(), optimizes && input.is_binary());
+            let form = args.form(common.output.as_deref(), pipeline.optimizes() && input.is_binary());
             convert(form, input, part, output, warnings)
         });
     };

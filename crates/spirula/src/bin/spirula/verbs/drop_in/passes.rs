@@ -5,7 +5,7 @@ use super::split::Stop;
 use crate::io::output::{Output, in_chosen_version};
 use crate::report::{self, Failure, Result};
 use spirula::messages::{did_you_mean, printable};
-use spirula::{Module, PassEvent, Passes, PrintOptions, Snapshot};
+use spirula::{Module, Optimization, PassEvent, Passes, PrintOptions, Snapshot};
 
 pub fn list_passes() -> String {
     let lines = Passes::available().map(|pass| format!("  --{:<38} {}\n", pass.name, pass.summary));
@@ -65,6 +65,11 @@ impl<'a> Pipeline<'a> {
             passes = Passes::from_pipeline(text)?;
         }
         Ok(Self { args, passes: if args.statistics { passes.with_statistics() } else { passes } })
+    }
+
+    /// Whether one of the passes is a level of the optimizer.
+    pub fn optimizes(&self) -> bool {
+        self.passes.names().any(|name| name.parse::<Optimization>().is_ok())
     }
 
     pub fn run(
