@@ -105,9 +105,10 @@ impl Module {
     }
 
     /// Holds what was compiled to its target. If that is no Vulkan by name, the rules are those of the first that takes it.
+    /// The compiler should have refused whatever fails here, so each error says that it is not about the input.
     pub(crate) fn checked_for_vulkan(self, target_env: Option<TargetEnv>) -> Result<Self, Error> {
-        let mut faults =
-            self.check(&CheckOptions { target_env, implies_vulkan: true, ..Default::default() }).into_iter();
-        faults.next().map_or(Ok(self), |first| Err(first.with_others(faults.collect())))
+        let mut faults = self.check(&CheckOptions { target_env, implies_vulkan: true, ..Default::default() });
+        faults.iter_mut().for_each(|fault| fault.message += " (in the compiled module)");
+        Error::first_of(faults).map_or(Ok(self), Err)
     }
 }

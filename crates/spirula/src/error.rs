@@ -123,6 +123,12 @@ impl Error {
         Self { position, ..self }
     }
 
+    /// The first of some errors, which carries the rest.
+    pub(crate) fn first_of(errors: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut errors = errors.into_iter();
+        errors.next().map(|first| first.with_others(errors.collect()))
+    }
+
     pub(crate) fn with_location(mut self, location: Option<SourceLocation>) -> Self {
         self.details.location = location;
         self

@@ -66,8 +66,7 @@ impl Module {
 
     /// Fails with the first of the diagnostics, which carries the rest.
     pub(crate) fn refuse(&self, kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Result<(), Error> {
-        let mut errors = diagnostics.into_iter().map(|diagnostic| self.error(kind, diagnostic));
-        errors.next().map_or(Ok(()), |first| Err(first.with_others(errors.collect())))
+        Error::first_of(diagnostics.into_iter().map(|diagnostic| self.error(kind, diagnostic))).map_or(Ok(()), Err)
     }
 
     /// The `spirv.module` that this is, or holds as its only content, and the body that it is in.

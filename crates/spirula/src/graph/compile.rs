@@ -3,7 +3,7 @@
 use super::written;
 use crate::{CompileOptions, Error, ErrorKind, Module, TargetEnv};
 use spirula_graph::write::{DEFAULT_VERSION, check_room_for_weights};
-use spirula_inspect::environment::Environment;
+use spirula_inspect::environment::{self, Environment};
 use spirula_ir::grammar::Version;
 use spirula_ir::names;
 use spirula_ir::target::Vce;
@@ -45,7 +45,14 @@ impl Module {
         check_room_for_weights(&graphs).map_err(|fault| self.error(ErrorKind::Limit, *fault))?;
         let target_env = self.graph_target(options);
         let compiled = Self::new(written(&graphs, version_of(target_env.as_ref())), self.source.clone());
-        compiled.checked_for_vulkan(target_env)
+        // A graph has no form that does without its capabilities, so a target that lacks one is refused.
+        if let Some(TargetEnv(listed @ Environment::Listed(_))) = &target_env {
+            compiled.refuse(ErrorKind::Pass, environment::check(&compiled.ir, Some(listed)))?;
+        }
+        // A graph that was SPIR-V already can bring a fault along, which is best shown where it stands.
+        compiled
+            .checked_for_vulkan(target_env)
+            .map_err(|fault| Error::first_of(self.check(&Default::default())).unwrap_or(fault))
     }
 
     /// Compiles one graph into a VGF file, with its weights. See [`Self::graph`] for which, if the options name none.

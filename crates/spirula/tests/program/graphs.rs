@@ -58,3 +58,13 @@ fn an_input_of_another_type_is_refused() {
     );
     folder.fails(&["run", "examples/edges.tosa"], "add --arg 0=FILE");
 }
+
+#[test]
+fn a_target_without_graphs_is_refused_and_not_blamed_on_the_compiler() {
+    let text = std::fs::read(crate::project().join("examples/edges.mlir")).unwrap();
+    let mut options = spirula::CompileOptions::default();
+    options.target_env = "#spirv.vce<v1.3, [Shader], []>".parse().ok();
+    let error = spirula::Module::from_text(text, &Default::default()).unwrap().compile(&options).unwrap_err();
+    assert_eq!(error.kind(), spirula::ErrorKind::Pass, "{error}");
+    assert!(!error.message().contains("in the compiled module"), "{error}");
+}

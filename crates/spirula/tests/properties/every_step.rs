@@ -3,7 +3,7 @@
 //! Errors are fine. A panic is a finding, and so is output of ours that we cannot read, or a pass whose result does not
 //! verify.
 
-use spirula::{CompileOptions, ErrorKind, Module, Passes};
+use spirula::{CompileOptions, Module, Passes};
 
 pub const PASSES: [&str; 24] = [
     "spirv-unify-aliased-resource",
@@ -57,19 +57,13 @@ fn compile_in_every_way(original: &Module) {
     }
     let mut options = CompileOptions::default();
     options.workgroup_size = Some([4, 1, 1]);
-    // A graph has rules of its own beyond the verifier's, and no form that does without its capabilities.
-    let graphs = original.graph_names();
-    let has_faulty_graph = graphs.iter().any(|name| original.graph(Some(name)).is_err())
-        || !graphs.is_empty() && !original.check(&Default::default()).is_empty();
-    for (target, may_be_invalid) in
-        [("vulkan1.3", has_faulty_graph), ("#spirv.vce<v1.3, [Shader], []>", !graphs.is_empty())]
-    {
+    for target in ["vulkan1.3", "#spirv.vce<v1.3, [Shader], []>"] {
         options.target_env = target.parse().ok();
         match original.compile(&options) {
             Ok(compiled) => through_binary(&compiled),
-            Err(_) if may_be_invalid => {}
             Err(error) => {
-                assert_ne!(error.kind(), ErrorKind::Invalid, "{error}\n{}", original.to_text(&Default::default()))
+                let is_ours = error.message().contains("in the compiled module");
+                assert!(!is_ours, "{error}\n{}", original.to_text(&Default::default()))
             }
         }
     }
