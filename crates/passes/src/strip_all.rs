@@ -4,7 +4,7 @@
 
 use crate::pass::{Outcome, Target};
 use crate::remap::Remap;
-use crate::strip_debuginfo::spare_what_is_used;
+use crate::strip_debuginfo::detach_unless_used;
 use spirula_ir::operands::is_non_semantic;
 use spirula_ir::target::Vce;
 use spirula_ir::{Attr, Body, Context, Op, Traits, grow_stack, names, op};
@@ -40,8 +40,7 @@ fn drop_from(context: &Context, body: &mut Body, gone: &spirula_ir::Set<spirula_
             });
         }
     }
-    spare_what_is_used(context, body, &ops, &mut unwanted);
-    ops.into_iter().filter(|op| unwanted.contains(op)).for_each(|op| body.detach(op));
+    detach_unless_used(context, body, &ops, unwanted);
 }
 
 fn unname(target: &mut Target) -> Outcome {

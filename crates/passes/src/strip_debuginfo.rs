@@ -13,8 +13,9 @@ pub fn run(target: &mut Target) -> Outcome {
     Ok(())
 }
 
-/// Takes out of `unwanted` what the other ops need, as an instruction of another non-semantic set may.
-pub(crate) fn spare_what_is_used(context: &Context, body: &Body, ops: &[Op], unwanted: &mut Set<Op>) {
+/// Detaches the `unwanted` among all `ops` of a body, but for what the others need, as an instruction of another
+/// non-semantic set may.
+pub(crate) fn detach_unless_used(context: &Context, body: &mut Body, ops: &[Op], mut unwanted: Set<Op>) {
     if unwanted.is_empty() {
         return;
     }
@@ -28,6 +29,7 @@ pub(crate) fn spare_what_is_used(context: &Context, body: &Body, ops: &[Op], unw
             finder.in_tree(body, op, &mut |name| spare(symbols.get(&name).copied()));
         }
     }
+    ops.iter().filter(|op| unwanted.contains(op)).for_each(|&op| body.detach(op));
 }
 
 /// `outer` are the debug symbols of the module around.
@@ -54,8 +56,7 @@ fn strip(context: &Context, body: &mut Body, unknown: Option<Loc>, outer: &Set<S
             grow_stack(|| strip(context, nested, unknown, &own));
         }
     }
-    spare_what_is_used(context, body, &ops, &mut unwanted);
-    ops.into_iter().filter(|op| unwanted.contains(op)).for_each(|op| body.detach(op));
+    detach_unless_used(context, body, &ops, unwanted);
     for block in (0..body.block_count()).map(spirula_ir::Block::from_index) {
         for argument in body.arguments(block).to_vec() {
             body.set_argument_origin(argument, body.argument_origin(argument).with_loc(unknown));

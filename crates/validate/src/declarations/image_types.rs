@@ -7,17 +7,6 @@ use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, capability, dim, image_format};
 
-/// The kind and the width of the numbers that a shader sees in an image of a format.
-fn texel_of(format: u32) -> Option<(u16, u32)> {
-    use image_format::*;
-    match format {
-        Unknown => None,
-        R64i | R64ui => Some((TypeInt, 64)),
-        Rgba32i..=R8ui => Some((TypeInt, 32)),
-        _ => Some((TypeFloat, 32)),
-    }
-}
-
 impl Validator<'_> {
     pub(super) fn check_image_type(&self, inst: Inst<'_>) {
         let Some(image) = self.image_type(inst.words[0]) else { return };
@@ -83,7 +72,8 @@ impl Validator<'_> {
         let is_layered = image.dim == dim::SubpassData && image.is_arrayed;
         require_in_vulkan!(self, !is_layered, inst, "OpTypeImage-06214", "a SubpassData image cannot be arrayed");
         require_in_vulkan!(self, image.dim != dim::Rect, inst, "OpTypeImage-09638", "Vulkan has no Rect images");
-        let agrees = texel_of(image.format).is_none_or(|wanted| wanted == (texel.form, texel.width));
+        let agrees =
+            image.format_numbers().is_none_or(|wanted| (wanted.form, wanted.width) == (texel.form, texel.width));
         let format = || EnumKind::ImageFormat.describe(image.format);
         require_in_vulkan!(
             self,

@@ -5,21 +5,17 @@ use super::signature::*;
 use crate::validator::{Validator, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::image_operands::{self as operands, *};
-use spirula_ir::grammar::{EnumKind, capability, dim, image_format, opcode as op};
+use spirula_ir::grammar::{EnumKind, capability, dim, opcode as op};
 
 const OFFSETS: u32 = ConstOffset | Offset | ConstOffsets | Offsets;
 
 impl Validator<'_> {
     /// Integer texels are signed as the sampled type is, unless an operand says otherwise.
     fn check_signedness(&self, inst: Inst<'_>, image: ImageType, mask: u32) {
-        use image_format::{R8i, R8ui, R64i, R64ui, Rgba32i, Rgba32ui};
         let texel = self.numbers(image.texel);
         let is_signed = mask & SignExtend != 0 || mask & ZeroExtend == 0 && texel.variant == Some(1);
-        let agrees = match image.format {
-            Rgba32i..=R8i | R64i => is_signed,
-            Rgba32ui..=R8ui | R64ui => !is_signed,
-            _ => true,
-        };
+        let agrees =
+            image.format_numbers().and_then(|wanted| wanted.is_signed).is_none_or(|wanted| wanted == is_signed);
         let format = || EnumKind::ImageFormat.describe(image.format);
         require_in_vulkan!(
             self,

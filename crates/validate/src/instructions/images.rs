@@ -23,7 +23,30 @@ pub struct ImageType {
     pub format: u32,
 }
 
+/// The numbers that a shader sees in an image of some format.
+#[derive(Clone, Copy)]
+pub struct FormatNumbers {
+    pub form: u16,
+    pub width: u32,
+    /// `None` for floats.
+    pub is_signed: Option<bool>,
+}
+
 impl ImageType {
+    /// `None` if the format is not known.
+    pub fn format_numbers(self) -> Option<FormatNumbers> {
+        use image_format::{R8i, R8ui, R64i, R64ui, Rgba32i, Rgba32ui, Unknown};
+        let (form, width, is_signed) = match self.format {
+            Unknown => return None,
+            Rgba32i..=R8i => (TypeInt, 32, Some(true)),
+            Rgba32ui..=R8ui => (TypeInt, 32, Some(false)),
+            R64i => (TypeInt, 64, Some(true)),
+            R64ui => (TypeInt, 64, Some(false)),
+            _ => (TypeFloat, 32, None),
+        };
+        Some(FormatNumbers { form, width, is_signed })
+    }
+
     /// The coordinates within one layer.
     pub fn axes(self) -> u32 {
         match self.dim {
