@@ -1,6 +1,7 @@
 //! NumPy's `.npy` files, as far as they hold numbers: plain ones, complex ones, and records of these.
 //!
-//! The header is a literal of Python. The crates that read it know only the spellings that NumPy itself writes.
+//! The header is a literal of Python. The crates for the format all read it with `py_literal`, which takes exponential
+//! time on nested brackets, and refuses sizes such as the `2L` of older files.
 
 use super::elements::{Element, Layout};
 
