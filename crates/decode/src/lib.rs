@@ -14,6 +14,7 @@ mod function;
 mod globals;
 pub mod index;
 mod instruction;
+pub mod notes;
 mod reader;
 mod symbols;
 mod types;

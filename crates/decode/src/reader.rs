@@ -2,8 +2,8 @@
 //!
 //! It is complete before any function is read, so the threads that read functions can share it.
 
-use crate::annotations::Annotations;
 use crate::index::{Index, Inst};
+use crate::notes::Annotations;
 use crate::{Options, Result};
 use spirula_ir::grammar::InstructionSet;
 use spirula_ir::{Attr, Context, Loc, Map, Str, Type, limits};

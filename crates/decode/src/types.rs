@@ -7,23 +7,13 @@ use crate::Result;
 use crate::annotations::{Attrs, Spelling, in_struct};
 use crate::globals::Globals;
 use crate::index::Inst;
-use crate::symbols::{Namer, as_identifier};
+use crate::symbols::as_identifier;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, OperandKind, Quantifier, decoration, dim, fp_encoding};
 use spirula_ir::{
-    Attr, Container, Decoration, FloatKind, ImageType, Length, Map, Member, NamedAttr, Set, Signedness, StructBody,
-    Type, TypeClass, TypeKind, grow_stack, limits, names, op,
+    Attr, Container, Decoration, FloatKind, ImageType, Length, Member, NamedAttr, Signedness, StructBody, Type,
+    TypeClass, TypeKind, grow_stack, limits, names, op,
 };
-
-#[derive(Default)]
-pub struct Types {
-    identifiers: Namer,
-    /// The ids of the structs that a forward pointer leads to. They are identified, so that they can recur.
-    forward: Set<u32>,
-    /// For each type so far: how many look-alikes it has had, and whether it has a name.
-    seen: Map<Type, (u32, bool)>,
-    depth: usize,
-}
 
 fn too_deep(inst: Inst<'_>) -> Box<crate::Error> {
     inst.error(format!("the type contains itself, or nests past the limit of {}", limits::TYPE_DEPTH))

@@ -4,37 +4,6 @@ use crate::Result;
 use crate::writer::Writer;
 use spirula_ir::{Attr, Body, Map, NamedAttr, Op, Record, Traits, names};
 
-#[derive(Default)]
-pub struct Anchors {
-    /// Each anchor's id, and whether a value or a block has taken it.
-    ids: Map<Attr, (u32, bool)>,
-    /// The names that something has as its anchor, and whether that is a block. Found when first needed.
-    placed: Option<Map<Attr, bool>>,
-    /// The labels of blocks that were named before they were written. A second run, which takes ids in the same
-    /// order, starts with these.
-    pub late_labels: Map<Attr, u32>,
-}
-
-impl Anchors {
-    pub fn place(&mut self, name: Attr, id: u32) {
-        self.ids.entry(name).or_insert((id, true));
-    }
-
-    /// The id that an earlier use has given to an anchored value. Of several copies, only the first gets it.
-    pub fn claim(&mut self, name: Attr) -> Option<u32> {
-        let (id, is_taken) = self.ids.get_mut(&name)?;
-        (!std::mem::replace(is_taken, true)).then_some(*id)
-    }
-
-    /// A block has its label before its terminator tells its anchor, so it cannot take an earlier use's id.
-    pub fn place_label(&mut self, name: Attr, label: u32) {
-        match self.claim(name) {
-            Some(_) => _ = self.late_labels.insert(name, label),
-            None => self.place(name, label),
-        }
-    }
-}
-
 impl Writer<'_> {
     /// Whether an anchor is on a terminator; `None` if it is nowhere.
     fn find_anchor(&mut self, name: Attr) -> Option<bool> {

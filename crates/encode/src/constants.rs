@@ -2,40 +2,13 @@
 
 use crate::Result;
 use crate::instruction::Order;
-use crate::numbers::Numbers;
 use crate::sections::Section;
 use crate::writer::{Words, Writer};
 use smallvec::smallvec;
 use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
-use spirula_ir::{Attr, AttrKind, Body, Map, Record, Signedness, Str, Type, TypeKind, limits, names, symbols};
-
-#[derive(Default)]
-pub struct Constants {
-    /// Scalars of one word, with their type's id. There are few such types.
-    narrow: Vec<(u32, Numbers)>,
-    /// How many numbers to make room for when the next list comes.
-    expected: usize,
-    /// Composites and nulls.
-    others: Map<(Type, Attr), u32>,
-    /// Composites of one repeated scalar.
-    splats: Map<(Type, u64), u32>,
-    /// The id of the type of each graph constant, by its number.
-    pub graph_types: Map<u32, u32>,
-    expanded: u64,
-}
-
-impl Constants {
-    #[inline(always)]
-    fn numbers(&mut self, type_id: u32) -> &mut Numbers {
-        let place = self.narrow.iter().position(|entry| entry.0 == type_id).unwrap_or_else(|| {
-            self.narrow.push((type_id, Numbers::default()));
-            self.narrow.len() - 1
-        });
-        &mut self.narrow[place].1
-    }
-}
+use spirula_ir::{Attr, AttrKind, Body, Record, Signedness, Str, Type, TypeKind, limits, names, symbols};
 
 impl Writer<'_> {
     #[cold]

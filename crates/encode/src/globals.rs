@@ -7,30 +7,14 @@ use crate::Result;
 use crate::function::Scratch;
 use crate::instruction::Order;
 use crate::sections::Section;
+use crate::tables::GlobalState;
 use crate::writer::{Words, Writer, set_line};
 use smallvec::smallvec;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::MAX_INSTRUCTION_WORDS;
 use spirula_ir::grammar::{EnumKind, Instruction, InstructionSet, OperandKind, Quantifier, linkage_type};
 use spirula_ir::operands::Word;
-use spirula_ir::{Attr, Diagnostic, Map, Op, OpKind, Record, SideTable, Str, Type, names, op};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum GlobalState {
-    #[default]
-    Waiting,
-    Started,
-    Written,
-}
-
-#[derive(Default)]
-pub struct Symbols {
-    by_name: Map<Str, Op>,
-    /// How far each op of the module has come, and its id or 0.
-    entries: SideTable<Op, (GlobalState, u32)>,
-    /// Where the latest function or graph went. Debug instructions that follow it in the text follow it there.
-    pub latest_routine: Option<Section>,
-}
+use spirula_ir::{Attr, Diagnostic, Op, OpKind, Record, Str, Type, names, op};
 
 fn is_extended(kind: OpKind) -> bool {
     kind == op::ExtInst || kind.extended().is_some()

@@ -15,6 +15,7 @@ mod globals;
 mod instruction;
 mod numbers;
 mod sections;
+mod tables;
 mod types;
 mod writer;
 

@@ -6,42 +6,17 @@
 use crate::Result;
 use crate::instruction::Order;
 use crate::sections::Section;
+use crate::tables::TypeState;
 use crate::writer::{Words, Writer};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{
     Instruction, OperandKind, Quantifier, addressing_model, decoration, fp_encoding, storage_class,
 };
 use spirula_ir::operands::word_of;
 use spirula_ir::{
-    Attr, Container, Decoration, FloatKind, Length, Map, Op, Set, SideTable, Signedness, StructBody, Type, TypeKind,
-    decorations, names,
+    Attr, Container, Decoration, FloatKind, Length, Set, Signedness, StructBody, Type, TypeKind, decorations, names,
 };
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum TypeState {
-    #[default]
-    Absent,
-    Started,
-    /// A pointer that has its `OpTypeForwardPointer`, and can be used before it is declared.
-    Forward,
-    Declared,
-}
-
-#[derive(Default)]
-pub struct Types {
-    /// How far each type has come, and its id.
-    entries: SideTable<Type, (TypeState, u32)>,
-    /// How many declarations are under way.
-    open: usize,
-    /// Forward pointers to declare once none is.
-    postponed: Vec<Type>,
-    /// The `spirv.Name` ops of each type. They are written with it, so that names follow the order of declarations.
-    pub names: Map<Type, SmallVec<[Op; 1]>>,
-    /// Structs that gain `Block`, and whether even as a member of another.
-    blocks: Vec<(Type, bool)>,
-    members: Set<Type>,
-}
 
 impl Writer<'_> {
     fn entry(&mut self, ty: Type) -> &mut (TypeState, u32) {

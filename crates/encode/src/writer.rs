@@ -1,10 +1,7 @@
 //! The state of one module's writing: ids, sections, and the tables of what is already written.
 
-use crate::anchors::Anchors;
-use crate::constants::Constants;
-use crate::globals::Symbols;
 use crate::sections::{Section, Sections};
-use crate::types::Types;
+use crate::tables::{Anchors, Constants, Symbols, Types};
 use crate::{Options, Origins, Result};
 use smallvec::SmallVec;
 use spirula_ir::grammar::opcode::*;

@@ -9,6 +9,9 @@ const SHARDS: usize = 16;
 /// How many values lie in a plain array. Those that come first are read most, and finding one there takes half the steps.
 const HEAD: usize = 64;
 
+/// Each entry is an index and half of its value's hash, so that growing the table reads no value.
+type Shard = HashTable<(u32, u32)>;
+
 /// A list that threads append to, whose items never move.
 struct Values<T> {
     head: Box<[OnceLock<T>; HEAD]>,
@@ -34,8 +37,7 @@ impl<T> Values<T> {
 /// Its large parts are boxed, because a module holds three and is passed by value.
 pub(crate) struct Interner<T> {
     values: Values<T>,
-    /// Each entry is an index and half of its value's hash, so that growing a table reads no value.
-    shards: Box<[Mutex<HashTable<(u32, u32)>>; SHARDS]>,
+    shards: Box<[Mutex<Shard>; SHARDS]>,
     hasher: foldhash::fast::RandomState,
 }
 

@@ -3,6 +3,7 @@
 //! A [`Pass`] gets a [`Target`]: one module, function or graph, with its attributes and its body. Bodies share nothing
 //! that can change, so a pass can hand the functions of a module to several threads.
 
+use crate::options::PassOptions;
 use rayon::prelude::*;
 use spirula_ir::{Attr, Body, Context, Diagnostic, NamedAttr, Op, OpKind, Origin, Str, grow_stack, parallel};
 use spirula_rewrite::Environment;
@@ -42,6 +43,16 @@ impl<F: Fn(&mut Target) -> Outcome + Send + Sync> Pass for F {
     fn run(&self, target: &mut Target) -> Outcome {
         self(target)
     }
+}
+
+/// A pass that a flag or a pipeline can name. Another crate's pass joins the list with one of these.
+#[derive(Clone, Copy)]
+pub struct Registration {
+    pub name: &'static str,
+    /// One line, for `--help`.
+    pub summary: &'static str,
+    /// Makes the pass, and takes the options that it knows.
+    pub create: fn(&mut PassOptions) -> Result<Box<dyn Pass>, String>,
 }
 
 /// A pass that runs on each `spirv.module`.

@@ -4,8 +4,7 @@
 //! module. The IR can be verified after each pass, so that a fault is blamed on the pass that made it.
 
 use crate::options::{PassOptions, split_outside};
-use crate::pass::{self, Message, Outcome, Pass, Reach, Target};
-use crate::registry::Registration;
+use crate::pass::{self, Message, Outcome, Pass, Reach, Registration, Target};
 use spirula_ir::{Diagnostic, Module, OpKind, Traits, builtin, grow_stack, op};
 use spirula_rewrite::Environment;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,18 +1,7 @@
 //! The list of passes, by the names that flags and pipelines use. `--help` prints their summaries in this order.
 
-use crate::options::PassOptions;
 use crate::pass::{OnModule, OnRequirements, Pass};
 use crate::*;
-
-/// A pass that a flag or a pipeline can name. Another crate's pass joins the list with one of these.
-#[derive(Clone, Copy)]
-pub struct Registration {
-    pub name: &'static str,
-    /// One line, for `--help`.
-    pub summary: &'static str,
-    /// Makes the pass, and takes the options that it knows.
-    pub create: fn(&mut PassOptions) -> Result<Box<dyn Pass>, String>,
-}
 
 /// Defines `PASSES` from a name, a summary and a constructor for each pass.
 #[macro_export]
@@ -29,7 +18,7 @@ fn plain(pass: impl Pass + 'static) -> Result<Box<dyn Pass>, String> {
 passes! {
     "canonicalize", "Fold constants, simplify ops and erase dead code", canonicalize::create;
     "cse", "Share equal pure ops", |_| plain(cse::Cse);
-    "inline", "Copy callees into their callers", inline::create;
+    "inline", "Copy callees into their callers", |options| inline::create(options, PASSES);
     "symbol-dce", "Erase unused private symbols", |_| plain(symbol_dce::run);
     "remove-dead-values", "Erase unused pure ops, block arguments and parameters", |_| plain(remove_dead_values::run);
     "strip-debuginfo", "Drop locations and other debug information", |_| plain(strip_debuginfo::run);

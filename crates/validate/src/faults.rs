@@ -7,7 +7,7 @@ use crate::source_lines::SourceLine;
 use crate::validator::Validator;
 use spirula_decode::Error;
 use spirula_decode::index::Inst;
-use spirula_ir::{Diagnostic, Set};
+use spirula_ir::Diagnostic;
 
 /// Reports a fault unless the condition holds. The message is formatted only then.
 macro_rules! require {
@@ -54,15 +54,6 @@ pub fn citing(message: String, vuid: &str) -> String {
         _ if vuid.starts_with("VUID-") => format!("{message} [{vuid}]"),
         _ => format!("{message} [VUID-StandaloneSpirv-{vuid}]"),
     }
-}
-
-#[derive(Default)]
-pub struct Faults {
-    errors: Vec<Error>,
-    /// The offsets of the instructions that have given their one fault.
-    faulty: Set<usize>,
-    /// The faults that stand alone, which several entry points or variables may lead to.
-    alone: Set<(usize, String)>,
 }
 
 impl Validator<'_> {

@@ -32,6 +32,7 @@ mod operands;
 mod options;
 mod source_lines;
 mod stages;
+mod tables;
 mod validator;
 
 pub use faults::Fault;

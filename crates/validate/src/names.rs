@@ -1,24 +1,13 @@
 //! How messages speak of ids, members and types: by their debug names where the module has them.
 
-use crate::validator::{Validator, operand};
+use crate::validator::{Validator, operand, text};
 use spirula_decode::annotations::payload;
 use spirula_decode::index::Inst;
-use spirula_ir::Map;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, Operand, fp_encoding};
 
-/// A message quotes no more of a string than this many words, and opens a type no deeper than this.
-const QUOTED_WORDS: usize = 64;
+/// A message opens a type no deeper than this.
 const SHOWN_DEPTH: usize = 4;
-
-/// The offset of the name of each id and member.
-pub type Names = Map<(u32, Option<u32>), usize>;
-
-/// The start of a literal string.
-pub fn text(words: &[u32]) -> String {
-    let bytes = words.iter().take(QUOTED_WORDS).flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-    String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned()
-}
 
 /// `a`, `a or b`, `a, b or c`.
 pub fn one_of(items: impl IntoIterator<Item = String>) -> String {

@@ -64,6 +64,6 @@ impl SourceLines {
         let declared = subject.result().and_then(|id| self.variables.get(&id).copied());
         let [file, line, column] = declared.or_else(|| self.changes[..passed].last()?.1)?;
         let name = Some(validator.def(file)).filter(|name| name.opcode == String)?;
-        Some(SourceLine { file: crate::names::text(name.operands()), line, column })
+        Some(SourceLine { file: crate::validator::text(name.operands()), line, column })
     }
 }

@@ -5,9 +5,10 @@
 //! points there are.
 
 use crate::names::one_of;
+use crate::tables::Reach;
+pub use crate::tables::Stages;
 use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
-use spirula_ir::Map;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, execution_mode as mode, execution_model as model, storage_class};
 
@@ -34,9 +35,6 @@ const MODELS: [u32; 17] = {
         MeshEXT,
     ]
 };
-
-/// A set of bits. The first ones are execution models.
-pub type Stages = u32;
 
 pub const fn stage_of(model: u32) -> Stages {
     let mut bit = 0;
@@ -90,16 +88,6 @@ pub const INTERLOCK_MODES: &[u32] = &[
 pub fn stage_names(stages: Stages) -> String {
     let models = MODELS.into_iter().filter(|&model| stages & stage_of(model) != 0);
     one_of(models.map(|model| EnumKind::ExecutionModel.describe(model)))
-}
-
-#[derive(Default)]
-pub struct Reach<'a> {
-    /// For each function, the functions that it calls and the global variables that it names.
-    pub named: Map<u32, Vec<u32>>,
-    /// For each function and global variable, the bits of the entry points that reach it.
-    stages: Map<u32, Stages>,
-    /// By such an id and one bit, the first entry point that brings the bit there.
-    witnesses: Map<(u32, Stages), Inst<'a>>,
 }
 
 impl<'a> Validator<'a> {

@@ -1,13 +1,11 @@
 //! What every rule asks about a module. An id or an operand that is missing reads as nothing, never as a panic.
 
-use crate::contents::{Contents, Holds};
-use crate::faults::Faults;
-use crate::names::{Names, text};
-use crate::stages::Reach;
+use crate::tables::{Contents, Faults, Holds, Names, Reach};
 use crate::{Api, Options};
 use spirula_decode::Error;
-use spirula_decode::annotations::{Annotations, payload};
+use spirula_decode::annotations::payload;
 use spirula_decode::index::{Index, Inst};
+use spirula_decode::notes::Annotations;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::HEADER_WORDS;
 use spirula_ir::grammar::{Class, InstructionSet, Version, addressing_model, decoration};
@@ -71,6 +69,13 @@ pub fn operand(inst: Inst<'_>, position: usize) -> u32 {
 /// The operands from a position on.
 pub fn operands_from<'a>(inst: Inst<'a>, position: usize) -> &'a [u32] {
     inst.operands().get(position..).unwrap_or_default()
+}
+
+/// The start of a literal string: as much as a message quotes.
+pub fn text(words: &[u32]) -> String {
+    const QUOTED_WORDS: usize = 64;
+    let bytes = words.iter().take(QUOTED_WORDS).flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+    String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned()
 }
 
 pub fn is_variable(inst: Inst<'_>) -> bool {

@@ -12,12 +12,24 @@ use crate::constants::{Constants, is_constant};
 use crate::index::{Index, Inst, is_continuation};
 use crate::reader::{Import, Reader};
 use crate::symbols::Namer;
-use crate::types::Types;
 use crate::{Options, Result, error_at, function};
 use smallvec::smallvec;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::{EnumKind, InstructionSet};
-use spirula_ir::{Attr, Body, Context, Loc, Map, NamedAttr, NewOp, Op, OpKind, Origin, Record, Set, Str, names, op};
+use spirula_ir::{
+    Attr, Body, Context, Loc, Map, NamedAttr, NewOp, Op, OpKind, Origin, Record, Set, Str, Type, names, op,
+};
+
+/// What the reading of type declarations remembers.
+#[derive(Default)]
+pub struct Types {
+    pub identifiers: Namer,
+    /// The ids of the structs that a forward pointer leads to. They are identified, so that they can recur.
+    pub forward: Set<u32>,
+    /// For each type so far: how many look-alikes it has had, and whether it has a name.
+    pub seen: Map<Type, (u32, bool)>,
+    pub depth: usize,
+}
 
 pub struct Globals<'a> {
     pub reader: Reader<'a>,

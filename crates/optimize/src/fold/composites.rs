@@ -1,7 +1,6 @@
 //! Finds the part that an extract takes, in the ops that built its composite.
 
-use super::Folder;
-use super::vectors::Lane;
+use super::{Folder, Lane};
 use crate::function::Function;
 use smallvec::SmallVec;
 use spirula_analysis::constants;

@@ -17,6 +17,19 @@ use smallvec::SmallVec;
 use spirula_ir::grammar::{opcode, storage_class};
 use spirula_ir::{Op, OpKind, Traits, Type, TypeClass, Value, op};
 
+/// Where a component comes from. An undefined one counts as zero.
+#[derive(Clone, Copy)]
+enum Lane {
+    Bits(u64),
+    Scalar(Value),
+    /// A component of a vector that was computed whole, and the extract of it that was met on the way.
+    Of {
+        vector: Value,
+        index: u32,
+        scalar: Option<Value>,
+    },
+}
+
 /// Replaces an op by something simpler, which it may build before the op. Says whether it did.
 pub fn apply(function: &mut Function, op: Op) -> bool {
     let kind = function.kind(op);

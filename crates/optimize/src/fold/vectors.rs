@@ -3,25 +3,12 @@
 //! Front ends take vectors apart and put them together again, with extracts, inserts, shuffles and constructs. Here each
 //! component is traced to where it was computed, and one op is made that gathers them all, if there is one.
 
-use super::Folder;
 use super::composites::{Path, STEPS, literals};
+use super::{Folder, Lane};
 use crate::function::Values;
 use smallvec::SmallVec;
 use spirula_analysis::constants::lanes::Lanes;
 use spirula_ir::{OpKind, TypeClass, Value, op};
-
-/// Where a component comes from. An undefined one counts as zero.
-#[derive(Clone, Copy)]
-pub(super) enum Lane {
-    Bits(u64),
-    Scalar(Value),
-    /// A component of a vector that was computed whole, and the extract of it that was met on the way.
-    Of {
-        vector: Value,
-        index: u32,
-        scalar: Option<Value>,
-    },
-}
 
 impl Lane {
     fn component(self) -> Option<(Value, u32)> {

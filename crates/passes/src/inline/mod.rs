@@ -6,9 +6,8 @@ mod splice;
 
 use crate::canonicalize::canonicalize;
 use crate::options::PassOptions;
-use crate::pass::{self, Outcome, Pass, Target};
+use crate::pass::{self, Outcome, Pass, Registration, Target};
 use crate::pipeline::Pipeline;
-use crate::registry::PASSES;
 use functions::{Functions, is_function};
 use legality::Summary;
 pub use legality::has_special_parameter;
@@ -27,10 +26,11 @@ struct Inliner {
     threshold: usize,
 }
 
-pub fn create(options: &mut PassOptions) -> Result<Box<dyn Pass>, String> {
+/// `registry` has the passes that its options may name.
+pub fn create(options: &mut PassOptions, registry: &[Registration]) -> Result<Box<dyn Pass>, String> {
     let pipeline = |text: &str| {
         let mut pipeline = Pipeline::default();
-        pipeline.add_list(PASSES, text).map(|()| pipeline)
+        pipeline.add_list(registry, text).map(|()| pipeline)
     };
     let mut cleanups = Vec::new();
     for item in options.list("op-pipelines")? {

@@ -1,7 +1,7 @@
 //! The rules for constants. Each kind has its types. A composite has one constituent for each element or member, of that
 //! one's type, and a replicated composite has a single constituent that must suit them all.
 
-use crate::contents::Holds;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;

@@ -216,9 +216,8 @@ impl<'a> Validator<'a> {
                 self.require(!is_type, inst, "RelaxedPrecision cannot decorate a type");
             }
             ArrayStrideIdEXT => {
-                let is_array = self
-                    .array_element(id)
-                    .is_some_and(|element| self.holds(element, crate::contents::Holds::DESCRIPTOR));
+                let is_array =
+                    self.array_element(id).is_some_and(|element| self.holds(element, crate::tables::Holds::DESCRIPTOR));
                 self.require(is_array, inst, "ArrayStrideIdEXT must decorate an array of descriptors");
                 self.require(self.numbers_of(it.value).is_word(), inst, "the stride must be a 32-bit integer");
             }

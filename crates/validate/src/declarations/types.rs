@@ -1,8 +1,8 @@
 //! The rules for the declarations of types: the widths and counts that each may have, what it may be made of, and which
 //! types may be declared twice.
 
-use crate::contents::Holds;
 use crate::names::storage_name;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::Set;

@@ -1,7 +1,7 @@
 //! The rules for variables: where each storage class may be declared, what it may hold, and how it may start out.
 
-use crate::contents::Holds;
 use crate::names::storage_name;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::capability::*;

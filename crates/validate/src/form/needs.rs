@@ -1,6 +1,6 @@
 //! A module must declare the version, the capability or the extension that each instruction and enumerant needs.
 
-use crate::names::text;
+use crate::validator::text;
 use crate::validator::{Validator, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::availability::{Need, Source};

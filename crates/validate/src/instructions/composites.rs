@@ -1,6 +1,6 @@
 //! The rules for building composites, taking them apart, copying them and choosing among them.
 
-use crate::contents::Holds;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::Set;

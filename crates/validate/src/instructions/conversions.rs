@@ -1,7 +1,7 @@
 //! What conversions ask beyond their signatures: bitcasts, and the conversions of pointers.
 
 use super::signature::{INT, INTS, POINTER, UNSIGNED};
-use crate::contents::Holds;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;

@@ -4,8 +4,8 @@
 //! alike. So one table serves both, by an operand's name. The first has ids of constants where the second has literals.
 
 use super::signature::VOID;
-use crate::names::{one_of, operand_name, text};
-use crate::validator::{Validator, operand, operands_from};
+use crate::names::{one_of, operand_name};
+use crate::validator::{Validator, operand, operands_from, text};
 use spirula_decode::index::Inst;
 use spirula_ir::Map;
 use spirula_ir::grammar::opcode::*;

@@ -2,9 +2,9 @@
 //! what a storage class allows.
 
 use super::signature::{INT, POINTER, UNSIGNED};
-use crate::contents::Holds;
 use crate::names::storage_name;
 use crate::stages::{ANY_HIT, CLOSEST_HIT, INTERSECTION, MESH_EXT};
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, is_variable, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;

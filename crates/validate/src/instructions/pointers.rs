@@ -3,7 +3,7 @@
 //! Only some instructions may make such a pointer or take one. The capabilities for variable pointers allow more of
 //! both, in some storage classes.
 
-use crate::contents::Holds;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_pointer, operand, operands_from};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::capability::{VariablePointers, VariablePointersStorageBuffer};

@@ -1,7 +1,7 @@
 //! Values that only some instructions may use: sampled images, narrow numbers and rounded conversions.
 
-use crate::contents::Holds;
 use crate::stages::WORKGROUPS;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;

@@ -4,9 +4,9 @@
 //! one of three sets of rules. The size and the alignments of each type are worked out once, from its parts. Then the
 //! types are searched from each buffer and each address, and a type is looked at once for each way in which it is used.
 
-use crate::contents::Holds;
 use crate::faults::citing;
 use crate::names::storage_name;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::opcode::*;

@@ -2,9 +2,9 @@
 //! their interpolation suits the stage.
 
 use super::entry_point;
-use crate::contents::Holds;
 use crate::faults::citing;
 use crate::stages::*;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::decoration::*;

@@ -1,8 +1,8 @@
 //! Vulkan's rules for resources: a buffer is a block, and each resource has a set and a binding.
 
-use crate::contents::Holds;
 use crate::faults::citing;
 use crate::names::storage_name;
+use crate::tables::Holds;
 use crate::validator::{Validator, is_variable, operand};
 use spirula_decode::index::Inst;
 use spirula_ir::grammar::storage_class::*;

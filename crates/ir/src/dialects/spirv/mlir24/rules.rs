@@ -2,7 +2,6 @@
 
 #![allow(non_upper_case_globals)]
 
-use super::forms::pointer_vector;
 use crate::dialects::spirv::rules::{arithmetic, memory};
 use crate::rules::{Checked, check_shape, require, require_type};
 use crate::{OpView, Traits, Type, TypeKind, names, op};
@@ -74,14 +73,4 @@ fn check_core(op: &OpView<'_>, opcode: u16) -> Checked {
         }
         _ => Ok(()),
     }
-}
-
-/// A masked gather or scatter has a pointer, a bit of the mask and a value for each lane.
-pub fn check_lanes(op: &OpView<'_>) -> Checked {
-    let (pointers, mask, values) = (op.operand_type(0), op.operand_type(2), op.operand_type(3));
-    let (pointer, lanes) = pointer_vector(op.context, pointers).unwrap_or((Type::NONE, 0));
-    let fits =
-        op.context.pointee(pointer).unzip().0 == Some(op.context.scalar_of(values)) && op.components(values) == lanes;
-    require(fits, "{} does not point at the components of {}", &[pointers, values])?;
-    require(op.components(mask) == lanes, "{} needs a bit for each of {}", &[mask, pointers])
 }

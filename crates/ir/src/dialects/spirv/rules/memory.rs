@@ -1,5 +1,6 @@
 //! Variables, loads and stores, access chains, atomics and barriers.
 
+use crate::dialects::spirv::mlir24::forms::pointer_vector;
 use crate::rules::{Checked, broken, require, require_type};
 use crate::{OpKind, OpView, Str, Type, TypeClass, TypeKind, Value, names, op};
 use spirula_grammar::{EnumKind, memory_access, memory_semantics, storage_class};
@@ -110,4 +111,14 @@ fn check_cooperative(subject: &OpView<'_>, barred: u32) -> Checked {
 fn check_block(subject: &OpView<'_>, data: Type) -> Checked {
     let element = if subject.has_any(data, TypeClass::VECTOR) { subject.context.scalar_of(data) } else { data };
     require(plain_pointee(subject, 0)? == element, "the pointer must point at {}", &[element])
+}
+
+/// A masked gather or scatter has a pointer, a bit of the mask and a value for each lane.
+pub fn check_lanes(op: &OpView<'_>) -> Checked {
+    let (pointers, mask, values) = (op.operand_type(0), op.operand_type(2), op.operand_type(3));
+    let (pointer, lanes) = pointer_vector(op.context, pointers).unwrap_or((Type::NONE, 0));
+    let fits =
+        op.context.pointee(pointer).unzip().0 == Some(op.context.scalar_of(values)) && op.components(values) == lanes;
+    require(fits, "{} does not point at the components of {}", &[pointers, values])?;
+    require(op.components(mask) == lanes, "{} needs a bit for each of {}", &[mask, pointers])
 }

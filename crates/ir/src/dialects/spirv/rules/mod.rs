@@ -37,7 +37,7 @@ pub(super) fn check_alone(subject: &OpView<'_>) -> Checked {
         (op::INTELSubgroupBlockRead | op::INTELSubgroupBlockWrite | op::EXTEmitMeshTasks, _) => {
             memory::check(subject, kind)
         }
-        (op::INTELMaskedGather | op::INTELMaskedScatter, _) => super::mlir24::rules::check_lanes(subject),
+        (op::INTELMaskedGather | op::INTELMaskedScatter, _) => memory::check_lanes(subject),
         _ if def.traits.intersects(Traits::SYMBOL | Traits::IN_MODULE) => structure::check(subject, kind),
         (_, Some(Class::Memory | Class::Atomic | Class::Barrier)) => memory::check(subject, kind),
         (_, Some(Class::Composite)) => composite::check(subject, kind),
