@@ -42,6 +42,17 @@ pub fn width(context: &Context, ty: Type) -> u32 {
     context.bit_width(context.scalar_of(ty)).unwrap_or(64).clamp(1, 64)
 }
 
+/// The same bits as the lanes of a type of another width. The first lane has the lowest.
+pub fn recut(context: &Context, lanes: &[u64], from: Type, to: Type) -> Option<Lanes> {
+    let size = |ty| Some(width(context, ty) as usize).filter(|width| width.is_multiple_of(8)).map(|width| width / 8);
+    let (count, old, new) = (context.element_count(from).unwrap_or(1), size(from)?, size(to)?);
+    let all = (count <= 16).then(|| lanes.iter().cycle().take(count as usize))?;
+    let bytes: Vec<u8> = all.flat_map(|lane| lane.to_le_bytes().into_iter().take(old)).collect();
+    let lane = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+    (bytes.len() as u64 == new as u64 * context.element_count(to).unwrap_or(1))
+        .then(|| bytes.chunks(new).map(lane).collect())
+}
+
 pub fn select(choices: &[u64], x: &[u64], y: &[u64]) -> Lanes {
     choices.iter().zip(pairs(x, y).cycle()).map(|(&choice, (x, y))| if choice != 0 { x } else { y }).collect()
 }

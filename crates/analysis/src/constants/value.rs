@@ -97,6 +97,7 @@ pub fn compute(
             ref choices => lanes::select(choices, &lanes_of(x)?, &lanes_of(y)?),
         },
         (op::Bitcast, [x]) if lanes::width(context, x.ty) == lanes::width(context, ty) => lanes_of(x)?,
+        (op::Bitcast, [x]) => lanes::recut(context, &lanes_of(x)?, x.ty, ty)?,
         (_, [x, ..]) => {
             let (left, right) = (lanes_of(x)?, lanes_of(operands.last()?)?);
             let (from, to) = (Scalar::of(context, x.ty)?, Scalar::of(context, ty)?);

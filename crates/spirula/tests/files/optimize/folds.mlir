@@ -20,6 +20,25 @@ spirv.func @constants() -> vector<2xf32> "None" {
   spirv.ReturnValue %scaled : vector<2xf32>
 }
 
+// The first component has the lowest bits: 0x0000000200000001, then 0x0007 four times, then 0x0304 and 0x0102.
+spirv.func @packed() -> i64 "None" {
+  %halves = spirv.Constant dense<[1, 2]> : vector<2xi32>
+  %whole = spirv.Bitcast %halves : vector<2xi32> to i64
+  spirv.ReturnValue %whole : i64
+}
+
+spirv.func @packed_splat() -> vector<2xi32> "None" {
+  %sevens = spirv.Constant dense<7> : vector<4xi16>
+  %pairs = spirv.Bitcast %sevens : vector<4xi16> to vector<2xi32>
+  spirv.ReturnValue %pairs : vector<2xi32>
+}
+
+spirv.func @unpacked() -> vector<2xi16> "None" {
+  %whole = spirv.Constant 0x01020304 : i32
+  %halves = spirv.Bitcast %whole : i32 to vector<2xi16>
+  spirv.ReturnValue %halves : vector<2xi16>
+}
+
 // SPIR-V defines none of these results.
 spirv.func @undefined() -> i32 "None" {
   %zero = spirv.Constant 0 : i32
