@@ -45,7 +45,7 @@ pub use printable::printable;
 pub use side_table::{Arena, Key, SideTable};
 pub use spelling::did_you_mean;
 pub use spirula_grammar as grammar;
-pub use stack::grow_stack;
+pub use stack::{grow_stack, note_start_of_main};
 pub use syntax::MlirVersion;
 pub use type_class::TypeClass;
 pub use types::{Container, Decoration, FloatKind, ImageType, Length, Member, Signedness, StructBody, Type, TypeKind};

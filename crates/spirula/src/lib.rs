@@ -123,6 +123,12 @@ pub fn thread_count() -> usize {
     spirula_ir::parallel::thread_count()
 }
 
+/// Tells spirula that this is the start of `main`, where the stack has 1 MB of room or more. It then need not ask the system
+/// how much there is, which saves a program that handles one small shader a thirtieth of its time.
+pub fn note_start_of_main() {
+    spirula_ir::note_start_of_main();
+}
+
 // The program's files are written for a crate of their own. These give them the same paths here, and clippy
 // checks that they do even without the feature.
 #[cfg(any(feature = "cli-entry", all(feature = "cli", clippy)))]

@@ -50,6 +50,7 @@ fn verb_of_link(program: &Path) -> Option<&'static str> {
 unsafe extern "C" {}
 
 fn main() -> ExitCode {
+    spirula::note_start_of_main();
     run(std::env::args_os().collect())
 }
 
