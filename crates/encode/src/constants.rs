@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use spirula_ir::constants::{constituents, repeated_type};
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::first_word;
-use spirula_ir::{Attr, AttrKind, Body, Record, Signedness, Str, Type, TypeKind, limits, names, symbols};
+use spirula_ir::{Attr, AttrKind, Body, Record, Set, Signedness, Str, Type, TypeKind, limits, names, symbols};
 
 impl Writer<'_> {
     #[cold]
@@ -66,10 +66,9 @@ impl Writer<'_> {
 
     /// Notes how many numbers a function's lists have, since moving a large table costs as much as filling it.
     pub fn reserve_for_lists(&mut self, body: &Body) {
-        // The numbers may be all the same, so the room for them has a bound.
-        const MOST: usize = 1 << 20;
-        let lists = body.walk(Body::ROOT).filter_map(|op| self.context.items(body.attr(op, names::VALUE)?));
-        self.constants.expected = lists.map(<[Attr]>::len).sum::<usize>().min(MOST);
+        // A list counts once however many ops have it, so that the room stays in proportion to the module.
+        let values: Set<Attr> = body.walk(Body::ROOT).filter_map(|op| body.attr(op, names::VALUE)).collect();
+        self.constants.expected = values.iter().filter_map(|&value| self.context.items(value)).map(<[Attr]>::len).sum();
     }
 
     /// The id of a constant that is shared with every equal one.

@@ -11,7 +11,8 @@ use spirula_ir::{OpKind, parallel};
 use std::ops::Range;
 
 const BYTES_PER_OP: usize = 50;
-const STRETCHES_PER_THREAD: usize = 8;
+/// Short stretches let the threads end together, but each starts with empty tables.
+const STRETCHES_PER_THREAD: usize = 16;
 
 /// A function, and the offset after it.
 type Function = (OpState, usize);
