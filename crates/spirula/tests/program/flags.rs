@@ -21,6 +21,29 @@ fn a_bad_command_line_exits_with_2_but_as_in_mlir_with_1() {
 
 #[cfg(unix)]
 #[test]
+fn a_plain_line_does_what_one_with_a_flag_does() {
+    let folder = Folder::with_binary();
+    for line in [
+        "import shader.spv",
+        "import shader.spv -o out",
+        "export -o out shader.mlir",
+        "opt -O shader.spv -o out",
+        "opt shader.mlir --cse -o=out",
+        "import missing.spv",
+        "import shader.spv -o -",
+        "import shader.spv -o --aliases",
+        "export shader.mlir shader.mlir out",
+    ] {
+        let [plain, flagged] = [line.to_owned(), format!("--threads=1 {line}")].map(|line| {
+            folder.write("out", "");
+            let done = folder.run(&line.split(' ').collect::<Vec<_>>());
+            (done.status, done.stdout, done.stderr, std::fs::read(folder.path("out")).unwrap())
+        });
+        assert_eq!(plain, flagged, "{line}");
+    }
+}
+
+#[test]
 fn links_act_as_mlirs_programs() {
     let folder = Folder::new();
     for (verb, flag) in [("opt", "-split-input-file"), ("translate", "-test-spirv-roundtrip")] {

@@ -11,7 +11,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 use verbs::drop_in::flags;
-use verbs::{Verb, manual};
+use verbs::{Verb, manual, plain};
 
 /// Compiles, optimizes, validates and runs SPIR-V, with MLIR's text and without LLVM.
 #[derive(Parser)]
@@ -60,10 +60,13 @@ pub(crate) fn run(mut words: Vec<OsString>) -> ExitCode {
         words.insert(1, verb.into());
     }
     let mlir_verb = flags::find_verb(&words);
-    let command = Cli::command();
-    let pass_flags = mlir_verb.map_or_else(Vec::new, |index| flags::normalize(&mut words, index, &command));
+    let pass_flags = mlir_verb.map_or_else(Vec::new, |index| flags::normalize(&mut words, index, Cli::command));
+    if let Some(verb) = plain::verb(&words) {
+        debug_assert!(Cli::try_parse_from(&words).is_ok_and(|parsed| plain::is_same(&verb, &parsed.verb)));
+        return report::exit_code(verbs::run(verb, &pass_flags, program));
+    }
     // Help and mistakes are rare, and only they need the examples.
-    let matches = command.try_get_matches_from(&words).or_else(|_| program().try_get_matches_from(&words));
+    let matches = Cli::command().try_get_matches_from(&words).or_else(|_| program().try_get_matches_from(&words));
     let cli = match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {

@@ -7,7 +7,7 @@ use spirula::{Input, Module};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Files {
     /// The file to read; - is standard input. With --out-dir, any number of files and folders
     #[arg(required = true, value_name = "INPUT")]
@@ -18,6 +18,12 @@ pub struct Files {
     /// Convert on all cores, into this folder. The files of an input folder keep their paths within it
     #[arg(long, value_name = "FOLDER", conflicts_with = "output")]
     out_dir: Option<PathBuf>,
+}
+
+impl Files {
+    pub fn one(input: PathBuf, output: Option<PathBuf>) -> Self {
+        Self { inputs: vec![input], output, out_dir: None }
+    }
 }
 
 type Convert<'a> = dyn Fn(&Input, Option<&Path>) -> Result<Module> + Sync + 'a;

@@ -5,14 +5,20 @@ use crate::io::batch::{Conversion, Files};
 use crate::io::output::Output;
 use crate::report::{Result, Shown};
 use spirula::{Input, Module};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     files: Files,
     #[command(flatten)]
     checking: Checking,
+}
+
+impl Args {
+    pub fn plain(input: PathBuf, output: Option<PathBuf>) -> Self {
+        Self { files: Files::one(input, output), checking: Checking::default() }
+    }
 }
 
 fn convert(input: &Input, output: Option<&Path>, checking: &Checking) -> Result<Module> {

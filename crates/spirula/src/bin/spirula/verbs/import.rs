@@ -4,15 +4,21 @@ use crate::io::batch::{Conversion, Files};
 use crate::io::output::Output;
 use crate::report::{Result, Shown};
 use spirula::{DecodeOptions, Input, Module, PrintOptions};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     files: Files,
     /// Print shorter text: each type once, as an alias that is named after it, and each constant once per function
     #[arg(long)]
     aliases: bool,
+}
+
+impl Args {
+    pub fn plain(input: PathBuf, output: Option<PathBuf>) -> Self {
+        Self { files: Files::one(input, output), aliases: false }
+    }
 }
 
 fn convert(input: &Input, output: Option<&Path>, printing: &PrintOptions) -> Result<Module> {

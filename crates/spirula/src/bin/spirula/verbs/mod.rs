@@ -11,6 +11,7 @@ mod info;
 mod link;
 mod llvm;
 pub mod manual;
+pub mod plain;
 mod rules;
 mod run;
 mod view;

@@ -2,7 +2,7 @@
 
 use spirula::{CheckOptions, Error, Module, TargetEnv};
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct Rules {
     /// vulkan1.0 to vulkan1.4, opencl1.2 to opencl2.2, opengl4.0 to opengl4.5, spv1.0 to spv1.6, or a #spirv.target_env
@@ -51,7 +51,7 @@ impl Rules {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(mut_group("Rules", |rules| rules.requires("check")))]
 pub struct Checking {
     /// Check the result as 'spirula check' does, and write nothing if it is not valid

@@ -6,7 +6,7 @@ use spirula::{Error, ErrorKind, Input, Position};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Mode {
     /// Each error and warning must be expected on its line. Other wording is only a warning, since MLIR's differs
     All,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 pub const SPLIT_MARKER: &str = "// -----";
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Common {
     /// The file to read; - is standard input
     #[arg(default_value = "-")]
@@ -64,23 +64,24 @@ pub fn find_verb(words: &[OsString]) -> Option<usize> {
 /// Respells the flags after the verb for clap: MLIR's take one dash or two, and a switch takes `=true` or `=false`.
 ///
 /// The flags that `opt` does not know itself are passes. They are taken out and returned in order, with two dashes.
-pub fn normalize(words: &mut Vec<OsString>, verb: usize, program: &Command) -> Vec<String> {
-    let Some(unbuilt) = program.find_subcommand(&words[verb]) else { return Vec::new() };
-    // Building the flags takes a twentieth of a small shader's time, and a line of passes and `-o` can do without.
-    let is_opt = unbuilt.get_name() == "opt";
+pub fn normalize(words: &mut Vec<OsString>, verb: usize, program: fn() -> Command) -> Vec<String> {
+    // Building the flags takes a tenth of a small shader's time, and a line of passes and `-o` can do without.
+    let is_opt = words[verb] == "opt";
     let needs_no_flags =
         |name: &str| matches!(name, "" | "o") || is_opt && Passes::available().any(|pass| pass.name == name);
-    let command = LazyCell::new(|| {
-        let mut command = unbuilt.clone();
+    let verb_name = words[verb].clone();
+    let commands = LazyCell::new(|| {
+        let program = program();
+        let mut command = program.find_subcommand(verb_name).cloned().unwrap_or_default();
         command.build();
-        command
+        [command, program]
     });
     let (mut rest, mut passes) = (words.split_off(verb + 1).into_iter(), Vec::new());
     while let Some(word) = rest.next() {
         let flag =
             word.to_str().and_then(|word| word.strip_prefix("--").or(word.strip_prefix('-'))).unwrap_or_default();
         let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-        let flags = || command.get_arguments().chain(program.get_arguments());
+        let flags = || commands.iter().flat_map(Command::get_arguments);
         let known = if needs_no_flags(name) { None } else { flags().find(|arg| arg.get_long() == Some(name)) };
         match (name, known.map(|arg| (arg.get_action(), arg.is_require_equals_set()))) {
             _ if word == "--" => words.extend([word].into_iter().chain(&mut rest)),

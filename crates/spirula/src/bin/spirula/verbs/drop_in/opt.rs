@@ -10,13 +10,13 @@ use crate::verbs::rules::Checking;
 use spirula::{Error, ErrorKind, Input, Module, PrintOptions, internal};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 enum Form {
     Text,
     Spirv,
 }
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     common: Common,
@@ -43,6 +43,10 @@ pub struct Args {
 }
 
 impl Args {
+    pub fn plain(input: PathBuf, output: Option<PathBuf>) -> Self {
+        Self { common: Common { input, output, ..Default::default() }, ..Default::default() }
+    }
+
     /// `optimizes_binary` is whether the command stands in for `spirv-opt`, whose users name their outputs as they like.
     fn form(&self, output: Option<&Path>, optimizes_binary: bool) -> Form {
         let is_named_as_text = |path: &Path| path == "-" || path.extension().is_some_and(|end| end == "mlir");

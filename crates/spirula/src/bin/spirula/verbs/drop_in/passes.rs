@@ -15,7 +15,7 @@ pub fn list_passes() -> String {
     )
 }
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[group(id = "passes")]
 pub struct Args {
     /// The passes to run, nested in the ops that they run on: builtin.module(inline,spirv.module(cse))
