@@ -21,7 +21,7 @@ fn is_extended(kind: OpKind) -> bool {
 }
 
 impl Writer<'_> {
-    pub fn write_module(&mut self) -> Result<()> {
+    pub fn write_module(&mut self, verifies: &dyn Fn(Op) -> bool) -> Result<()> {
         let (context, module) = (self.context, self.module);
         self.symbols.entries.reset(module.op_count());
         for op in module.top_ops() {
@@ -46,6 +46,9 @@ impl Writer<'_> {
         for op in module.top_ops() {
             self.origin = module.origin(op);
             if matches!(module.kind(op), op::Func | op::GraphARM) {
+                if !verifies(op) {
+                    return Err(self.error("this function does not verify"));
+                }
                 let section = self.write_routine(op, &mut scratch)?;
                 self.symbols.latest_routine = Some(section).filter(|&section| section != Section::Declarations);
             } else if self.symbols.entries[op].0 == GlobalState::Waiting

@@ -43,7 +43,18 @@ type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// The words of the binary for `module`, a `spirv.module` op of `parent`.
 pub fn encode(context: &Context, parent: &Body, module: Op, options: &Options) -> Result<Vec<u32>> {
-    write(context, parent, module, options, false)?.finish()
+    encode_each_if(context, parent, module, options, &|_| true)
+}
+
+/// The same, for a module whose functions may not be verified yet. It asks before it writes each, and stops at a no.
+pub fn encode_each_if(
+    context: &Context,
+    parent: &Body,
+    module: Op,
+    options: &Options,
+    verifies: &dyn Fn(Op) -> bool,
+) -> Result<Vec<u32>> {
+    write(context, parent, module, options, verifies, false)?.finish()
 }
 
 fn write<'a>(
@@ -51,13 +62,14 @@ fn write<'a>(
     parent: &'a Body,
     module: Op,
     options: &Options,
+    verifies: &dyn Fn(Op) -> bool,
     is_traced: bool,
 ) -> Result<Writer<'a>> {
     let run = |late_labels| -> Result<Writer<'a>> {
         let mut writer = Writer::new(context, parent, module, *options)?;
         writer.origins = is_traced.then(Origins::default);
         writer.anchors.late_labels = late_labels;
-        writer.write_module()?;
+        writer.write_module(verifies)?;
         Ok(writer)
     };
     let first = run(Map::default())?;
@@ -69,5 +81,5 @@ pub type Origins = Map<(u16, Box<[u32]>), Origin>;
 
 /// Where the instructions that [`encode`] gives come from, so that an error in them can point at the input.
 pub fn origins(context: &Context, parent: &Body, module: Op, options: &Options) -> Result<Origins> {
-    Ok(write(context, parent, module, options, true)?.origins.unwrap_or_default())
+    Ok(write(context, parent, module, options, &|_| true, true)?.origins.unwrap_or_default())
 }

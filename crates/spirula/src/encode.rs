@@ -1,8 +1,10 @@
 //! Writing binaries.
 
 use crate::{Error, ErrorKind, Module};
+use spirula_ir::Op;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// How a binary is written.
 #[derive(Clone, Debug)]
@@ -50,11 +52,17 @@ impl Module {
 
     /// The same binary as words, which is how Vulkan takes it.
     pub fn to_words(&self, options: &EncodeOptions) -> Result<Vec<u32>, Error> {
-        self.verify()?;
         let EncodeOptions { symbol_names, debug_info, ref validation_prefix, as_mlir } = *options;
         let options = spirula_encode::Options { symbol_names, debug_info, mlir_compatible: as_mlir };
-        let encode = |(parent, op)| spirula_encode::encode(&self.ir.context, parent, op, &options);
-        let words = self.spirv_module().and_then(encode).map_err(|fault| self.error(ErrorKind::Unencodable, *fault))?;
+        let encode = |verifies: &dyn Fn(Op) -> bool| {
+            let (parent, module) = self.spirv_module()?;
+            spirula_encode::encode_each_if(&self.ir.context, parent, module, &options, verifies)
+        };
+        // A large module is written while it is being verified.
+        let written = OnceLock::new();
+        self.verify_followed_by(Some(&|verifies| _ = written.set(encode(verifies))))?;
+        let words = written.into_inner().unwrap_or_else(|| encode(&|_| true));
+        let words = words.map_err(|fault| self.error(ErrorKind::Unencodable, *fault))?;
         if let Some(prefix) = validation_prefix {
             save_for_validation(prefix, &little_endian(&words)).map_err(|error| {
                 let prefix = prefix.display();

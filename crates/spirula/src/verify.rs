@@ -1,6 +1,7 @@
 //! Holding a module to MLIR's rules, which every step that writes or changes one does first.
 
 use crate::{Error, ErrorKind, Module};
+use spirula_verify::Follower;
 
 /// Options with which the verifier names types as the text does.
 pub(crate) fn options(all_errors: bool) -> spirula_verify::Options<'static> {
@@ -16,8 +17,13 @@ impl Module {
     ///
     /// A module remembers that it verifies, so a second call costs nothing.
     pub fn verify(&self) -> Result<(), Error> {
+        self.verify_followed_by(None)
+    }
+
+    pub(crate) fn verify_followed_by(&self, follower: Option<Follower<'_>>) -> Result<(), Error> {
         if self.known.verifies.get().is_none() {
-            self.refuse(ErrorKind::Invalid, spirula_verify::verify(&self.ir, &options(false)))?;
+            let options = spirula_verify::Options { follower, ..options(false) };
+            self.refuse(ErrorKind::Invalid, spirula_verify::verify(&self.ir, &options))?;
             _ = self.known.verifies.set(());
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Turning broken rules into errors.
 
+use crate::Follower;
 use spirula_ir::rules::{Checked, Violation};
 use spirula_ir::{Context, Diagnostic, OpView, Type, TypeKind};
 
@@ -16,6 +17,8 @@ pub struct Options<'a> {
     pub all_errors: bool,
     /// Without it, a message says only what kind of type it means.
     pub describe: Option<Describe<'a>>,
+    /// Work on the one `spirv.module` that may start before all of it is verified. A small module does not call it.
+    pub follower: Option<Follower<'a>>,
 }
 
 impl Options<'_> {

@@ -9,10 +9,12 @@
 
 mod definitions;
 mod errors;
+mod following;
 mod symbols;
 mod walk;
 
 pub use errors::{Describe, Options};
+pub use following::Follower;
 
 use spirula_ir::rules::Scope;
 use spirula_ir::symbols::SymbolTable;

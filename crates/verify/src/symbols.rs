@@ -1,6 +1,6 @@
 //! A symbol table as a whole: each name is defined once, and each name inside a type is defined.
 
-use crate::errors::{Errors, Stopped};
+use crate::errors::{Errors, Options, Stopped};
 use spirula_ir::rules::{Surroundings, fail};
 use spirula_ir::symbols::UseFinder;
 use spirula_ir::{OpView, Set};
@@ -23,6 +23,11 @@ pub(crate) fn check_table(
     }
     let violations = module.kind.dialect().check_module(module, inside);
     violations.into_iter().try_for_each(|violation| errors.note(module, Err(violation)))
+}
+
+pub(crate) fn is_sound(module: &OpView<'_>, inside: &Surroundings<'_>, options: &Options<'_>) -> bool {
+    let mut errors = Errors { options, list: Vec::new() };
+    check_table(module, inside, &mut errors).is_ok() && errors.list.is_empty()
 }
 
 fn check_symbols_in_types(inside: &Surroundings<'_>, errors: &mut Errors<'_>) -> Result<(), Stopped> {

@@ -2,7 +2,7 @@
 
 use crate::definitions::{Definitions, RegionState};
 use crate::errors::{Errors, Options, Stopped};
-use crate::symbols;
+use crate::{following, symbols};
 use rayon::prelude::*;
 use spirula_analysis::Segment;
 use spirula_ir::rules::{self, Checked, Scope, Surroundings, Violation, broken, fail, require, require_types};
@@ -46,7 +46,7 @@ pub(crate) fn check_as_if_in_module(options: &Options, scope: Scope<'_>, op: &Op
 
 #[inline(always)]
 fn check_alone(op: &OpView<'_>) -> Checked {
-    if !op.body.attrs(op.id).is_empty() {
+    if op.body.attrs(op.id).iter().any(|entry| entry.name.may_have_prefix()) {
         check_dialect_attributes(op)?;
     }
     rules::check_alone(op)
@@ -155,9 +155,20 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
         if options.only_spirv_modules && self.owner.kind == builtin::Module {
             self.isolated.retain(|&op| matches!(body.kind(op), builtin::Module | spirula_ir::op::Module));
         }
-        let one = |&op: &Op| grow_stack(|| check_isolated(options, scope, &OpView::new(context, body, op)));
+        // The follower is for the outermost `spirv.module`.
+        let inner = Options { follower: options.follower.filter(|_| self.owner.kind == builtin::Module), ..*options };
+        let one = |&op: &Op| grow_stack(|| check_isolated(&inner, scope, &OpView::new(context, body, op)));
         let size = self.isolated.iter().filter_map(|&op| body.nested(op)).map(Body::op_count).sum();
-        match self.isolated.len() > 1 && parallel::is_worthwhile(size) {
+        let is_large = self.isolated.len() > 1 && parallel::is_worthwhile(size);
+        // If this fails, the steps after it find the errors in their order.
+        if let Some(follower) = options.follower.filter(|_| is_large && self.owner.kind == spirula_ir::op::Module)
+            && self.errors.list.is_empty()
+            && symbols::is_sound(self.owner, &self.around, options)
+            && following::all_pass(&self.isolated, body.op_count(), |op| one(&op).is_empty(), follower)
+        {
+            return self.check_dominance();
+        }
+        match is_large {
             true => self.errors.list.par_extend(self.isolated.par_iter().flat_map_iter(one)),
             false => self.errors.list.extend(self.isolated.iter().flat_map(one)),
         }
@@ -165,7 +176,11 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
         if self.owner.kind.is(Traits::SYMBOL_TABLE) {
             symbols::check_table(self.owner, &self.around, &mut self.errors)?;
         }
-        for (op, value) in self.definitions.undominated(body) {
+        self.check_dominance()
+    }
+
+    fn check_dominance(&mut self) -> Walked {
+        for (op, value) in self.definitions.undominated(self.body) {
             let op = self.view(op);
             self.errors.note(&op, Err(bad_use(&op, value, "is not defined on every path that leads here")))?;
         }

@@ -29,6 +29,32 @@ fn threads_change_neither_the_text_nor_the_error() {
     }
 }
 
+#[test]
+fn a_module_that_is_written_while_it_is_verified_gives_the_same_binary_or_error() {
+    let folder = Folder::new();
+    let functions: String = (0..700).map(function).collect();
+    let good = format!(
+        "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {{\n{functions}}}\n#late = loc(\"a\":1:2)"
+    );
+    let constant = |index: usize| format!("spirv.Constant {index} : i32\n");
+    let add = |text: &str, index: usize, op: &str| text.replace(&constant(index), &(constant(index) + op + "\n"));
+    let (broken, unwritable) = ("%b = \"spirv.FNegate\"(%0) : (i32) -> i32", "%u = spirv.SNegate %0 {odd} : i32");
+    for (text, error) in [
+        (good.clone(), ""),
+        (add(&good, 0, broken), "'spirv.FNegate' op"),
+        (add(&add(&good, 699, broken), 350, broken), "'spirv.FNegate' op"),
+        (add(&good, 2, unwritable), "'odd' is not a decoration"),
+        (add(&add(&good, 699, broken), 2, unwritable), "'spirv.FNegate' op"),
+        (good.replace("@f699", "@f1"), "@f1 is already defined"),
+    ] {
+        folder.write("many.mlir", text);
+        let [one, four] = ["1", "4"].map(|threads| folder.run(&["export", "--threads", threads, "many.mlir"]));
+        let said = String::from_utf8_lossy(&one.stderr);
+        assert!(one.status.success() == error.is_empty() && said.contains(error), "{error}: {said}");
+        assert!(one == four, "{error}");
+    }
+}
+
 /// One function of about a megabyte: `first` stands near its start, and `last` near its end.
 fn long_function(first: &str, last: &str) -> String {
     let step = |at: usize| {
