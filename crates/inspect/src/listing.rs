@@ -25,9 +25,7 @@ pub fn print(module: &Module, locations: Locations) -> Result<String, Box<Diagno
     let mut text = Bounded(Vec::new());
     let options = PrintOptions { locations, lossless: true, is_shallow: true, ..Default::default() };
     match spirula_text::print(module, &options, &mut text) {
-        Ok(()) => {
-            Ok(String::from_utf8(text.0).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
-        }
+        Ok(()) => Ok(spirula_text::into_string(text.0)),
         Err(_) => Err(Diagnostic::new(
             module.top.origin(module.root()),
             format!("the module's text exceeds the limit of {} bytes", limits::LISTED_TEXT),

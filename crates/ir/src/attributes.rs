@@ -136,6 +136,12 @@ impl NamedAttr {
 }
 
 impl Attr {
+    /// A number that no other attribute of the context has.
+    #[inline]
+    pub const fn handle(self) -> u64 {
+        self.0.get()
+    }
+
     pub const UNIT: Self = Self::pack(UNIT, 0, 0);
 
     #[inline]

@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 /// The number of ops, or of instructions, from which spreading functions over threads pays.
 const WORTHWHILE_OPS: usize = 20_000;
 
+/// Roughly how much text an op takes.
+const BYTES_PER_OP: usize = 50;
+
 /// 0 for as many as there are cores.
 static THREADS: AtomicUsize = AtomicUsize::new(0);
 
@@ -26,6 +29,11 @@ pub fn thread_count() -> usize {
         0 => *CORES,
         count => count,
     }
+}
+
+/// About how many ops a text of this length has.
+pub fn ops_in_text(bytes: usize) -> usize {
+    bytes / BYTES_PER_OP
 }
 
 /// Whether to spread work on about this many ops over rayon's threads.

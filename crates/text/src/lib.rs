@@ -12,11 +12,14 @@ mod float;
 mod format;
 mod parser;
 mod printer;
+mod recall;
 mod segments;
 mod snippet;
 
 pub use parser::{ParseOptions, parse, parse_part};
-pub use printer::{Locations, PrintOptions, SHALLOW_LEVELS, attr_to_string, print, print_to_string, type_to_string};
+pub use printer::{
+    Locations, PrintOptions, SHALLOW_LEVELS, attr_to_string, into_string, print, print_to_string, type_to_string,
+};
 
 /// Runs one step of a recursion that is `depth` deep. Shallow input never pays for finding the stack's end.
 #[inline]

@@ -19,9 +19,6 @@ use spirula_ir::{Diagnostic, Map, Module, parallel};
 use spirula_text::Locations;
 use twins::Twins;
 
-/// Of text, roughly.
-const BYTES_PER_OP: usize = 50;
-
 #[derive(Clone, Copy)]
 pub struct Options {
     pub ignore_debug: bool,
@@ -138,7 +135,7 @@ fn hunks(texts: [&str; 2], nameless: &[Nameless; 2], options: Options) -> Option
 
 /// Both texts, sorted, and with the same names for what is aligned.
 fn renamed(texts: [String; 2], nameless: &[Nameless; 2], options: Options) -> [String; 2] {
-    let ops = texts[0].len() / BYTES_PER_OP;
+    let ops = parallel::ops_in_text(texts[0].len());
     let [old, new] = for_both([0, 1], ops, |side| sorted_side(&texts[side], &nameless[side], options.ignore_debug));
     let (mut old_names, mut new_names, mut counts) =
         (vec![None; old.is_free.len()], vec![None; new.is_free.len()], Map::default());

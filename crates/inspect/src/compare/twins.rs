@@ -3,7 +3,7 @@
 //! A folded body is one line: its number, and each name in it that something outside it defines. Two such lines are
 //! equal after renaming just if the bodies would be. Where one differs, its body must be compared in full after all.
 
-use super::{BYTES_PER_OP, lines};
+use super::lines;
 use crate::listing::{TokenKind, tokens_of};
 use rayon::prelude::*;
 use spirula_ir::{Map, Set, parallel};
@@ -92,7 +92,7 @@ impl<'a> Twins<'a> {
         }
         twins.places[0].extend(old.into_iter().filter_map(|place| Some((place.clone(), numbers[&texts[0][place]]?))));
         let fold = |(number, (body, line)): (usize, &mut (&str, _))| *line = folded(body, number);
-        match parallel::is_worthwhile(twins.bodies.iter().map(|body| body.0.len()).sum::<usize>() / BYTES_PER_OP) {
+        match parallel::is_worthwhile(parallel::ops_in_text(twins.bodies.iter().map(|body| body.0.len()).sum())) {
             true => twins.bodies.par_iter_mut().enumerate().for_each(fold),
             false => twins.bodies.iter_mut().enumerate().for_each(fold),
         }

@@ -88,8 +88,9 @@ impl Body {
     /// Replaces the successors. The caller keeps the operands in step.
     pub fn set_successors(&mut self, op: Op, successors: &[Successor]) {
         let index = self.links_index(op);
-        self.links[index].successors.replace(&mut self.successor_pool, successors);
-        self.links[index].forwarded = successors.iter().map(|successor| successor.argument_count).sum();
+        let links = &mut self.links[index];
+        links.successors.replace(&mut self.successor_pool, successors);
+        links.forwarded = successors.iter().map(|successor| successor.argument_count).sum();
     }
 
     /// Makes these the op's regions.

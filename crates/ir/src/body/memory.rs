@@ -2,8 +2,10 @@
 
 use super::{Body, RegionData};
 
-/// A body with more ops is not worth copying or fetching whole.
+/// A body with more ops is not worth copying.
 const SMALL: usize = 1 << 14;
+/// A body with more ops does not stay in the cache from when it is fetched until it is walked.
+const FITS_CACHE: usize = 1 << 10;
 
 impl Body {
     /// Takes what was built, in arenas of the exact size, and leaves an empty body that keeps its capacity.
@@ -42,12 +44,17 @@ impl Body {
         self.attr_pool.reserve(ops / 2);
     }
 
-    /// The same, for code in which as many as every other op is a branch.
-    pub fn reserve_with_branches(&mut self, ops: usize) {
-        self.reserve(ops);
-        self.blocks.reserve(ops / 2);
-        self.links.reserve(ops / 2);
-        self.successor_pool.reserve(ops / 2);
+    /// Makes room for the body to become so many times as large, with more of what it has.
+    pub fn reserve_times(&mut self, times: usize) {
+        let more = |length: usize| length * times.saturating_sub(1);
+        self.ops.reserve(more(self.ops.len()));
+        self.values.reserve(more(self.values.len()));
+        self.blocks.reserve(more(self.blocks.len()));
+        self.regions.reserve(more(self.regions.len()));
+        self.links.reserve(more(self.links.len()));
+        self.value_pool.reserve(more(self.value_pool.len()));
+        self.attr_pool.reserve(more(self.attr_pool.len()));
+        self.successor_pool.reserve(more(self.successor_pool.len()));
     }
 
     /// Lets `work` change a small body in `scratch`, whose arenas have grown for earlier ones. Growing each body's own would
@@ -78,7 +85,7 @@ impl Body {
             const CACHE_LINE: usize = 64;
             arena.iter().step_by(CACHE_LINE / size_of::<T>()).fold(0, |all, item| all | word(item))
         }
-        if self.ops.len() <= SMALL / 16 {
+        if self.ops.len() <= FITS_CACHE {
             std::hint::black_box(
                 touch(self.ops.values(), |op| op.links as usize)
                     | touch(self.values.values(), |value| value.def as usize)

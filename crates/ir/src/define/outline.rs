@@ -17,6 +17,8 @@ pub struct Outline {
     pub fewest_results: u32,
     pub most_results: u32,
     pub classes: [TypeClass; SLOTS],
+    /// The types that every slot takes.
+    pub class_of_all: TypeClass,
     /// For each slot, the one whose type it must have. That is itself if it is free.
     pub same_as: [u8; SLOTS],
     /// A bit for each arg of which the slots do not say all: attributes, and types with a test or another derivation.
@@ -63,6 +65,7 @@ impl Outline {
             fewest_results: 0,
             most_results: 0,
             classes: [TypeClass::empty(); SLOTS],
+            class_of_all: TypeClass::all(),
             same_as: [0, 1, 2, 3, 4, 5, 6, 7],
             special_args: 0,
             slot_of_arg: [0; MOST_ARGS],
@@ -84,6 +87,9 @@ impl Outline {
                 }
                 Role::Attr(..) => {}
                 _ => return None,
+            }
+            if let Role::Operand(class) | Role::Result(class) = arg.role {
+                outline.class_of_all = outline.class_of_all.intersection(class);
             }
             index += 1;
         }

@@ -121,6 +121,13 @@ fn fits_outline(op: &OpView<'_>, shape: &'static Shape, outline: &Outline) -> bo
     {
         return false;
     }
+    // Most ops work in one type, or have no values at all.
+    if outline.special_args == 0 && results.len() <= 1 && op.operand_types().all(|ty| ty == op.result) {
+        let has_no_values = operands.is_empty() && results.len() == 0;
+        if has_no_values || outline.class_of_all.contains(context.class_of(op.result)) {
+            return true;
+        }
+    }
     let (mut types, mut last, mut changes) = ([Type::NONE; SLOTS], (Type::NONE, TypeClass::VOID), 0);
     let mut fill = |slot: usize, value: Value| {
         let ty = body.type_of(value);

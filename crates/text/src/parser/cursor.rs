@@ -43,9 +43,16 @@ impl<'a> Parser<'a> {
     }
 
     /// Skips space and comments.
+    #[inline(never)]
     pub(super) fn skip(&mut self) {
+        self.position = self.next_token(self.position);
+    }
+
+    /// The offset of the first token at or after an offset.
+    #[inline(always)]
+    pub(super) fn next_token(&self, mut at: usize) -> usize {
         const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
-        let (text, mut at) = (self.text, self.position);
+        let text = self.text;
         loop {
             match text.get(at) {
                 Some(b' ' | b'\n' | b'\t' | b'\r' | 0) => at += 1,
@@ -63,7 +70,7 @@ impl<'a> Parser<'a> {
                 at += 16;
             }
         }
-        self.position = at;
+        at
     }
 
     #[inline(always)]
@@ -148,19 +155,33 @@ impl<'a> Parser<'a> {
         Ok(word)
     }
 
-    /// The name after the `%`, `^`, `#` or `!` that is next. It leaves the position right after the name.
+    /// The name after the `%`, `^`, `#` or `!` at an offset; empty if there is none.
     #[inline(always)]
-    pub(super) fn prefixed_name(&mut self) -> Result<&'a [u8]> {
-        let start = self.position + 1;
-        let end = match self.byte_at(start) {
-            b'0'..=b'9' => self.end_of(start, |byte| byte.is_ascii_digit()),
-            _ => self.end_of(start, chars::is_in_local_name),
+    pub(super) fn name_after(&self, prefix: usize) -> &'a [u8] {
+        let rest = &self.text[prefix + 1..];
+        // Most names are short, and a loop of a known length needs no other test than that of the byte.
+        let short =
+            rest.first_chunk::<24>().and_then(|ahead| ahead.iter().position(|&it| !chars::is_in_local_name(it)));
+        let length = match rest.first() {
+            Some(b'0'..=b'9') => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+            _ => short.unwrap_or_else(|| rest.iter().take_while(|&&byte| chars::is_in_local_name(byte)).count()),
         };
-        if end == start {
-            return self.fail(format!("expected a name after '{}'", self.peek() as char));
+        &rest[..length]
+    }
+
+    #[cold]
+    pub(super) fn missing_name<T>(&self) -> Result<T> {
+        self.fail(format!("expected a name after '{}'", self.peek() as char))
+    }
+
+    /// The name after the prefix that is next. It leaves the position right after the name.
+    pub(super) fn prefixed_name(&mut self) -> Result<&'a [u8]> {
+        let name = self.name_after(self.position);
+        if name.is_empty() {
+            return self.missing_name();
         }
-        self.position = end;
-        Ok(&self.text[start..end])
+        self.position += 1 + name.len();
+        Ok(name)
     }
 
     /// A string in quotes, with its escapes replaced.

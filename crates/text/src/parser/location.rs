@@ -2,7 +2,7 @@
 
 use super::{Parser, Result};
 use spirula_ir::syntax::Reader;
-use spirula_ir::{Attr, AttrKind, Body, Loc, Map, Op, Origin, Record, Set, Str, Value};
+use spirula_ir::{Attr, AttrKind, Body, Context, Loc, Map, Op, Origin, Record, Set, Str, Value};
 
 /// Where each line of a file starts.
 pub(super) struct Lines {
@@ -17,14 +17,20 @@ impl Lines {
     }
 }
 
+/// The origin of what stands at an offset. Without a `loc` of its own, it gets one from `lines` if those are given.
+#[inline]
+pub(super) fn origin(context: &Context, lines: Option<&Lines>, position: usize, loc: Option<Loc>) -> Origin {
+    let in_file = |lines: &Lines| {
+        let line = lines.starts.partition_point(|&start| start as usize <= position);
+        context.file_loc(lines.file, line as u32, position as u32 - lines.starts[line - 1] + 1)
+    };
+    Origin::at(position).with_loc(loc.or_else(|| lines.map(in_file)))
+}
+
 impl Parser<'_> {
     #[inline]
     pub fn origin(&self, position: usize, loc: Option<Loc>) -> Origin {
-        let in_file = |lines: &Lines| {
-            let line = lines.starts.partition_point(|&start| start as usize <= position);
-            self.context.file_loc(lines.file, line as u32, position as u32 - lines.starts[line - 1] + 1)
-        };
-        Origin::at(position).with_loc(loc.or_else(|| self.lines.map(in_file)))
+        origin(self.context, self.lines, position, loc)
     }
 
     /// The `loc(…)` after an op or an argument, if it is there.

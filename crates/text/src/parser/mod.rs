@@ -14,6 +14,7 @@ mod parallel;
 mod pieces;
 mod reader;
 mod region;
+mod repeats;
 mod resources;
 mod scope;
 mod types;
@@ -57,6 +58,7 @@ pub(crate) struct Parser<'a> {
     resources: resources::Resources,
     late_locations: LateLocations<'a>,
     type_cache: Map<&'a [u8], Type>,
+    repeats: repeats::Repeats,
     /// The named types whose parts are being read.
     open_types: Vec<Type>,
     /// The named types that an alias refers to by name alone, and where.
@@ -124,6 +126,7 @@ impl<'a> Parser<'a> {
             resources: Default::default(),
             late_locations: Map::default(),
             type_cache: Map::default(),
+            repeats: Default::default(),
             open_types: Vec::new(),
             references_ahead: Vec::new(),
             is_in_alias: false,

@@ -1,8 +1,8 @@
 //! One op: its results, its name, and the generic form.
 
+use super::repeats::Seen;
 use super::{Parser, Result};
 use crate::segments;
-use smallvec::SmallVec;
 use spirula_ir::define::Syntax;
 use spirula_ir::syntax::{OpState, Reader, Types, Use, Uses};
 use spirula_ir::{
@@ -24,36 +24,64 @@ impl Parser<'_> {
     /// Reads an op, with the names of its results, onto the end of a block.
     pub(super) fn operation(&mut self, block: Block) -> Result {
         let start = self.position;
-        let mut groups = SmallVec::<[(Use, u32); 1]>::new();
+        // Most ops have one name or none, and then the list stays empty.
+        let (mut first, mut others) = (None, Vec::new());
         if self.peek() == b'%' {
-            self.comma_separated(|this| {
-                let (name, count) = (this.value_name()?, if this.eat(b':') { this.word32()? } else { 1 });
-                if count == 0 {
-                    return this.fail_at(name.position(), "a name stands for at least one result");
-                }
-                groups.push((name, count));
-                Ok(())
-            })?;
+            first = Some(self.result_group()?);
+            while self.eat(b',') {
+                others.push(self.result_group()?);
+            }
             self.expect(b'=')?;
         }
-        let mut state = OpState::new(builtin::Unregistered, self.position);
         let is_custom_form = self.peek() != b'"';
-        self.op_after_results(&mut state)?;
-        let op = self.create(block, &mut state)?;
-        if state.kind.def().mlir24.is_some() {
+        let op = match self.repeat_line(block)? {
+            Seen::Before(op) => op,
+            seen => self.new_line(block, matches!(seen, Seen::Never))?,
+        };
+        if self.body.def(op).mlir24.is_some() {
             self.adopt_mlir24_op(op, is_custom_form)?;
         }
-
-        let named: usize = groups.iter().map(|&(_, count)| count as usize).sum();
-        if named != 0 && named != state.results.len() {
-            return self.fail_at(start, format!("the op has {} results, but {named} are named", state.results.len()));
+        let Some((name, count)) = first else { return Ok(()) };
+        let (results, mut next) = (self.body.results(op).len(), self.body.result(op).map_or(0, Value::index));
+        let named = others.iter().fold(count as usize, |sum, &(_, count)| sum + count as usize);
+        if named != results {
+            return self.fail_at(start, format!("the op has {results} results, but {named} are named"));
         }
-        let mut next = self.body.result(op).map_or(0, Value::index);
-        for &(name, count) in &groups {
+        self.define(name, Value::from_index(next), count)?;
+        next += count as usize;
+        for (name, count) in others {
             self.define(name, Value::from_index(next), count)?;
             next += count as usize;
         }
         Ok(())
+    }
+
+    /// `%name` or `%name:2`, and how many results it stands for.
+    #[inline(always)]
+    fn result_group(&mut self) -> Result<(Use, u32)> {
+        let (name, count) = (self.value_name()?, if self.eat(b':') { self.word32()? } else { 1 });
+        if count == 0 {
+            return self.fail_at(name.position(), "a name stands for at least one result");
+        }
+        Ok((name, count))
+    }
+
+    /// Makes the op that is next from its syntax.
+    #[inline(never)]
+    fn new_line(&mut self, block: Block, may_repeat: bool) -> Result<Op> {
+        let (start, mut state) = (self.position, OpState::new(builtin::Unregistered, self.position));
+        self.read_op(&mut state)?;
+        if may_repeat {
+            self.remember_line(start, &state);
+        }
+        Ok(self.add_op(block, &mut state))
+    }
+
+    /// Reads an op from its name on.
+    #[inline(always)]
+    pub(super) fn read_op(&mut self, state: &mut OpState) -> Result {
+        self.op_after_results(state)?;
+        self.settle_attrs(state)
     }
 
     #[inline(never)]
@@ -109,9 +137,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Appends the finished op to a block.
+    /// Refuses an attribute that is given twice, and drops those that have their default.
     #[inline]
-    pub fn create(&mut self, block: Block, state: &mut OpState) -> Result<Op> {
+    fn settle_attrs(&self, state: &mut OpState) -> Result {
         if state.attrs.len() > 1 {
             self.check_attr_names(state.position, &state.attrs)?;
         }
@@ -121,6 +149,12 @@ impl Parser<'_> {
                 shape.arg_of(attr.name).is_none_or(|arg| arg.is_quiet || arg.default != Some(attr.value))
             });
         }
+        Ok(())
+    }
+
+    /// Appends the finished op to a block.
+    #[inline]
+    fn add_op(&mut self, block: Block, state: &mut OpState) -> Op {
         let OpState { kind, ref operands, ref results, ref attrs, ref successors, .. } = *state;
         let origin = self.origin(state.position, state.loc);
         let op = self.body.create_in(Some(block), NewOp { kind, operands, results, attrs, successors, origin });
@@ -130,7 +164,7 @@ impl Parser<'_> {
         if let Some(nested) = state.nested.take() {
             self.body.set_nested(op, *nested);
         }
-        Ok(op)
+        op
     }
 
     pub(super) fn check_attr_names(&self, position: usize, attrs: &[NamedAttr]) -> Result {
@@ -220,7 +254,8 @@ impl Parser<'_> {
         self.in_region(|this| this.generic_op(&mut wrapped))?;
         (state.position, state.loc) = (wrapped.position, wrapped.loc);
         state.regions.push(region);
-        Ok((block, self.create(block, &mut wrapped)?))
+        self.settle_attrs(&mut wrapped)?;
+        Ok((block, self.add_op(block, &mut wrapped)))
     }
 
     fn properties(&mut self, state: &mut OpState) -> Result {

@@ -10,7 +10,6 @@ use spirula_ir::syntax::OpState;
 use spirula_ir::{OpKind, parallel};
 use std::ops::Range;
 
-const BYTES_PER_OP: usize = 50;
 /// Short stretches let the threads end together, but each starts with empty tables.
 const STRETCHES_PER_THREAD: usize = 16;
 
@@ -74,7 +73,7 @@ impl<'a> Parser<'a> {
             self.ahead.functions_end = self.position + rest.len() / 16;
             return false;
         }
-        parallel::is_worthwhile(rest.len() / BYTES_PER_OP)
+        parallel::is_worthwhile(parallel::ops_in_text(rest.len()))
     }
 
     fn read_ahead(&mut self, kind: OpKind) {

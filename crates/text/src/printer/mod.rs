@@ -10,12 +10,14 @@ mod implied;
 mod names;
 mod op;
 mod parallel;
+mod repeats;
 mod sizes;
 mod types;
 mod writer;
 
 pub(crate) use dense::{Shape, static_shape};
 
+use crate::recall::Recall;
 use crate::snippet::Snippet;
 use aliases::Aliases;
 use names::Names;
@@ -80,6 +82,9 @@ pub(crate) struct Printer<'a> {
     out: Vec<u8>,
     sink: Option<Sink<'a>>,
     has_failed: bool,
+    /// How often `out` has been emptied.
+    flushes: usize,
+    recall: Recall<repeats::Wording>,
     /// In levels of two spaces.
     pub indent: usize,
     /// The dialect that op names leave out.
@@ -123,6 +128,11 @@ pub fn print(module: &Module, options: &PrintOptions, writer: &mut dyn io::Write
 pub fn print_to_string(module: &Module, options: &PrintOptions) -> String {
     let mut text = Vec::new();
     print(module, options, &mut text).expect("a vector takes any text");
+    into_string(text)
+}
+
+/// Printed text as a string. Only text that passed through uninterpreted can be other than UTF-8.
+pub fn into_string(text: Vec<u8>) -> String {
     String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
@@ -142,7 +152,7 @@ fn fragment(context: &Context, limit: usize, write: impl FnOnce(&mut Printer<'_>
         printer.out.truncate(limit);
         printer.put("…");
     }
-    String::from_utf8_lossy(&printer.out).into_owned()
+    into_string(printer.out)
 }
 
 const MESSAGE_LIMIT: usize = 1000;
@@ -171,6 +181,8 @@ impl<'a> Printer<'a> {
             out: Vec::new(),
             sink: None,
             has_failed: false,
+            flushes: 0,
+            recall: Recall::default(),
             indent: 0,
             default_dialect: Some(Dialect::Builtin),
             defined_aliases: None,
@@ -213,6 +225,7 @@ impl<'a> Printer<'a> {
         if let Some(sink) = self.sink {
             self.has_failed = !sink(&self.out);
             self.out.clear();
+            self.flushes += 1;
         }
     }
 

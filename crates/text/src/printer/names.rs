@@ -120,6 +120,11 @@ impl Names {
         snippet::append(out, &self.text[start as usize..], length as usize);
     }
 
+    #[inline(always)]
+    pub fn append_label(&self, block: Block, out: &mut Vec<u8>) {
+        append_numbered_label(self.block(block), out);
+    }
+
     /// Whether a value shares its name with the result before it, as `%3#1` does.
     pub fn continues_group(&self, value: Value) -> bool {
         let name = self.values[value].of(&self.text);
@@ -143,6 +148,12 @@ impl Names {
     pub fn outer_of(&self, op: Op) -> Outer {
         self.nested.get(&op).cloned().unwrap_or_default()
     }
+}
+
+#[inline(always)]
+pub fn append_numbered_label(number: u32, out: &mut Vec<u8>) {
+    out.extend_from_slice(b"^bb");
+    snippet::append_number(out, number);
 }
 
 /// Adds the names that a body takes in generic form.

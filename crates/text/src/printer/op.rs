@@ -1,6 +1,6 @@
 //! Ops, regions and blocks, and the generic form.
 
-use super::names::Names;
+use super::names::{Names, append_numbered_label};
 use super::{Locations, Printer};
 use crate::segments;
 use smallvec::SmallVec;
@@ -40,13 +40,13 @@ impl Printer<'_> {
     }
 
     pub fn label(&mut self, block: Block) -> &mut Self {
-        let number = self.names.block(block);
-        self.numbered_label(number)
+        self.names.append_label(block, &mut self.out);
+        self
     }
 
     #[inline]
     fn numbered_label(&mut self, number: u32) -> &mut Self {
-        crate::snippet::append_number(&mut self.put("^bb").out, number);
+        append_numbered_label(number, &mut self.out);
         self
     }
 
@@ -84,15 +84,20 @@ impl Printer<'_> {
             (1, Some(only)) => _ = self.value(only).put(" = "),
             _ => self.result_groups(op),
         }
+        self.op_after_results(op);
+        if let Some(location) = self.shown_location(self.body.origin(op)) {
+            self.put(" loc(").location(location).put(")");
+        }
+        self.put("\n").flush_if_full();
+    }
+
+    #[inline(never)]
+    pub(super) fn op_by_its_syntax(&mut self, op: Op) {
         let start = self.out.len();
         if self.shared.options.generic || self.op_in_custom_form(op).is_none() {
             self.out.truncate(start);
             self.generic_op(op);
         }
-        if let Some(location) = self.shown_location(self.body.origin(op)) {
-            self.put(" loc(").location(location).put(")");
-        }
-        self.put("\n").flush_if_full();
     }
 
     /// `%a, %b:2 = `

@@ -26,14 +26,10 @@ impl<'a> Scopes<'a> {
     fn names(&self) -> Vec<&'a [u8]> {
         let mut names = vec![&[][..]; self.named_count as usize];
         let by_suffix = self.by_suffix.iter().copied().filter(|(name, _)| !name.is_empty());
-        for (name, key) in self.keys.iter().map(|(&name, &key)| (name, key)).chain(by_suffix) {
+        for (name, key) in self.keys.iter().copied().chain(by_suffix) {
             names[key.0 as usize / 2] = name;
         }
         names
-    }
-
-    fn own_label(&self, key: Key) -> Option<Label> {
-        self.labels.get(key).filter(|label| label.depth == self.depth)
     }
 
     /// Defines here the values and the labels that are in scope at the end of a piece.

@@ -3,13 +3,36 @@
 mod joining;
 
 use super::{Parser, Result};
+use hashbrown::hash_table::{Entry, HashTable};
 use spirula_grammar::lookup::is_same;
 use spirula_ir::syntax::{Reader, Use, Uses};
-use spirula_ir::{Block, Map, Region, Type, Value};
+use spirula_ir::{Block, Body, Map, Region, Type, Value};
+use std::hash::BuildHasher;
 
 /// A name as a small number. The names that printers make up, `%12` and `^bb7`, take no hashing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Key(u32);
+
+impl Key {
+    /// As the name of a value that stands at an offset.
+    #[inline(always)]
+    pub fn at(self, offset: usize) -> Use {
+        Use { key: self.0, index: 0, offset: offset as u32 }
+    }
+}
+
+/// The number in a name that ends in `_` and at most seven digits.
+#[inline(always)]
+fn suffix_of(name: &[u8]) -> Option<usize> {
+    let (mut number, mut scale) = (0, 1);
+    for &byte in name.iter().rev().take(8) {
+        match byte {
+            b'0'..=b'9' => (number, scale) = (number + scale * usize::from(byte - b'0'), scale * 10),
+            _ => return (byte == b'_' && scale > 1).then_some(number),
+        }
+    }
+    None
+}
 
 /// A table whose latest entries can be undone.
 struct Table<T> {
@@ -78,7 +101,8 @@ pub(super) struct Forward {
 }
 
 pub(super) struct Scopes<'a> {
-    keys: Map<&'a [u8], Key>,
+    keys: HashTable<(&'a [u8], Key)>,
+    hasher: foldhash::fast::RandomState,
     /// The first name that ended in `_` and each number. A printer gives each such number to one name.
     by_suffix: Vec<(&'a [u8], Key)>,
     named_count: u32,
@@ -103,7 +127,8 @@ pub(super) struct Mark {
 impl<'a> Scopes<'a> {
     pub fn new(text_size: usize) -> Self {
         Self {
-            keys: Map::default(),
+            keys: HashTable::new(),
+            hasher: Default::default(),
             by_suffix: Vec::new(),
             named_count: 0,
             number_limit: 1024 + text_size as u64 / 32,
@@ -116,28 +141,59 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    fn new_key(named_count: &mut u32) -> Key {
+        *named_count += 1;
+        Key(*named_count * 2 - 1)
+    }
+
     #[inline(always)]
     fn key_of(&mut self, name: &'a [u8]) -> Key {
-        let mut next = || {
-            self.named_count += 1;
-            Key(self.named_count * 2 - 1)
-        };
-        let digits = name.iter().rev().take(8).take_while(|byte| byte.is_ascii_digit()).count();
-        if let ([.., b'_'], suffix @ [_, ..]) = name.split_at(name.len() - digits) {
-            let number = suffix.iter().fold(0, |number, digit| number * 10 + usize::from(digit - b'0'));
-            if number >= self.by_suffix.len() && (number as u64) < self.number_limit {
+        let suffix = suffix_of(name);
+        match suffix.and_then(|number| self.by_suffix.get(number)) {
+            Some(&(first, key)) if is_same(first, name) => key,
+            _ => self.other_key(name, suffix),
+        }
+    }
+
+    #[inline(never)]
+    fn other_key(&mut self, name: &'a [u8], suffix: Option<usize>) -> Key {
+        if let Some(number) = suffix.filter(|&number| (number as u64) < self.number_limit) {
+            if number >= self.by_suffix.len() {
                 self.by_suffix.resize(number + 1, (&[], Key(0)));
             }
-            match self.by_suffix.get_mut(number) {
-                Some(free @ ([], _)) => {
-                    *free = (name, next());
-                    return free.1;
-                }
-                Some(&mut (first, key)) if is_same(first, name) => return key,
-                _ => {}
+            if let free @ ([], _) = &mut self.by_suffix[number] {
+                *free = (name, Self::new_key(&mut self.named_count));
+                return free.1;
             }
         }
-        *self.keys.entry(name).or_insert_with(next)
+        match self.keys.entry(
+            self.hasher.hash_one(name),
+            |&(known, _)| is_same(known, name),
+            |&(known, _)| self.hasher.hash_one(known),
+        ) {
+            Entry::Occupied(known) => known.get().1,
+            Entry::Vacant(free) => free.insert((name, Self::new_key(&mut self.named_count))).get().1,
+        }
+    }
+
+    #[inline(always)]
+    fn own_label(&self, key: Key) -> Option<Label> {
+        self.labels.get(key).filter(|label| label.depth == self.depth)
+    }
+
+    /// The block that has been given this name in the innermost region.
+    pub fn own_block(&self, key: Key) -> Option<Block> {
+        self.own_label(key).map(|label| label.block)
+    }
+
+    /// The same, made now if this use at `offset` is the first.
+    #[inline(always)]
+    pub fn block_named(&mut self, key: Key, offset: u32, body: &mut Body) -> Block {
+        self.own_block(key).unwrap_or_else(|| {
+            let block = body.create_block();
+            self.labels.insert(key, Label { block, depth: self.depth, first_use: offset });
+            block
+        })
     }
 
     pub fn open_region(&mut self) -> Mark {
@@ -163,30 +219,37 @@ impl<'a> Scopes<'a> {
 }
 
 impl Parser<'_> {
-    /// The name after the `%` or `^` that is next. Digits after `prefix` make an even key, all else an odd one.
+    /// The name after the `%` or `^` at an offset, and the offset after it. Digits after `prefix` make an even key, all
+    /// else an odd one.
     #[inline(always)]
-    fn key(&mut self, prefix: &[u8]) -> Result<Key> {
-        let start = self.position + 1 + prefix.len();
+    pub(super) fn key_at(&mut self, at: usize, prefix: &[u8]) -> Option<(Key, usize)> {
+        let start = at + 1 + prefix.len();
         let mut number = 0;
         let end = self.digits(start, &mut number);
         let is_plain = end == start + 1 || (start + 2..start + 10).contains(&end) && self.byte_at(start) != b'0';
         if is_plain
             && number < self.scopes.number_limit
             && (prefix.is_empty()
-                || self.text[self.position + 1..].starts_with(prefix)
-                    && !crate::chars::is_in_local_name(self.byte_at(end)))
+                || self.text[at + 1..].starts_with(prefix) && !crate::chars::is_in_local_name(self.byte_at(end)))
         {
-            self.seek(end);
-            return Ok(Key(number as u32 * 2));
+            return Some((Key(number as u32 * 2), end));
         }
-        self.hashed_key()
+        let (key, length) = self.hashed_key(at);
+        (length > 0).then_some((key, at + 1 + length))
     }
 
+    /// With the length of the name, which is 0 if there is none.
     #[inline(never)]
-    fn hashed_key(&mut self) -> Result<Key> {
-        let name = self.prefixed_name()?;
-        self.seek(self.position);
-        Ok(self.scopes.key_of(name))
+    fn hashed_key(&mut self, at: usize) -> (Key, usize) {
+        let name = self.name_after(at);
+        (if name.is_empty() { Key(0) } else { self.scopes.key_of(name) }, name.len())
+    }
+
+    #[inline(always)]
+    fn key(&mut self, prefix: &[u8]) -> Result<Key> {
+        let Some((key, end)) = self.key_at(self.position, prefix) else { return self.missing_name() };
+        self.seek(end);
+        Ok(key)
     }
 
     /// The name at an offset, with its `%` or `^`, for a message.
@@ -200,7 +263,8 @@ impl Parser<'_> {
         if self.peek() != b'%' {
             return Err(self.missing("a value, which starts with '%'"));
         }
-        Ok(Use { offset: self.position as u32, key: self.key(b"")?.0, index: 0 })
+        let offset = self.position;
+        Ok(self.key(b"")?.at(offset))
     }
 
     /// `%name` or `%name#1`.
@@ -319,13 +383,8 @@ impl Parser<'_> {
         if self.peek() != b'^' {
             return Err(self.missing("a block, which starts with '^'"));
         }
-        let (first_use, key, depth) = (self.position as u32, self.key(b"bb")?, self.scopes.depth);
-        if let Some(label) = self.scopes.labels.get(key).filter(|label| label.depth == depth) {
-            return Ok(label.block);
-        }
-        let block = self.body.create_block();
-        self.scopes.labels.insert(key, Label { block, depth, first_use });
-        Ok(block)
+        let (offset, key) = (self.position as u32, self.key(b"bb")?);
+        Ok(self.scopes.block_named(key, offset, &mut self.body))
     }
 
     pub(super) fn define_label(&mut self, region: Region) -> Result<Block> {

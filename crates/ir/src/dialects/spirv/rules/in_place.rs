@@ -43,7 +43,8 @@ pub fn check(op: &OpView<'_>, around: &mut Surroundings<'_>) -> Checked {
         }
         _ => Ok(()),
     }?;
-    if op.body.attrs(op.id).is_empty() { Ok(()) } else { check_named_ids(op, around) }
+    let names_symbols = op.body.attrs(op.id).iter().any(|entry| op.context.has_symbols(entry.value));
+    if names_symbols { check_named_ids(op, around) } else { Ok(()) }
 }
 
 /// Checks that each symbol is defined which an attribute names in place of an id.
