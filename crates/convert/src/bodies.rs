@@ -56,7 +56,7 @@ pub fn convert_module(types: TypeConverter<'_>, scope: Scope, module: &mut Body)
             Some(body.change_in(scratch, |body| grow_stack(|| convert_nested(state, outer, *op, body))))
         };
         if nested.len() > 1 && parallel::is_worthwhile(nested.iter().map(|(_, body)| body.op_count()).sum()) {
-            return nested.par_iter_mut().map_init(fresh, convert).flatten().collect();
+            return parallel::in_batches(nested).map_init(fresh, convert).flatten().collect();
         }
         let mut state = fresh();
         nested.iter_mut().filter_map(|entry| convert(&mut state, entry)).collect()

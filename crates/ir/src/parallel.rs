@@ -1,5 +1,6 @@
 //! When to use threads. Starting them costs more than a small module takes in all.
 
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -34,6 +35,16 @@ pub fn thread_count() -> usize {
 /// About how many ops a text of this length has.
 pub fn ops_in_text(bytes: usize) -> usize {
     bytes / BYTES_PER_OP
+}
+
+/// The items for all threads, in batches so small that a slow core does not keep the others waiting at the end.
+pub fn in_batches<Items: IntoParallelIterator<Iter: IndexedParallelIterator>>(
+    items: Items,
+) -> impl IndexedParallelIterator<Item = Items::Item> {
+    const BATCHES_PER_THREAD: usize = 32;
+    let items = items.into_par_iter();
+    let length = items.len().div_ceil(BATCHES_PER_THREAD * rayon::current_num_threads());
+    items.with_min_len(length.div_ceil(2)).with_max_len(length)
 }
 
 /// Whether to spread work on about this many ops over rayon's threads.

@@ -130,7 +130,7 @@ impl<'a> Program<'a> {
         match self.functions().nth(1).is_some()
             && parallel::is_worthwhile(self.functions().map(|it| it.1.body.op_count()).sum())
         {
-            true => self.functions.par_iter_mut().filter_map(run).collect(),
+            true => parallel::in_batches(&mut self.functions).filter_map(run).collect(),
             false => self.functions.iter_mut().filter_map(run).collect(),
         }
     }

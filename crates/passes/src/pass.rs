@@ -169,7 +169,7 @@ pub(crate) fn for_each_child(
             (!is_quiet).then_some((op, target.kind, target.attrs, target.origin, target.messages, outcome))
         };
         match nested.len() > 1 && parallel::is_worthwhile(nested.iter().map(|(_, body)| body.op_count()).sum()) {
-            true => nested.par_iter_mut().filter_map(run).collect(),
+            true => parallel::in_batches(nested).filter_map(run).collect(),
             false => nested.iter_mut().filter_map(run).collect(),
         }
     });

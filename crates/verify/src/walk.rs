@@ -104,7 +104,7 @@ fn passes_in_parallel<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body
         walker.check_blocks(Body::ROOT, blocks, kind, ExitTargets::default(), None).is_ok() && walker.is_done()
     };
     let blocks = body.blocks(Body::ROOT);
-    let batches = blocks.par_chunks(blocks.len() / (16 * rayon::current_num_threads()) + 1);
+    let batches = blocks.par_chunks(blocks.len() / (16 * rayon::current_num_threads()) + 1).with_max_len(1);
     rayon::join(uses, || batches.all(ops)) == (true, true)
 }
 
@@ -169,7 +169,7 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
             return self.check_dominance();
         }
         match is_large {
-            true => self.errors.list.par_extend(self.isolated.par_iter().flat_map_iter(one)),
+            true => self.errors.list.par_extend(parallel::in_batches(&self.isolated).flat_map_iter(one)),
             false => self.errors.list.extend(self.isolated.iter().flat_map(one)),
         }
         self.errors.stop_at_any()?;

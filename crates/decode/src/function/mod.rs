@@ -75,9 +75,7 @@ struct FunctionReader<'a> {
 pub fn read_all(reader: &Reader<'_>) -> Result<Vec<Read>> {
     let routines = &reader.index.routines;
     if routines.len() > 1 && parallel::is_worthwhile(reader.index.instruction_count) {
-        let read = routines
-            .par_iter()
-            .with_min_len(routines.len().div_ceil(64))
+        let read = parallel::in_batches(routines)
             .map_init(|| FunctionReader::new(reader), |worker, &routine| worker.read(routine));
         // Collected whole first, so that the error reported is the earliest.
         return read.collect::<Vec<_>>().into_iter().collect();

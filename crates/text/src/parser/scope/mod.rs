@@ -97,7 +97,13 @@ struct Label {
 pub(super) struct Forward {
     /// A placeholder and its first use, by name and result number.
     waiting: Map<(Key, u32), (Value, u32)>,
+    /// A bit for each name that has been waiting. It spares most definitions the lookup.
+    marks: u64,
     resolved: Map<Value, Value>,
+}
+
+fn mark_of(key: u32) -> u64 {
+    1 << (key % 61)
 }
 
 pub(super) struct Scopes<'a> {
@@ -319,6 +325,7 @@ impl Parser<'_> {
                 return self.fail_at(position, format!("'{name}' has no result #{}: it has {count}", operand.index));
             }
             (None, None) => {
+                self.scopes.forward.marks |= mark_of(operand.key);
                 let entry = self.scopes.forward.waiting.entry((Key(operand.key), operand.index));
                 entry.or_insert_with(|| (self.body.placeholder(ty), operand.offset)).0
             }
@@ -344,7 +351,7 @@ impl Parser<'_> {
         if let Some(defined) = &mut self.scopes.every_definition {
             defined.push(Key(name.key));
         }
-        if self.scopes.forward.waiting.is_empty() { Ok(()) } else { self.end_waiting(name, first, count) }
+        if self.scopes.forward.marks & mark_of(name.key) == 0 { Ok(()) } else { self.end_waiting(name, first, count) }
     }
 
     #[cold]
@@ -367,7 +374,7 @@ impl Parser<'_> {
 
     /// Replaces the placeholders of a finished body.
     pub(super) fn resolve_forward_uses(&mut self) -> Result {
-        let Forward { waiting, resolved } = &self.scopes.forward;
+        let Forward { waiting, resolved, .. } = &self.scopes.forward;
         if let Some(position) = waiting.values().map(|&(_, position)| position as usize).min() {
             return self.fail_at(position, format!("'{}' is not defined here", self.name_at(position)));
         }
