@@ -97,15 +97,17 @@ fn has_sound_uses<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body, fu
 
 /// Whether a large function is valid, found on all cores. If it is not, one walk finds its errors in their order.
 fn passes_in_parallel<'a>(options: &'a Options, scope: Scope<'a>, body: &'a Body, function: &'a OpView<'a>) -> bool {
+    /// How many ops a walker gets.
+    const SHARE: usize = 1 << 10;
     let (kind, errors) = (function.kind, || Errors { options, list: Vec::new() });
-    let uses = || has_sound_uses(options, scope, body, function);
-    let ops = |blocks: &[Block]| {
+    let has_no_empty_block = || body.blocks(Body::ROOT).iter().all(|&block| body.first_op(block).is_some());
+    let uses = || has_no_empty_block() && has_sound_uses(options, scope, body, function);
+    let ops = |share: usize| {
         let mut walker = Walker::<false, true>::new(errors(), scope, body, function, kind);
-        walker.check_blocks(Body::ROOT, blocks, kind, ExitTargets::default(), None).is_ok() && walker.is_done()
+        let indexes = share * SHARE..body.op_count().min((share + 1) * SHARE);
+        walker.check_outermost(indexes.map(Op::from_index), kind).is_ok() && walker.is_done()
     };
-    let blocks = body.blocks(Body::ROOT);
-    let batches = blocks.par_chunks(blocks.len() / (16 * rayon::current_num_threads()) + 1).with_max_len(1);
-    rayon::join(uses, || batches.all(ops)) == (true, true)
+    rayon::join(uses, || parallel::in_batches(0..body.op_count().div_ceil(SHARE)).all(ops)) == (true, true)
 }
 
 /// With `USES` it checks that each value is defined before its use, and with `OPS` everything else. The two halves need
@@ -189,17 +191,7 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
 
     /// `within` is the segment that the region counts as a part of, if it is no part of the flow itself.
     fn check_region(&mut self, region: Region, parent: OpKind, exits: ExitTargets, within: Option<Segment>) -> Walked {
-        self.check_blocks(region, self.body.blocks(region), parent, exits, within)
-    }
-
-    fn check_blocks(
-        &mut self,
-        region: Region,
-        blocks: &[Block],
-        parent: OpKind,
-        exits: ExitTargets,
-        within: Option<Segment>,
-    ) -> Walked {
+        let blocks = self.body.blocks(region);
         // Nothing is known of an unregistered op, so its single block may be a graph of ops, without a terminator.
         let is_unknown = parent == builtin::Unregistered && blocks.len() == 1;
         let is_unordered = is_unknown || parent.is(Traits::UNORDERED);
@@ -207,27 +199,41 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
             self.set_state(region, if is_unordered { RegionState::OpenUnordered } else { RegionState::OpenAt(block) });
             (self.around.parent, self.around.exits) = (parent, exits);
             self.check_ops(block, within)?;
-            if !OPS {
-                continue;
-            }
-            match self.body.last_op(block).map(|last| (last, self.body.kind(last))) {
-                Some((last, kind)) if kind.is(Traits::TERMINATOR) || kind == builtin::Unregistered => {
-                    if let wrong @ Err(_) = self.check_edges(region, last) {
-                        self.errors.note(&self.view(last), wrong)?;
-                    }
-                }
-                _ if is_unknown || parent.is(Traits::SYMBOL_TABLE) => {}
-                Some((last, _)) => {
-                    self.errors.note(&self.view(last), fail("it ends its block, and is not a terminator"))?
-                }
-                None => {
-                    let empty = fail("one of its blocks is empty, and so has no terminator");
-                    self.errors.note(&self.owner_of(region), empty)?;
-                }
+            if OPS {
+                self.check_end(region, block, is_unknown || parent.is(Traits::SYMBOL_TABLE))?;
             }
         }
         self.set_state(region, RegionState::Closed);
         Ok(())
+    }
+
+    /// Checks those of some ops that stand directly in a function of this kind, in any order, and the blocks that they end.
+    fn check_outermost(&mut self, ops: impl Iterator<Item = Op>, function: OpKind) -> Walked {
+        let body = self.body;
+        (self.around.parent, self.around.exits) = (function, ExitTargets::default());
+        for op in ops {
+            if let Some(block) = body.block_of(op).filter(|&block| body.region_of(block) == Some(Body::ROOT))
+                && self.check_whole_op(op, &mut Segment::of_block(block), None)?.is_none()
+            {
+                self.check_end(Body::ROOT, block, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check_end(&mut self, region: Region, block: Block, may_lack_terminator: bool) -> Walked {
+        match self.body.last_op(block).map(|last| (last, self.body.kind(last))) {
+            Some((last, kind)) if kind.is(Traits::TERMINATOR) || kind == builtin::Unregistered => {
+                self.check_edges(region, last).or_else(|wrong| self.errors.note(&self.view(last), Err(wrong)))
+            }
+            _ if may_lack_terminator => Ok(()),
+            Some((last, _)) => self.errors.note(&self.view(last), fail("it ends its block, and is not a terminator")),
+            None => {
+                let empty = fail("one of its blocks is empty, and so has no terminator");
+                self.errors.note(&self.owner_of(region), empty)
+            }
+        }
     }
 
     #[inline]
@@ -250,25 +256,33 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
         self.define(body.arguments(block).iter().copied(), segment);
         let mut next = body.first_op(block);
         while let Some(op) = next {
-            // All that the walk needs of the op is read at once.
-            let (results, (regions, successors)) = (body.results(op), body.region_and_successor_counts(op));
-            next = body.next_op(op);
-            let mut checked = if USES { self.check_uses(op, segment) } else { Ok(()) };
-            if OPS && checked.is_ok() {
-                checked = self.check_op(&self.view(op), successors, next.is_none());
-            }
-            let is_sound = checked.is_ok() && OPS;
-            if checked.is_err() {
-                self.errors.note(&self.view(op), checked)?;
-            }
-            if regions > 0 {
-                let after = Segment::after(body, op).filter(|_| within.is_none());
-                grow_stack(|| self.check_regions_of(&self.view(op), is_sound, after.is_none().then_some(segment)))?;
-                segment = after.unwrap_or(segment);
-            }
-            self.define(results, segment);
+            next = self.check_whole_op(op, &mut segment, within)?;
         }
         Ok(())
+    }
+
+    /// Checks an op with all that it holds, moves `segment` past it, and gives the op after it.
+    #[inline(always)]
+    fn check_whole_op(&mut self, op: Op, segment: &mut Segment, within: Option<Segment>) -> Walked<Option<Op>> {
+        // All that the walk needs of the op is read at once.
+        let body = self.body;
+        let (results, (regions, successors)) = (body.results(op), body.region_and_successor_counts(op));
+        let next = body.next_op(op);
+        let mut checked = if USES { self.check_uses(op, *segment) } else { Ok(()) };
+        if OPS && checked.is_ok() {
+            checked = self.check_op(&self.view(op), successors, next.is_none());
+        }
+        let is_sound = checked.is_ok() && OPS;
+        if checked.is_err() {
+            self.errors.note(&self.view(op), checked)?;
+        }
+        if regions > 0 {
+            let (before, after) = (*segment, Segment::after(body, op).filter(|_| within.is_none()));
+            grow_stack(|| self.check_regions_of(&self.view(op), is_sound, after.is_none().then_some(before)))?;
+            *segment = after.unwrap_or(before);
+        }
+        self.define(results, *segment);
+        Ok(next)
     }
 
     fn check_regions_of(&mut self, op: &OpView<'_>, is_sound: bool, within: Option<Segment>) -> Walked {
@@ -289,7 +303,7 @@ impl<'a, const USES: bool, const OPS: bool> Walker<'a, USES, OPS> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_op(&mut self, op: &OpView<'_>, successors: usize, is_last: bool) -> Checked {
         let (body, def, parent) = (self.body, op.kind.def(), self.around.parent);
         if def.traits.intersects(Traits::IN_MODULE | Traits::SYMBOL) {

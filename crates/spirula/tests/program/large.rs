@@ -93,6 +93,10 @@ fn threads_change_nothing_in_one_long_function() {
         ("", "%y = spirv.SNegate %missing : i32", "'%missing' is not defined"),
         ("%y = spirv.SNegate %r_4400 : i32", "", "not defined on every path"),
         ("", "%y = \"spirv.FNegate\"(%x) : (i32) -> i32", "must be"),
+        ("", "spirv.mlir.selection {\n%y = \"spirv.FNegate\"(%x) : (i32) -> i32\nspirv.mlir.merge }", "must be"),
+        ("", "spirv.Branch ^on\n^empty:\n^on:", "blocks is empty"),
+        ("", "%y = spirv.SNegate %x : i32\n^on:", "is not a terminator"),
+        ("", "spirv.Branch ^on(%c : i1)\n^on(%y: i32):", "block argument"),
     ] {
         folder.write("long.mlir", long_function(first, last));
         let run = |threads| folder.run(&["opt", "--threads", threads, "--mlir-print-debuginfo", "long.mlir"]);
