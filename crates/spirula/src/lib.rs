@@ -58,9 +58,9 @@ mod owners;
 #[cfg(feature = "passes")]
 mod passes;
 #[cfg(any(feature = "cli-entry", all(feature = "cli", clippy)))]
-#[allow(dead_code, reason = "its `main` is for the executable")]
+#[cfg_attr(not(feature = "cli-entry"), allow(dead_code, reason = "only the lints are wanted"))]
 #[allow(clippy::field_reassign_with_default, reason = "it sets options as code outside this crate must")]
-#[path = "bin/spirula/main.rs"]
+#[path = "bin/spirula/program.rs"]
 mod program;
 #[cfg(feature = "reflect")]
 pub mod reflect;
@@ -141,5 +141,5 @@ use program::*;
 /// It handles signals and leaves memory unfreed, so the process must do nothing afterwards but exit.
 #[cfg(feature = "cli-entry")]
 pub fn run_program(words: Vec<std::ffi::OsString>) -> std::process::ExitCode {
-    program::run(words)
+    program::run(words).into()
 }

@@ -12,7 +12,8 @@ use std::borrow::Cow;
 /// always that of the next token.
 pub trait Reader<'a>: Sized {
     fn context(&self) -> &'a Context;
-    /// The innermost isolated region, as far as it has been read.
+    /// The innermost isolated region, as far as it has been read. An op without regions may take only its operands' types
+    /// from there, since the parser makes the same op of the next line that has the same text and types.
     fn body(&mut self) -> &mut Body;
     fn position(&self) -> usize;
     /// Goes to the first token at or after an offset.

@@ -31,7 +31,8 @@ impl RegionStyle {
 }
 
 /// A printer. Each method appends text and gives the printer back, so that calls can be chained. Ops, values and
-/// blocks are those of the body that is being printed.
+/// blocks are those of the body that is being printed. The text of an op without regions is used again for the next of its
+/// kind with the same types and attributes, so only a form of MLIR 24 may depend on more.
 pub trait Writer: Sized {
     /// Whether the text is for people to keep and edit, and so need not repeat a quirk of MLIR's that loses something.
     fn is_lossless(&self) -> bool;

@@ -207,6 +207,18 @@ fn a_closed_pipe_ends_quietly_and_hides_no_failure() {
 }
 
 #[test]
+#[cfg(unix)]
+fn messages_for_a_closed_stream_stay_out_of_the_file() {
+    let folder = Folder::new();
+    folder.write("two.mlir", format!("{SHADER}// -----\n{SHADER}"));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#""$0" opt --split-input-file --mlir-timing two.mlir -o out.mlir 2>&-"#]);
+    assert!(shell.arg(env!("CARGO_BIN_EXE_spirula")).current_dir(folder.path(".")).status().unwrap().success());
+    let expected = folder.output(&["opt", "--split-input-file", "two.mlir"]);
+    assert_eq!(std::fs::read(folder.path("out.mlir")).unwrap(), expected);
+}
+
+#[test]
 fn each_part_gets_a_validation_file() {
     let folder = Folder::new();
     let serialize = |prefix| {

@@ -1,85 +1,47 @@
-//! The `spirula` program: a client of the library's public API. [`verbs`] has a file for each verb, [`io`] reads and
-//! writes their files, and [`report`] shows their errors.
+//! How the `spirula` executable starts. All that it does is in [`program`], which the Python package has too.
 
-pub(crate) mod io;
-pub(crate) mod progress;
-pub(crate) mod report;
-pub(crate) mod verbs;
+// Rust's own start parses the process's memory map and sets up a second stack, only to name a stack overflow. That takes a
+// twentieth of a small shader's time, and all deep recursion here moves to a new stack before it could overflow.
+#![cfg_attr(all(target_os = "linux", target_env = "gnu"), no_main)]
 
-use clap::{CommandFactory, FromArgMatches, Parser};
-use std::ffi::OsString;
-use std::path::Path;
-use std::process::ExitCode;
-use verbs::drop_in::flags;
-use verbs::{Verb, manual, plain};
+#[path = "program.rs"]
+mod program;
 
-/// Compiles, optimizes, validates and runs SPIR-V, with MLIR's text and without LLVM.
-#[derive(Parser)]
-#[command(name = "spirula", version, propagate_version = true)]
-pub(crate) struct Cli {
-    #[command(subcommand)]
-    verb: Verb,
-    /// Use at most this many threads [default: one per core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// The same as --threads 1
-    #[arg(long, global = true)]
-    mlir_disable_threading: bool,
-    /// Print the text of this release of MLIR; that of either is always read [default: 22]
-    #[arg(long, global = true, value_name = "22|24", value_parser = ["22", "24"], hide_possible_values = true)]
-    mlir_version: Option<String>,
-}
+use program::*;
 
-/// The whole command line, with all that its help says.
-fn program() -> clap::Command {
-    let mut command = Cli::command();
-    command.build();
-    command.mut_subcommands(manual::add_examples)
-}
-
-/// The verb that the program acts as when it is called through a link such as `mlir-opt` or `mlir-opt-22`.
-fn verb_of_link(program: &Path) -> Option<&'static str> {
-    let name = program.file_stem()?.to_str()?.strip_prefix("mlir-")?;
-    ["opt", "translate"].into_iter().find(|verb| name.split('-').next() == Some(verb))
-}
-
-// A panic ends the program, so only a backtrace needs the unwinder. Linking it in saves loading a library at each start.
-#[cfg(all(target_os = "linux", target_env = "gnu", panic = "abort"))]
-#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
-#[allow(unsafe_code, reason = "it declares nothing")]
-unsafe extern "C" {}
-
-fn main() -> ExitCode {
+fn start() -> u8 {
     spirula::note_start_of_main();
     run(std::env::args_os().collect())
 }
 
-/// The first word is the program's name.
-pub(crate) fn run(mut words: Vec<OsString>) -> ExitCode {
-    if let Some(verb) = words.first().and_then(|program| verb_of_link(Path::new(program))) {
-        words.insert(1, verb.into());
-    }
-    let mlir_verb = flags::find_verb(&words);
-    let pass_flags = mlir_verb.map_or_else(Vec::new, |index| flags::normalize(&mut words, index, Cli::command));
-    if let Some(verb) = plain::verb(&words) {
-        debug_assert!(Cli::try_parse_from(&words).is_ok_and(|parsed| plain::is_same(&verb, &parsed.verb)));
-        return report::exit_code(verbs::run(verb, &pass_flags, program));
-    }
-    // Help and mistakes are rare, and only they need the examples.
-    let matches = Cli::command().try_get_matches_from(&words).or_else(|_| program().try_get_matches_from(&words));
-    let cli = match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
-        Ok(cli) => cli,
-        Err(error) if error.use_stderr() => {
-            _ = error.print();
-            return ExitCode::from(2 - u8::from(mlir_verb.is_some()));
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn main() -> std::process::ExitCode {
+    start().into()
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code, reason = "the C library calls this")]
+mod with_glibc {
+    use std::fs::File;
+    use std::os::fd::AsRawFd;
+
+    // A panic ends the program, so only a backtrace needs the unwinder. Linking it in saves loading a library at each start.
+    #[cfg(panic = "abort")]
+    #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+    unsafe extern "C" {}
+
+    /// Does the rest of what Rust's start does. glibc gives `std` the arguments by itself.
+    // SAFETY: with `no_main`, nothing else has this name.
+    #[unsafe(no_mangle)]
+    extern "C" fn main(_: libc::c_int, _: *const *const libc::c_char) -> libc::c_int {
+        // A standard stream that is closed would give its number to the next file, and messages would go into that.
+        while let Ok(nowhere) = File::options().read(true).write(true).open("/dev/null")
+            && nowhere.as_raw_fd() <= libc::STDERR_FILENO
+        {
+            std::mem::forget(nowhere);
         }
-        Err(help) => return report::exit_code(io::output::print_with(|| help.print())),
-    };
-    if let Some(count) = cli.mlir_disable_threading.then_some(1).or(cli.threads) {
-        spirula::set_threads(count.into());
+        // SAFETY: ignoring a signal installs no code. A write to a closed pipe now fails instead of ending the program.
+        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+        std::process::exit(super::start().into())
     }
-    if cli.mlir_version.as_deref() == Some("24") {
-        io::output::set_mlir_version(spirula::MlirVersion::V24);
-    }
-    report::exit_code(verbs::run(cli.verb, &pass_flags, program))
 }

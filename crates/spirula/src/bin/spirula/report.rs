@@ -6,7 +6,6 @@ use spirula::messages::printable;
 use spirula::{Error, Input};
 use std::cell::RefCell;
 use std::io::Write as _;
-use std::process::ExitCode;
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -65,7 +64,7 @@ fn colour(line: &str) -> String {
 pub fn held_back(job: impl FnOnce() -> Result) -> (String, bool) {
     // A thread that waits within one job may take up another.
     let outer = HELD.replace(Some(String::new()));
-    let failed = exit_code(job()) != ExitCode::SUCCESS;
+    let failed = exit_code(job()) != 0;
     (HELD.replace(outer).unwrap_or_default(), failed)
 }
 
@@ -73,17 +72,17 @@ fn show_error(message: &str) {
     show(&format!("error: {}\n", message.split('\n').map(printable).collect::<Vec<_>>().join("\n")));
 }
 
-pub fn exit_code(outcome: Result) -> ExitCode {
+pub fn exit_code(outcome: Result) -> u8 {
     match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
+        Ok(()) => return 0,
         Err(Failure::Reported) => {}
         Err(Failure::Usage(message)) => {
             show_error(&message);
-            return ExitCode::from(2);
+            return 2;
         }
         Err(Failure::Message(message)) => show_error(&message),
     }
-    ExitCode::FAILURE
+    1
 }
 
 /// Shows errors in an input, each as `render` gives it, up to as many as anyone reads.

@@ -91,7 +91,9 @@ impl<'a> Pipeline<'a> {
                 dump("Before", pass, module)
             }
             PassEvent::After { pass, module, time, .. } => {
-                times += &format!("{:10.4} s  {pass}\n", time.as_secs_f64());
+                if self.args.mlir_timing {
+                    times += &format!("{:10.4} s  {pass}\n", time.as_secs_f64());
+                }
                 if self.args.mlir_print_ir_after_all {
                     dump("After", pass, module);
                 }
