@@ -27,6 +27,8 @@ pub struct Scratch {
     ids: SideTable<Value, u32>,
     blocks: SideTable<Block, BlockState>,
     edges: Vec<PhiEdge>,
+    /// The values that the edges pass. By the time that phis are written, the ops of a long function have left the cache.
+    passed: Vec<Value>,
     /// The positions of the arguments that are written as phis, block after block.
     phis: Vec<u32>,
     /// The blocks that have phis, and where in `code` those go.
@@ -130,6 +132,7 @@ impl Scratch {
         self.ids.reset(body.value_count());
         self.blocks.reset(body.block_count());
         self.edges.clear();
+        self.passed.clear();
         self.phis.clear();
         self.phi_sites.clear();
         self.code.clear();

@@ -19,20 +19,20 @@ use spirula_ir::{Block, Op, Value, op};
 #[derive(Clone, Copy)]
 pub struct PhiEdge {
     from: u32,
-    /// The op that passes the arguments, and where they start among its operands.
+    /// The op that passes the arguments, and where they start in the list of all that are passed.
     op: Op,
     start: u32,
     earlier: Option<u32>,
 }
 
-impl<'a> FunctionWriter<'_, 'a> {
+impl FunctionWriter<'_, '_> {
     fn edges_to(&self, block: Block) -> impl Iterator<Item = PhiEdge> {
         let edge = |index: Option<u32>| index.map(|index| self.scratch.edges[index as usize]);
         std::iter::successors(edge(self.scratch.blocks[block].latest_edge), move |later| edge(later.earlier))
     }
 
-    fn passed(&self, edge: PhiEdge, count: usize) -> &'a [Value] {
-        &self.body.operands(edge.op)[edge.start as usize..][..count]
+    fn passed(&self, edge: PhiEdge, position: usize) -> Value {
+        self.scratch.passed[edge.start as usize + position]
     }
 
     /// Notes an edge from the block with the label `from`. False if that block already passes other values
@@ -43,13 +43,13 @@ impl<'a> FunctionWriter<'_, 'a> {
             return Ok(true);
         }
         let state = self.scratch.blocks[target];
-        if self.body.operands(op).len() < start + count || state.has_dropped_phis {
+        let Some(values) = self.body.operands(op).get(start..start + count).filter(|_| !state.has_dropped_phis) else {
             return Err(self.writer.error("this branch does not fit the block that it leads to"));
-        }
-        let edge = PhiEdge { from, op, start: start as u32, earlier: state.latest_edge };
+        };
         let latest = self.edges_to(target).next();
         if let Some(latest) = latest.filter(|latest| latest.from == from) {
-            for (&old, &new) in self.passed(latest, count).iter().zip(self.passed(edge, count)) {
+            for (position, &new) in values.iter().enumerate() {
+                let old = self.passed(latest, position);
                 if old != new && self.id(old)? != self.id(new)? {
                     return Ok(false);
                 }
@@ -57,7 +57,13 @@ impl<'a> FunctionWriter<'_, 'a> {
             return Ok(true);
         }
         self.scratch.blocks[target].latest_edge = Some(self.scratch.edges.len() as u32);
-        self.scratch.edges.push(edge);
+        self.scratch.edges.push(PhiEdge {
+            from,
+            op,
+            start: self.scratch.passed.len() as u32,
+            earlier: state.latest_edge,
+        });
+        self.scratch.passed.extend(values.iter().copied());
         Ok(true)
     }
 
@@ -65,7 +71,7 @@ impl<'a> FunctionWriter<'_, 'a> {
     fn only_value(&mut self, edges: &[PhiEdge], position: usize, argument: Value) -> Result<Option<u32>> {
         let mut only = None;
         for &edge in edges {
-            let value = self.passed(edge, position + 1)[position];
+            let value = self.passed(edge, position);
             let is_constant = self.body.defining_op(value).is_some_and(|op| is_module_level(self.body.kind(op)));
             if is_constant
                 || value != argument && only.replace(self.id(value)?).is_some_and(|other| Some(other) != only)
@@ -123,7 +129,7 @@ impl<'a> FunctionWriter<'_, 'a> {
             let argument = self.body.arguments(block)[position];
             let mut words: Words = smallvec![self.writer.type_id(self.body.type_of(argument))?, self.id(argument)?];
             for &edge in edges.iter().rev() {
-                words.extend([self.id(self.passed(edge, position + 1)[position])?, edge.from]);
+                words.extend([self.id(self.passed(edge, position))?, edge.from]);
             }
             self.writer.emit(section, Phi, &words)?;
         }
