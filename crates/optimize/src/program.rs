@@ -7,7 +7,7 @@ use crate::globals::unused::Roots;
 use rayon::prelude::*;
 use spirula_analysis::{call_graph, effects};
 use spirula_ir::symbols::UseFinder;
-use spirula_ir::{Body, Op, Set, SideTable, Str, Traits, op, parallel};
+use spirula_ir::{Body, Op, Set, SideTable, Str, Traits, names, op, parallel};
 
 pub struct Program<'a> {
     pub facts: &'a Facts<'a>,
@@ -32,12 +32,23 @@ impl<'a> Program<'a> {
             (Roots::new(facts.context, module, &facts.symbols), UseFinder::outside_types(facts.context));
         let (mut pinned, mut calls, mut openable) = (Set::default(), SideTable::new(0), Vec::new());
         let mut pin = |name: Str| _ = pinned.insert(name);
+        // A mode keeps each function that it names, whether or not that is an entry point.
+        let is_mode_of_entry_point = |top: Op| {
+            let values = module.attr(top, names::VALUES).and_then(|list| facts.context.items(list)).unwrap_or_default();
+            let mut named = values.iter().copied().chain(module.attr(top, names::FN));
+            let keeps_other = |name| {
+                facts
+                    .symbols
+                    .resolve(Some(name))
+                    .is_some_and(|op| module.kind(op) == op::Func && !roots.is_entry_function(op))
+            };
+            matches!(module.kind(top), op::ExecutionMode | op::ExecutionModeId) && !named.any(keeps_other)
+        };
         for top in module.top_ops() {
             let kind = module.kind(top);
             let Some(body) = module.nested(top).filter(|body| kind.is(Traits::FUNCTION) && Function::can_open(body))
             else {
-                let is_note = matches!(kind, op::EntryPoint | op::ExecutionMode | op::ExecutionModeId)
-                    || effects::is_descriptive(kind);
+                let is_note = kind == op::EntryPoint || is_mode_of_entry_point(top) || effects::is_descriptive(kind);
                 (!is_note).then(|| finder.in_tree(module, top, &mut pin));
                 continue;
             };

@@ -71,3 +71,18 @@ spirv.func @guarded(%c: i1, %x: i32) -> i32 "None" {
   %r = spirv.Load "Function" %v {non_uniform} : i32
   spirv.ReturnValue %r : i32
 }
+
+// -----
+
+// A function that has a mode, but is no entry point, keeps its body.
+spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Kernel, Addresses], []> {
+  spirv.func @helper() "None" {
+    spirv.Return
+  }
+  spirv.func @main() "None" {
+    spirv.FunctionCall @helper() : () -> ()
+    spirv.Return
+  }
+  spirv.EntryPoint "Kernel" @main
+  spirv.ExecutionMode @helper "ContractionOff"
+}
