@@ -39,6 +39,9 @@ impl Default for Options {
     }
 }
 
+/// The message for a name or another string that text can have, and a binary cannot.
+pub const NUL_IN_STRING: &str = "a string in a binary cannot hold a NUL byte";
+
 type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// The words of the binary for `module`, a `spirv.module` op of `parent`.

@@ -2,7 +2,7 @@
 
 use crate::sections::{Section, Sections};
 use crate::tables::{Anchors, Constants, Symbols, Types};
-use crate::{Options, Origins, Result};
+use crate::{NUL_IN_STRING, Options, Origins, Result};
 use smallvec::SmallVec;
 use spirula_ir::grammar::opcode::*;
 use spirula_ir::grammar::words::{MAGIC, MAX_INSTRUCTION_WORDS, first_word, push_string};
@@ -188,7 +188,7 @@ impl<'a> Writer<'a> {
 
     pub fn push_text(&self, words: &mut Vec<u32>, text: &[u8]) -> Result<()> {
         if text.contains(&0) {
-            return Err(self.error("a string in a binary cannot hold a NUL byte"));
+            return Err(self.error(NUL_IN_STRING));
         }
         push_string(words, text);
         Ok(())

@@ -105,10 +105,13 @@ impl Module {
     }
 
     /// Holds what was compiled to its target. If that is no Vulkan by name, the rules are those of the first that takes it.
-    /// The compiler should have refused whatever fails here, so each error says that it is not about the input.
+    /// The compiler should have refused whatever fails here, so each error says that it is not about the input. Only
+    /// names, formats and locations pass through it unread.
     pub(crate) fn checked_for_vulkan(self, target_env: Option<TargetEnv>) -> Result<Self, Error> {
         let mut faults = self.check(&CheckOptions { target_env, implies_vulkan: true, ..Default::default() });
-        faults.iter_mut().for_each(|fault| fault.message += " (in the compiled module)");
+        for fault in faults.iter_mut().filter(|fault| fault.message != spirula_encode::NUL_IN_STRING) {
+            fault.message += " (in the compiled module)";
+        }
         Error::first_of(faults).map_or(Ok(self), Err)
     }
 }
