@@ -175,6 +175,10 @@ impl<'a> Splicer<'a> {
         }
         let Some(branch) = body.last_op(last) else { return };
         let block = body.add_block(region);
+        // Only a branch back would tell what an unmarked block is.
+        if body.successors(branch).iter().all(|edge| edge.block != header) {
+            body.push(block, NewOp::new(op::ContinueTarget));
+        }
         body.detach(branch);
         body.append(block, branch);
         body.push(
