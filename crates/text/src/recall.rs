@@ -1,7 +1,7 @@
 //! A small memory of recent lines, for the parser and the printer.
 //!
 //! Compilers write the same few lines over and over, with other names in them: `spirv.FMul %a, %b : f32`. Taking a line's op
-//! or an op's line from an earlier one costs half as much as following the syntax. The two are matched by their *likeness*:
+//! or an op's line from an earlier one costs less than following the syntax. The two are matched by their *likeness*:
 //! a few words that hold all that decides the result.
 
 use smallvec::SmallVec;
